@@ -1,0 +1,42 @@
+# pyproject.toml lists the same for pip; a test compares the two.
+name: askew
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # What pip gets from the system or fetches for itself
+  - python >=3.11,<3.14
+  - pip
+  - hatchling >=1.27
+  - editables
+  - mesalib >=26
+  - pyopengl >=3.1.7
+  # Training
+  - numpy >=2.2,<3
+  - platformdirs >=4
+  - psutil >=5.9
+  - safetensors >=0.4,<1
+  - scipy >=1.13,<2
+  - timm >=1.0.15,<2
+  - pytorch >=2.13,<3
+  - tqdm >=4.66,<5
+  # Rendering
+  - moderngl >=5.10,<6
+  - pyrender ==0.1.45
+  # The book
+  - altair >=6,<7
+  - ipykernel >=6.29
+  - jupyter-book >=1.0.4,<2
+  - jupytext >=1.16,<2
+  - latex2mathml >=3.77,<4
+  - pandas >=2.2,<4
+  - papermill >=2.6,<3
+  - pillow >=10
+  - scikit-learn >=1.5,<2
+  - vl-convert-python >=1.8,<2
+  # Development
+  - jupyterlab >=4,<5
+  - mypy >=1.15,<2
+  - pytest >=8
+  - ruff >=0.12
+  - selenium >=4.20,<5

@@ -1,0 +1,1 @@
+"""An executable book on recognising things seen askew."""
