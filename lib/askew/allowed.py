@@ -1,0 +1,90 @@
+"""What a type annotation allows: the one check behind specs and chapter parameters."""
+
+import math
+from dataclasses import dataclass
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
+
+from askew.errors import InputError
+
+
+@dataclass(frozen=True)
+class Range:
+    """Bounds on a number, both included."""
+
+    low: float
+    high: float = math.inf
+
+    def __str__(self) -> str:
+        return (
+            f"of {self.low} or more" if self.high == math.inf else f"from {self.low} to {self.high}"
+        )
+
+
+Count = Annotated[int, Range(1)]
+Index = Annotated[int, Range(0)]
+Amount = Annotated[float, Range(0)]
+
+_WORDS = {int: "a whole number", float: "a number", bool: "true or false", str: "text"}
+
+
+def describe(annotation: Any) -> str:
+    """The allowed values, in words."""
+    origin, arguments = get_origin(annotation), get_args(annotation)
+    if origin is Annotated:
+        return f"{describe(arguments[0])} {arguments[1]}"
+    if origin is Literal:
+        return "one of " + ", ".join(arguments)
+    if origin is list:
+        return f"a comma-separated list without repeats, each {describe(arguments[0])}"
+    if origin in (Union, UnionType):
+        return describe(arguments[0])
+    return _WORDS.get(annotation) or f"a {annotation.__name__}"
+
+
+def checked(name: str, value: Any, annotation: Any) -> Any:
+    """The value, with 1 as 1.0 where a float is due, or an error that says what is allowed."""
+    try:
+        return _conform(value, annotation, from_text=False)
+    except ValueError:
+        raise InputError(f"{name} must be {describe(annotation)}, not {value!r}.") from None
+
+
+def parsed(name: str, text: str, annotation: Any) -> Any:
+    """Like `checked`, for a value as it is typed on a command line."""
+    try:
+        return _conform(text, annotation, from_text=True)
+    except ValueError:
+        raise InputError(f"{name} must be {describe(annotation)}, not {text!r}.") from None
+
+
+def _conform(value: Any, annotation: Any, from_text: bool) -> Any:
+    origin, arguments = get_origin(annotation), get_args(annotation)
+    if origin in (Union, UnionType):
+        inner, nothing = arguments
+        assert nothing is NoneType, "the only union supported is `X | None`"
+        unset = value.lower() == "none" if from_text else value is None
+        return None if unset else _conform(value, inner, from_text)
+    if origin is Annotated:
+        value = _conform(value, arguments[0], from_text)
+        valid = arguments[1].low <= value <= arguments[1].high
+    elif origin is Literal:
+        valid = value in arguments
+    elif origin is list:
+        if from_text:
+            value = [item.strip() for item in value.removeprefix("[").removesuffix("]").split(",")]
+        if not isinstance(value, list):
+            raise ValueError(value)
+        value = [_conform(item, arguments[0], from_text) for item in value]
+        valid = 0 < len(value) == len(set(value))
+    elif annotation is bool:
+        value = {"true": True, "false": False}.get(value.lower()) if from_text else value
+        valid = isinstance(value, bool)
+    else:
+        if from_text or (annotation is float and type(value) is int):
+            value = annotation(value)
+        valid = isinstance(value, annotation) and not isinstance(value, bool)
+        valid = valid and (annotation is not float or math.isfinite(value))
+    if not valid:
+        raise ValueError(value)
+    return value

@@ -1,0 +1,79 @@
+"""Choosing a device, and finding out what it can hold."""
+
+import os
+import shutil
+import subprocess
+import warnings
+
+import psutil
+import torch
+
+from askew.errors import InputError
+from askew.runs.options import Device
+
+# Sums come out in another order with another thread count, so CPU runs that are to repeat
+# exactly need a fixed one. More cores are used by training more runs at once.
+THREADS = 1
+
+
+def choose(wanted: Device) -> torch.device:
+    usable = {
+        "cuda": torch.cuda.is_available(),
+        "mps": torch.backends.mps.is_available(),
+        "cpu": True,
+    }
+    names = [name for name in usable if usable[name]]
+    if wanted != "auto" and wanted not in names:
+        raise InputError(
+            f"PyTorch {torch.__version__} can't use {wanted} here, only {', '.join(names)}."
+        )
+    if wanted == "auto" and names == ["cpu"] and _has_nvidia_gpu():
+        warnings.warn(
+            f"This machine has an NVIDIA GPU that PyTorch {torch.__version__} can't use, so "
+            "training is on the CPU. Install a CUDA build of PyTorch that suits the driver.",
+            stacklevel=2,
+        )
+    return torch.device(names[0] if wanted == "auto" else wanted)
+
+
+def _has_nvidia_gpu() -> bool:
+    tool = shutil.which("nvidia-smi")
+    return bool(
+        tool and subprocess.run([tool, "-L"], capture_output=True).stdout.startswith(b"GPU")
+    )
+
+
+def claim(wanted: Device) -> torch.device:
+    """Choose the device, and set this process up to work on it."""
+    torch.set_num_threads(THREADS)
+    torch.backends.cudnn.benchmark = True
+    return choose(wanted)
+
+
+def describe(device: torch.device) -> str:
+    if device.type == "cuda":
+        return f"cuda ({torch.cuda.get_device_name(device)})"
+    if device.type == "cpu":
+        return f"cpu ({torch.cpu.get_capabilities()['cpu_name']})"
+    return device.type
+
+
+def free_memory(device: torch.device) -> int:
+    if device.type == "cuda":
+        return torch.cuda.mem_get_info(device)[0]
+    return int(psutil.virtual_memory().available)
+
+
+def capacity(device: torch.device, bytes_per_run: int) -> int:
+    """How many runs the machine can hold at once: each needs a core and its memory."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    memory = min(free_memory(device), free_memory(torch.device("cpu")))
+    return max(1, min(cores or 1, memory // bytes_per_run))
+
+
+def provenance(device: torch.device, precision: torch.dtype = torch.float32) -> dict[str, object]:
+    return {
+        "device": describe(device),
+        "precision": str(precision).removeprefix("torch."),
+        "threads": torch.get_num_threads(),
+    }

@@ -1,0 +1,43 @@
+"""Making one record, in whichever process is given the job."""
+
+import pkgutil
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from askew.runs import provenance
+from askew.runs.options import Options
+from askew.runs.record import Outcome, Record
+from askew.runs.spec import Run, Spec
+from askew.runs.store import cached_folder
+
+
+def _ignore(samples: int, activity: str) -> None:
+    pass
+
+
+@dataclass(frozen=True)
+class Job:
+    """What a spec's maker is given beside the spec."""
+
+    options: Options
+    sources: dict[Spec, Record] = field(default_factory=dict)
+    # Takes the samples trained so far and a few words on what is going on.
+    report: Callable[[int, str], None] = _ignore
+
+
+def make(spec: Spec, job: Job, code: dict[str, Any]) -> None:
+    """Do the work and leave its record in the cache. `code` is from `provenance.of_code`."""
+    start, cpu_start = time.perf_counter(), time.process_time()
+    outcome: Outcome = pkgutil.resolve_name(spec.maker)(spec, job)
+    outcome.provenance = {
+        **code,
+        **provenance.of_process(),
+        **({"scale": spec.scale} if isinstance(spec, Run) else {}),
+        "seconds": round(time.perf_counter() - start, 1),
+        "cpu_seconds": round(time.process_time() - cpu_start, 1),
+        **outcome.provenance,
+    }
+    sources = {source.name: record.checksum for source, record in job.sources.items()}
+    Record.write(cached_folder(spec, job.options), spec, sources, outcome)

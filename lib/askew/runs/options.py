@@ -1,0 +1,47 @@
+"""How a command does its work. None of this changes a run's name."""
+
+import json
+import os
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from platformdirs import user_cache_path
+
+from askew.files import book_root
+
+Device = Literal["auto", "cuda", "mps", "cpu"]
+
+_VARIABLE = "ASKEW_OPTIONS"
+
+
+def default_cache() -> Path:
+    return Path(os.environ.get("ASKEW_CACHE") or user_cache_path("askew"))
+
+
+@dataclass(frozen=True)
+class Options:
+    cache: Path = field(default_factory=default_cache)
+    results: Path = field(default_factory=lambda: book_root() / "results")
+    device: Device = "auto"
+    jobs: int | None = None  # None: as many as the machine can hold
+    fresh_since: int | None = None  # with --fresh, the file time at which the command began
+
+    def usable(self, path: Path) -> bool:
+        """Whether a file exists and, with --fresh, was written by this command."""
+        if self.fresh_since is None:
+            return path.exists()
+        recent = path.exists() and path.stat().st_mtime_ns >= self.fresh_since
+        return recent and not path.is_relative_to(self.results)
+
+    def to_environment(self) -> dict[str, str]:
+        """The variable through which a chapter's kernel inherits these options."""
+        return {_VARIABLE: json.dumps(asdict(self), default=str)}
+
+    @classmethod
+    def from_environment(cls) -> "Options":
+        """The options of the command that started this kernel; in JupyterLab, the defaults."""
+        if _VARIABLE not in os.environ:
+            return cls()
+        given = json.loads(os.environ[_VARIABLE])
+        return cls(**given | {name: Path(given[name]) for name in ("cache", "results")})

@@ -1,0 +1,44 @@
+"""Which code made a record."""
+
+import platform
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from typing import Any
+
+from askew.files import PACKAGE, book_root
+
+_LIBRARIES = "numpy", "scipy", "torch", "timm", "moderngl", "pyrender", "sklearn"
+
+
+def _git(*arguments: str) -> str:
+    """Git's answer in a checkout of askew; nothing in an installed copy."""
+    if not (shutil.which("git") and (book_root() / ".git").exists()):
+        return ""
+    return subprocess.run(["git", *arguments], cwd=PACKAGE, capture_output=True, text=True).stdout
+
+
+def uncommitted_edits(code: Iterable[str]) -> list[str]:
+    """The files among these files and folders of the package that differ from the commit."""
+    paths = sorted(set(code))
+    status = _git("status", "--porcelain", "--", *paths) if paths else ""
+    return [line[3:] for line in status.splitlines()]
+
+
+def of_code(code: Iterable[str]) -> dict[str, Any]:
+    return {
+        "commit": _git("rev-parse", "HEAD").strip() or None,
+        "uncommitted_edits": bool(uncommitted_edits(code)),
+    }
+
+
+def of_process() -> dict[str, Any]:
+    versions = {
+        name: str(sys.modules[name].__version__) for name in _LIBRARIES if name in sys.modules
+    }
+    return {
+        "finished": datetime.now(UTC).isoformat(timespec="seconds"),
+        "versions": {"python": platform.python_version(), **versions},
+    }

@@ -1,0 +1,106 @@
+"""Frozen, typed descriptions of work, and the stable names that follow from them."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, field, fields
+from functools import cache, cached_property
+from typing import Any, ClassVar, TypeVar, get_type_hints
+
+from askew.allowed import checked
+
+T = TypeVar("T")
+
+
+def optional(usual: T) -> T:
+    """A field that stays out of the name while it has this value.
+
+    Declare every new field so, with the value that keeps the old behaviour, and never
+    change that value: then published names hold.
+    """
+    return field(default=usual, metadata={"optional": True})
+
+
+@cache
+def _annotations(cls: type) -> dict[str, Any]:
+    return get_type_hints(cls, include_extras=True)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """Values that are checked against their annotations and have one form in JSON."""
+
+    def __post_init__(self) -> None:
+        for each in fields(self):
+            value = checked(
+                each.name, getattr(self, each.name), _annotations(type(self))[each.name]
+            )
+            object.__setattr__(self, each.name, value)
+
+    def to_json(self) -> dict[str, Any]:
+        content = {}
+        for each in fields(self):
+            value = getattr(self, each.name)
+            if each.compare and not (each.metadata.get("optional") and value == each.default):
+                content[each.name] = value.to_json() if isinstance(value, Settings) else value
+        return content
+
+    @cached_property
+    def digest(self) -> str:
+        canonical = json.dumps(self.to_json(), sort_keys=True, separators=(",", ":"))
+        return hashlib.sha256(canonical.encode()).hexdigest()[:16]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Spec(Settings):
+    """Work that leaves a record: a run, an evaluation of its weights, or a fit."""
+
+    kind: ClassVar[str]
+    # "module:function", taking the spec and a `Job`. Named, so that a spec imports no torch.
+    maker: ClassVar[str]
+    # The files and folders of this package whose behaviour the spec's revisions stand for.
+    code: ClassVar[tuple[str, ...]]
+    # Whether `publish` copies the weights that this spec evaluates.
+    publishes_weights: ClassVar[bool] = False
+
+    @property
+    def name(self) -> str:
+        return f"{self.kind}-{self.digest}"
+
+    @property
+    def label(self) -> str:
+        """A few words for people."""
+        raise NotImplementedError
+
+    def sources(self) -> tuple["Spec", ...]:
+        """The specs whose records this one reads."""
+        return ()
+
+    def network(self) -> "Run | None":
+        """The run, among the sources, whose weights this spec needs."""
+        return None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Run(Spec):
+    """One training. It has no sources, and it leaves weights."""
+
+    # Recorded as provenance. It is no part of the name, as a scale only sets defaults.
+    scale: str = field(default="", compare=False)
+
+    def samples(self) -> int:
+        """How many images the training is planned to go through, for the progress bar."""
+        raise NotImplementedError
+
+    def memory(self) -> int:
+        """About how many bytes the training needs, for choosing how many run at once."""
+        raise NotImplementedError
+
+
+def with_sources(specs: Iterable[Spec]) -> list[Spec]:
+    """The specs and all that they depend on, once each, with sources first."""
+    ordered: dict[Spec, None] = {}
+    for spec in specs:
+        if spec not in ordered:
+            ordered.update(dict.fromkeys([*with_sources(spec.sources()), spec]))
+    return list(ordered)

@@ -1,0 +1,77 @@
+"""Finding records: in `results/` first, then in the cache."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from askew.errors import AskewError
+from askew.runs.options import Options
+from askew.runs.record import INDEX, Record
+from askew.runs.spec import Spec, with_sources
+
+
+def cached_folder(spec: Spec, options: Options) -> Path:
+    return options.cache / "records" / spec.name
+
+
+def find(specs: Iterable[Spec], options: Options, cache_first: bool = False) -> dict[Spec, Record]:
+    """The records that exist for the specs and their sources, and that belong together.
+
+    A record counts only if it was made from the very records found for its sources, so
+    two trainings of one spec are never mixed. A run whose weights a missing evaluation
+    needs counts only if it still has them.
+    """
+    ordered = with_sources(specs)
+    stored = {spec: _stored(spec, options)[:: -1 if cache_first else 1] for spec in ordered}
+    need_weights: set[Spec] = set()
+    while True:
+        found: dict[Spec, Record] = {}
+        for spec in ordered:
+            sources = {each.name: each in found and found[each].checksum for each in spec.sources()}
+            for record in stored[spec]:
+                if record.sources == sources and (record.has_weights or spec not in need_weights):
+                    found[spec] = record
+                    break
+        needed = {run for spec in ordered if spec not in found and (run := spec.network())}
+        if needed <= need_weights:
+            return found
+        need_weights |= needed
+
+
+def _stored(spec: Spec, options: Options) -> list[Record]:
+    folders = options.results / spec.name, cached_folder(spec, options)
+    records = [Record.read(folder) for folder in folders if options.usable(folder)]
+    for record in records:
+        if record.spec != spec.to_json():
+            raise AskewError(f"{record.folder / INDEX} holds another spec than its name says.")
+    return records
+
+
+def publish(specs: Sequence[Spec], options: Options) -> tuple[list[Spec], list[Spec]]:
+    """Copy finished records from the cache to `results/`. Returns (copied, unfinished).
+
+    A run is finished when every evaluation that is asked of its weights is.
+    """
+    found = find(specs, options, cache_first=True)
+    unfinished = [spec for spec in with_sources(specs) if spec not in found]
+    waiting = {spec.network() for spec in unfinished}
+    with_weights = {spec.network() for spec in found if spec.publishes_weights}
+
+    def is_new(spec: Spec) -> bool:
+        folder = options.results / spec.name
+        if not folder.exists():
+            return True
+        old, new = Record.read(folder), found[spec]
+        gains_weights = spec in with_weights and new.has_weights and not old.has_weights
+        return (old.checksum, old.sources) != (new.checksum, new.sources) or gains_weights
+
+    new = [spec for spec in found if waiting.isdisjoint(with_sources([spec])) and is_new(spec)]
+    for spec in new:
+        if found[spec].provenance["uncommitted_edits"]:
+            raise AskewError(
+                f"{spec.name} was made by code with uncommitted edits, so nothing was published. "
+                "Commit the code, then train again with --fresh."
+            )
+    for spec in new:
+        record = found[spec]
+        record.copy(options.results / spec.name, spec in with_weights and record.has_weights)
+    return new, unfinished

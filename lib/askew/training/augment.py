@@ -1,0 +1,25 @@
+"""Random changes to training images, drawn anew for each image."""
+
+import math
+
+import torch
+from torch.nn import functional
+
+from askew.streams import Stream
+
+SHIFT = 0.08  # of the image's width, either way
+ZOOM = 0.8, 1.2
+
+
+def in_plane(images: torch.Tensor, draw: Stream, *, rotate: bool, jitter: bool) -> torch.Tensor:
+    """Turn each image by any angle, or shift and zoom it a little, or both."""
+    turn, zoom, across, down = torch.tensor(draw.array(len(images), 4), dtype=torch.float32).T
+    angle = 2 * math.pi * turn * rotate
+    zoom = ZOOM[0] + (ZOOM[1] - ZOOM[0]) * zoom if jitter else torch.ones_like(zoom)
+    cos, sin = angle.cos() / zoom, angle.sin() / zoom
+    # These map a place in the result, whose width is 2, to its place in the source.
+    linear = torch.stack([cos, -sin, sin, cos], dim=1).view(-1, 2, 2)
+    shift = (2 * torch.stack([across, down], dim=1) - 1) * 2 * SHIFT * jitter
+    matrices = torch.cat([linear, -linear @ shift.unsqueeze(2)], dim=2).to(images.device)
+    grid = functional.affine_grid(matrices, list(images.shape), align_corners=False)
+    return functional.grid_sample(images, grid, align_corners=False)

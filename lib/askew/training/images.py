@@ -1,0 +1,58 @@
+"""Labelled images, held where batches are quickest to draw."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from askew.runs.devices import free_memory
+
+
+class Images:
+    """Grey images from arrays `(count, size, size)` that have one label each.
+
+    They are copied to the device if they fit into half of its free memory. Otherwise they
+    stay in the arrays, which may be mapped from disk.
+    """
+
+    def __init__(
+        self, parts: Sequence[NDArray[np.uint8]], labels: Sequence[int], device: torch.device
+    ) -> None:
+        counts = [len(part) for part in parts]
+        self.device = device
+        self.labels = torch.from_numpy(np.repeat(labels, counts)).to(device)
+        self._parts = parts
+        self._starts = np.cumsum([0, *counts])
+        self._resident = None
+        if sum(part.nbytes for part in parts) < free_memory(device) / 2:
+            shape = len(self), *parts[0].shape[1:]
+            self._resident = torch.empty(shape, dtype=torch.uint8, device=device)
+            for part, place in zip(parts, self._resident.split(counts), strict=True):
+                place.copy_(torch.tensor(part))
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def digest(self) -> str:
+        digest = hashlib.sha256(self.labels.cpu().numpy().tobytes())
+        for part in self._parts:
+            digest.update(part.data)
+        return digest.hexdigest()
+
+    def take(self, indices: torch.Tensor) -> torch.Tensor:
+        """A batch `(count, 1, size, size)` on the device, with black 0 and white 1."""
+        if self._resident is not None:
+            pixels = self._resident[indices]
+        else:
+            rows = indices.cpu().numpy()
+            parts = np.searchsorted(self._starts, rows, side="right") - 1
+            places = zip(parts, rows - self._starts[parts], strict=True)
+            gathered = np.stack([self._parts[part][row] for part, row in places])
+            pixels = torch.from_numpy(gathered).to(self.device)
+        return pixels.unsqueeze(1) / 255
+
+    def in_order(self, batch_size: int) -> Iterator[torch.Tensor]:
+        for indices in torch.arange(len(self), device=self.device).split(batch_size):
+            yield self.take(indices)

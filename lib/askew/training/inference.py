@@ -1,0 +1,22 @@
+"""Running a trained network. This is in float32 everywhere, whatever the training used."""
+
+import torch
+from torch import nn
+
+from askew.training.images import Images
+
+
+@torch.no_grad()
+def logits(model: nn.Module, images: Images, batch_size: int) -> torch.Tensor:
+    """`(images, classes)`, on the CPU."""
+    model.eval()
+    return torch.cat([model(batch).cpu() for batch in images.in_order(batch_size)])
+
+
+def penultimate(model: nn.Module, images: Images, batch_size: int) -> torch.Tensor:
+    """What the last linear layer is given: `(images, neurons)`, on the CPU."""
+    head = [module for module in model.modules() if isinstance(module, nn.Linear)][-1]
+    seen = []
+    with head.register_forward_pre_hook(lambda _, inputs: seen.append(inputs[0].cpu().clone())):
+        logits(model, images, batch_size)
+    return torch.cat(seen)

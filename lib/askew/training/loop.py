@@ -1,0 +1,83 @@
+"""The training loop."""
+
+import math
+from collections.abc import Callable
+
+import torch
+from torch import nn
+
+from askew.errors import AskewError
+from askew.streams import Stream
+from askew.training.images import Images
+from askew.training.inference import logits
+from askew.training.recipe import Recipe
+
+# Takes a batch and the random numbers of its step, and returns the batch to train on.
+Augment = Callable[[torch.Tensor, Stream], torch.Tensor]
+
+WARM_UP = 0.15  # the share of a cycle in which the learning rate rises
+
+
+def train(
+    model: nn.Module,
+    recipe: Recipe,
+    training: Images,
+    validation: Images,
+    *,
+    key: tuple[int, ...],
+    precision: torch.dtype,
+    augment: Augment | None = None,
+    report: Callable[[int, str], None] = lambda samples, activity: None,
+) -> dict[str, list[float]]:
+    """Train the model in place and return its learning curve, with one value per epoch.
+
+    Batches and augmentation depend on `key` and the step, and on nothing else.
+    """
+    device = training.device
+    batch_size = min(recipe.batch_size, len(training))
+    steps = len(training) // batch_size  # per epoch; the last, short batch is left out
+    optimiser = torch.optim.AdamW(
+        model.parameters(), recipe.learning_rate, weight_decay=recipe.weight_decay, fused=True
+    )
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimiser, lambda step: rate_factor(recipe, (step + 0.5) / (steps * recipe.most_epochs))
+    )
+    scaler = torch.amp.GradScaler(enabled=precision == torch.float16)
+    losses: list[float] = []
+    accuracies: list[float] = []
+
+    while not recipe.is_finished(accuracies):
+        epoch = len(accuracies)
+        shuffled = torch.from_numpy(Stream(*key, "batches", epoch).permutation(len(training)))
+        batches = shuffled[: steps * batch_size].view(steps, batch_size).to(device)
+        total = torch.zeros((), device=device)
+        model.train()
+        for step, indices in enumerate(batches, start=epoch * steps):
+            images = training.take(indices)
+            if augment:
+                images = augment(images, Stream(*key, "augmentation", step))
+            with torch.autocast(device.type, precision, enabled=precision != torch.float32):
+                loss = nn.functional.cross_entropy(model(images), training.labels[indices])
+            optimiser.zero_grad()
+            torch.autograd.backward(scaler.scale(loss))
+            scaler.step(optimiser)
+            scaler.update()
+            schedule.step()
+            total += loss.detach()
+            report((step + 1) * batch_size, f"epoch {epoch + 1}")
+
+        losses.append(total.item() / steps)
+        if not math.isfinite(losses[-1]):
+            raise AskewError(
+                f"The loss became {losses[-1]} in epoch {epoch + 1}. Lower learning_rate."
+            )
+        guesses = logits(model, validation, batch_size).argmax(dim=1)
+        accuracies.append(int((guesses == validation.labels.cpu()).sum()) / len(validation))
+    return {"loss": losses, "validation_accuracy": accuracies}
+
+
+def rate_factor(recipe: Recipe, progress: float) -> float:
+    """The learning rate as a share of the recipe's, when `progress` of all steps are done."""
+    if recipe.schedule == "constant":
+        return 1.0
+    return min(progress / WARM_UP, (1 - progress) / (1 - WARM_UP))

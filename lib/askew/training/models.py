@@ -1,0 +1,93 @@
+"""Building the networks, and turning their weights into bytes and back.
+
+Import this before rendering anything: with PyPI's CUDA build of PyTorch, importing timm
+after OpenGL has drawn crashes the process.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import safetensors.torch
+import timm
+import torch
+from timm.models.densenet import DenseNet
+from timm.models.vision_transformer import VisionTransformer
+from torch import nn
+
+from askew.errors import AskewError
+from askew.training.architectures import Architecture
+from askew.training.cornet import cornet_s
+from askew.training.narrow_resnet import narrow_resnet
+
+PRETRAINED = {"resnet18": "resnet18.a1_in1k"}  # timm's names for ImageNet weights
+
+
+@dataclass(frozen=True)
+class Model:
+    # Takes `num_classes` and `in_chans`, and `img_size` unless it is convolutional.
+    constructor: Callable[..., nn.Module]
+    convolutional: bool = True
+
+
+MODELS: dict[Architecture, Model] = {
+    # Initialised as in torchvision, which the paper used.
+    "resnet18": Model(partial(timm.create_model, "resnet18", zero_init_last=False)),
+    "densenet121": Model(partial(timm.create_model, "densenet121")),
+    "cornet_s": Model(cornet_s),
+    "vit_base": Model(partial(timm.create_model, "vit_base_patch16_224"), convolutional=False),
+    "narrow_resnet18": Model(narrow_resnet),
+    "narrow_densenet121": Model(
+        partial(DenseNet, growth_rate=16, block_config=(2, 4, 6, 8), bn_size=2)
+    ),
+    "narrow_cornet_s": Model(partial(cornet_s, widths=(16, 32, 64, 128), expansion=1)),
+    "narrow_vit_base": Model(
+        partial(VisionTransformer, patch_size=8, embed_dim=64, depth=4, num_heads=4, mlp_ratio=2),
+        convolutional=False,
+    ),
+}
+
+
+def build(
+    architecture: Architecture,
+    *,
+    classes: int,
+    image_size: int,
+    channels: int = 1,
+    seed: int = 0,
+    pretrained: bool = False,
+) -> nn.Module:
+    """A network on the CPU, whose initial weights depend on `seed` alone."""
+    model = MODELS[architecture]
+    shape = {"num_classes": classes, "in_chans": channels}
+    if not model.convolutional:
+        shape["img_size"] = image_size
+    torch.manual_seed(seed)
+    if not pretrained:
+        return model.constructor(**shape)
+    try:
+        return partial(timm.create_model, PRETRAINED[architecture], pretrained=True)(**shape)
+    except OSError as error:
+        source = f"huggingface.co/timm/{PRETRAINED[architecture]}"
+        raise AskewError(
+            f"The pretrained weights could not be had from {source}: {error}"
+        ) from error
+
+
+def place(model: nn.Module, device: torch.device) -> nn.Module:
+    """Move a network to the device. Channels-last trains about 1.5× as fast on a CPU."""
+    layout = torch.contiguous_format if device.type == "mps" else torch.channels_last
+    return model.to(device, memory_format=layout)  # type: ignore[call-overload,no-any-return]
+
+
+def parameter_count(model: nn.Module) -> int:
+    return sum(parameter.numel() for parameter in model.parameters())
+
+
+def save(model: nn.Module) -> bytes:
+    tensors = {name: tensor.cpu().contiguous() for name, tensor in model.state_dict().items()}
+    return safetensors.torch.save(tensors)
+
+
+def restore(model: nn.Module, weights: bytes) -> None:
+    model.load_state_dict(safetensors.torch.load(weights))

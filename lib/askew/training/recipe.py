@@ -1,0 +1,43 @@
+"""What is trained, and how."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from askew.allowed import Amount, Count, Index, Range
+from askew.runs.spec import Settings, optional
+from askew.training import REVISION
+from askew.training.architectures import Architecture
+
+# Batch normalisation needs two images.
+BatchSize = Annotated[int, Range(2)]
+LearningRate = Annotated[float, Range(1e-8, 1)]
+Schedule = Literal["constant", "one_cycle"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe(Settings):
+    architecture: Architecture
+    learning_rate: LearningRate
+    batch_size: BatchSize
+    epochs: Count  # with patience, the fewest
+    weight_decay: Amount = optional(0.0)  # decoupled, as in AdamW; 0 gives plain Adam
+    schedule: Schedule = optional("constant")
+    patience: Index = optional(0)  # see `is_finished`
+    pretrained: bool = optional(False)  # start from the weights in `models.PRETRAINED`
+    revision: int = REVISION
+
+    @property
+    def most_epochs(self) -> int:
+        return 2 * self.epochs if self.patience else self.epochs
+
+    def is_finished(self, accuracies: Sequence[float]) -> bool:
+        """The stopping rule, given each epoch's validation accuracy so far.
+
+        Train for `epochs` at least, and until the last `patience` epochs brought no
+        improvement. A tie is no improvement. Stop at twice `epochs` regardless.
+        """
+        if len(accuracies) < self.epochs:
+            return False
+        since_best = len(accuracies) - 1 - list(accuracies).index(max(accuracies))
+        return since_best >= self.patience or len(accuracies) >= self.most_epochs
