@@ -1,0 +1,1 @@
+"""The orientation paper: recognising objects in orientations that training left out."""

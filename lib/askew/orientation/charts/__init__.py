@@ -1,0 +1,1 @@
+"""The orientation paper's charts, in Altair."""

@@ -1,0 +1,172 @@
+"""Accuracy over orientations, pooled along the seed's free axis."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import groupby
+from typing import Any
+
+import altair as alt
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from askew.orientation.charts import colours
+from askew.orientation.cube import Cube, unit
+from askew.orientation.outcomes import angles
+from askew.orientation.results import Result
+from askew.orientation.seeds import AXES, SYMBOLS, Angles, Region
+from askew.page import picture
+
+Draw = Callable[[Angles], NDArray[np.uint8]]
+
+HOVER_SIZE = 64  # pixels of the picture that hovering shows
+
+
+def shown_axes(seed: Region) -> tuple[int, int]:
+    """Which of (α, β, γ) runs across and which up."""
+    return {0: (1, 2), 1: (0, 2), 2: (1, 0)}[seed.free_axis]
+
+
+def cells(views: Angles, values: ArrayLike, seed: Region, cube: Cube) -> pd.DataFrame:
+    """A row for each cell of the heatmap, numbered as in `_grid`."""
+    means, counts = cube.mean(views, values, over=seed.free_axis)
+    return pd.DataFrame(
+        {"cell": range(means.size), "value": means.ravel().round(3), "images": counts.ravel()}
+    )
+
+
+def _cell_angles(seed: Region, cube: Cube) -> Angles:
+    """The middle of each cell, with 0 on the free axis."""
+    centres = cube.centres().reshape(*cube.shape, 3).take(0, axis=seed.free_axis).reshape(-1, 3)
+    centres[:, seed.free_axis] = 0
+    return centres
+
+
+def _grid(seed: Region, cube: Cube, draw: Draw | None) -> pd.DataFrame:
+    """Each cell's corners in the unit square, its angles, and the object as it looks there."""
+    across, up = shown_axes(seed)
+    centres = _cell_angles(seed, cube)
+    steps = np.floor(unit(centres) * cube.cubelets)
+    grid = pd.DataFrame({"cell": range(len(centres))})
+    for name, axis in ("x", across), ("y", up):
+        grid[name], grid[f"{name}2"] = (
+            steps[:, axis] / cube.cubelets,
+            (steps[:, axis] + 1) / cube.cubelets,
+        )
+        grid[AXES[axis]] = centres[:, axis].round(2)
+    if draw:
+        grid["image"] = [picture(image) for image in draw(centres)]
+    return grid
+
+
+def _position(channel: Any, field: str, axis: int) -> Any:
+    """An axis of the unit cube, labelled in radians."""
+    ticks = ["−π/2", "−π/6", "0", "π/6", "π/2"] if axis == 1 else ["−π", "−π/2", "0", "π/2", "π"]
+    labels = f"{json.dumps(ticks, ensure_ascii=False)}[round(4 * datum.value)]"
+    style = alt.Axis(
+        values=[0, 0.25, 0.5, 0.75, 1], labelExpr=labels, grid=False, labelOverlap=False
+    )
+    scale = alt.Scale(domain=[0, 1], nice=False)
+    return channel(f"{field}:Q", title=AXES[axis], axis=style, scale=scale)
+
+
+def heatmap(
+    values: pd.DataFrame,
+    seed: Region,
+    cube: Cube,
+    *,
+    title: str | list[str],
+    draw: Draw | None = None,
+    legend: str = "Accuracy",
+    size: int = 250,
+) -> alt.LayerChart:
+    """One heatmap from a table of `cells`, with the seed outlined."""
+    across, up = shown_axes(seed)
+    grid = _grid(seed, cube, draw)
+    x, y = _position(alt.X, "x", across), _position(alt.Y, "y", up)
+    tooltip = [
+        *([alt.Tooltip("image:N")] if draw else []),
+        *(alt.Tooltip(f"{AXES[axis]}:Q") for axis in (across, up)),
+        alt.Tooltip("value:Q", title=legend),
+        alt.Tooltip("images:Q", title="Test images"),
+    ]
+    scale = alt.Scale(scheme=colours.ACCURACY, domain=[0, 1])
+    squares = (
+        # The grid is the same for all heatmaps of a seed, so a chart stores it once.
+        alt.Chart(grid)
+        .transform_lookup("cell", alt.LookupData(values, "cell", ["value", "images"]))
+        .transform_filter("datum.images > 0")
+        .mark_rect(aria=False, strokeWidth=0.6)
+        .encode(
+            x=x,
+            y=y,
+            x2="x2",
+            y2="y2",
+            tooltip=tooltip,
+            fill=alt.Fill(
+                "value:Q", title=legend, scale=scale, legend=alt.Legend(gradientLength=120)
+            ),
+            stroke=alt.Stroke("value:Q", scale=scale, legend=None),
+        )
+    )
+    low, high = unit(seed.low), unit(seed.high)
+    box = pd.DataFrame([{"x": low[across], "x2": high[across], "y": low[up], "y2": high[up]}])
+    outline = alt.Chart(box).mark_rect(filled=False, stroke=colours.SEED, strokeWidth=2)
+    layers = alt.layer(squares, outline.encode(x=x, y=y, x2="x2", y2="y2"))
+    return layers.properties(title=title, width=size, height=size)
+
+
+def drawing(result: Result, instance: int | None = None) -> Draw:
+    """Draws an instance of the run, by default its first tested one, for people to look at."""
+    run = result.run
+    instance = run.tested_instances[0] if instance is None else instance
+    imaging = replace(run.imaging, image_size=HOVER_SIZE)
+    return partial(imaging.draw, run.category_of(instance), instance)
+
+
+def accuracy_heatmap(
+    results: Sequence[Result], cube: Cube, title: str, column: str = "correct", size: int = 250
+) -> alt.LayerChart:
+    """The tested instances' accuracy, pooled over the repeats of one experiment."""
+    views, seed = pd.concat([result.tested for result in results]), results[0].seed
+    notes = [f"{len(results)} repeats"] * (len(results) > 1)
+    notes += ["undertrained"] * any(result.undertrained for result in results)
+    return heatmap(
+        cells(angles(views), views[column], seed, cube),
+        seed,
+        cube,
+        title=f"{title} ({', '.join(notes)})" if notes else title,
+        draw=drawing(results[0]),
+        size=size,
+    )
+
+
+def by_fully_seen(
+    results: Sequence[Result], cube: Cube, column: str = "correct", columns: int = 2
+) -> alt.ConcatChart:
+    """A heatmap for each N."""
+    size = 500 // columns
+    panels = [
+        accuracy_heatmap(list(group), cube, f"{SYMBOLS[seed]}, N = {count}", column, size)
+        for (seed, count), group in groupby(
+            results, lambda each: (each.run.seed, each.run.fully_seen)
+        )
+    ]
+    return alt.concat(*panels, columns=columns)
+
+
+def with_objects(
+    results: Sequence[Result], cube: Cube, title: str, per_side: int = 5
+) -> alt.LayerChart:
+    """A large heatmap with the object laid over it, as it looks at some of the orientations."""
+    result = results[0]
+    across, up = shown_axes(result.seed)
+    centres = _cell_angles(result.seed, Cube(per_side))
+    places = unit(centres)
+    urls = [picture(image, see_through=True) for image in drawing(result)(centres)]
+    objects = pd.DataFrame({"x": places[:, across], "y": places[:, up], "url": urls})
+    marks = alt.Chart(objects).mark_image(width=60, height=60, aria=False)
+    overlay = marks.encode(x=_position(alt.X, "x", across), y=_position(alt.Y, "y", up), url="url")
+    return accuracy_heatmap(results, cube, title, size=440) + overlay

@@ -1,0 +1,97 @@
+"""Grids of rendered images."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from askew.orientation.charts import colours
+from askew.orientation.outcomes import ANGLES
+from askew.orientation.seeds import SEEDS, SYMBOLS, Angles
+from askew.orientation.specs import Training
+from askew.orientation.views import Imaging, Views
+from askew.page import picture
+from askew.shapes import INSTANCES, Category
+
+REST = np.zeros((1, 3))
+THREE_QUARTER = np.array([[0.72, 0.38, -1.2]])  # from the front, the side and above
+
+
+def _tiles(
+    table: pd.DataFrame, side: int, step: int, labels: bool, tooltip: Sequence[str]
+) -> alt.Chart:
+    """The images in `url`, placed by `row` and `column`, with their pixels left sharp."""
+    axis: Any = (
+        alt.Axis(domain=False, ticks=False, labelAngle=0, labelPadding=6) if labels else None
+    )
+    return (
+        alt.Chart(table, width=alt.Step(step), height=alt.Step(step))
+        .mark_image(width=side, height=side, smooth=False, aria=False)
+        .encode(
+            x=alt.X("column:N", sort=None, axis=None),
+            y=alt.Y("row:N", sort=None, axis=axis, title=None),
+            url="url",
+            tooltip=list(tooltip),
+        )
+    )
+
+
+def catalogue(category: Category, imaging: Imaging, pose: Angles) -> alt.Chart:
+    """All of a category's instances in one pose."""
+    table = pd.DataFrame({"instance": range(INSTANCES)})
+    table["row"], table["column"] = np.divmod(table.instance, 10)
+    table["url"] = [picture(imaging.draw(category, each, pose)[0]) for each in table.instance]
+    return _tiles(table, 64, 66, labels=False, tooltip=["instance"])
+
+
+def _first(views: Views, count: int, row: str) -> pd.DataFrame:
+    poses = views.angles()[:count]
+    images = views.imaging.draw(views.category, views.instance, poses)
+    table = pd.DataFrame(poses.round(2), columns=ANGLES)
+    return table.assign(row=row, column=table.index, url=[picture(image) for image in images])
+
+
+def samples(rows: dict[str, Views], count: int = 8) -> alt.Chart:
+    """The first images of each set of views, just as a network is given them."""
+    table = pd.concat([_first(views, count, row) for row, views in rows.items()])
+    return _tiles(table, 64, 66, labels=True, tooltip=ANGLES)
+
+
+def paradigm(run: Training, instances: int = 3) -> alt.HConcatChart:
+    """Instances by orientations, framed by whether training covers the pair."""
+    seed = SEEDS[run.seed]
+    inside = np.tile(np.add(seed.low, seed.high) / 2, (2, 1))
+    inside[1, seed.free_axis] = 0.9
+    poses = np.concatenate([inside, THREE_QUARTER, [[0.6, 1.1, 0.5], [-2.0, -0.6, 2.3]]])
+    scale = alt.Scale(
+        domain=["In distribution", "Out of distribution (OoD)"],
+        range=[colours.SEEN, colours.UNSEEN],
+    )
+    fill = alt.Fill("kind:N", scale=scale, title=None, legend=alt.Legend(orient="bottom"))
+
+    def panel(title: str, members: list[int], covered: Any) -> alt.LayerChart:
+        table = pd.concat(
+            pd.DataFrame(poses.round(2), columns=ANGLES).assign(
+                row=range(len(poses)),
+                column=each,
+                kind=np.where(covered, *scale["domain"]),
+                url=[
+                    picture(image) for image in run.imaging.draw(run.category_of(each), each, poses)
+                ],
+            )
+            for each in members[:instances]
+        )
+        tiles = _tiles(table, 64, 78, labels=False, tooltip=ANGLES)
+        frames = tiles.mark_rect().encode(fill=fill, url=alt.Undefined)
+        return alt.layer(frames, tiles, title=title)
+
+    return alt.hconcat(
+        panel("Fully seen", run.fully_seen_instances, np.ones(len(poses), bool)),
+        panel(
+            f"Partially seen, at seed {SYMBOLS[run.seed]}",
+            run.tested_instances,
+            seed.contains(poses),
+        ),
+    )

@@ -1,0 +1,122 @@
+"""The paper's grid of experiments, and the part of it that each scale runs."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import get_args
+
+from askew.orientation.analyses import Activity, Cutoff, Fit, SilhouetteAxis
+from askew.orientation.seeds import SEEDS
+from askew.orientation.setup import Condition, Setup
+from askew.orientation.specs import Predictions
+from askew.runs.spec import Spec
+from askew.scales import Scale
+from askew.shapes import Category
+
+FULLY_SEEN = 10, 20, 30, 40
+
+CATEGORIES = [Condition(seed, category) for category in get_args(Category) for seed in SEEDS]
+TRANSFERS = [
+    *(Condition(seed, "airplane", "shepard_metzler") for seed in SEEDS),
+    *(Condition(seed, "shepard_metzler", "airplane") for seed in SEEDS),
+]
+ARCHITECTURES = [
+    *(Condition(seed, family="densenet121") for seed in SEEDS),
+    *(Condition(seed, family="cornet_s") for seed in SEEDS),
+    Condition(family="vit_base"),
+]
+CONTROLS = [
+    *(Condition(seed, control="pretrained") for seed in SEEDS),
+    *(Condition(seed, control="rotated") for seed in SEEDS),
+    *(Condition(seed, control="half_data") for seed in SEEDS),
+]
+
+# What a scale runs: conditions, values of N, and repeats. The last row that fits holds.
+# `small` is what results/ has, which a test checks.
+_PARTS: dict[Scale, list[tuple[list[Condition], tuple[int, ...], int]]] = {
+    "smoke": [
+        ([Condition(seed) for seed in SEEDS], (40,), 1),
+        (
+            [each for each in CATEGORIES + TRANSFERS + ARCHITECTURES if each.seed == "alpha"],
+            (40,),
+            1,
+        ),
+        ([Condition(control="rotated"), Condition(control="half_data")], (40,), 1),
+        ([Condition(control="plain_adam")], (40,), 1),
+        ([Condition()], (10, 40), 2),
+    ],
+    "small": [
+        ([Condition(seed) for seed in SEEDS], FULLY_SEEN, 1),
+        ([Condition(category="car"), Condition(category="shepard_metzler")], FULLY_SEEN, 1),
+    ],
+    "paper": [(CATEGORIES + TRANSFERS + ARCHITECTURES + CONTROLS, FULLY_SEEN, 5)],
+}
+
+
+def repeats(scale: Scale, condition: Condition, fully_seen: int) -> int:
+    """How often a scale runs a cell. An N that the paper lacks goes by N = 40."""
+    count = fully_seen if fully_seen in FULLY_SEEN else 40
+    fitting = [
+        times
+        for conditions, counts, times in _PARTS[scale]
+        if condition in conditions and count in counts
+    ]
+    return fitting[-1] if fitting else 0
+
+
+@dataclass(frozen=True)
+class Cell:
+    condition: Condition
+    fully_seen: int
+    predictions: list[Predictions]  # one for each repeat; none if the cell is not run
+
+
+class Study:
+    """The cells that a chapter draws, and the specs that it may ask for.
+
+    With `whole_grid`, cells that the scale leaves out are run too.
+    """
+
+    def __init__(
+        self,
+        setup: Setup,
+        conditions: Iterable[Condition],
+        fully_seen: Iterable[int] = FULLY_SEEN,
+        whole_grid: bool = False,
+        silhouette_axis: SilhouetteAxis = "z",
+        cutoff: Cutoff = "range",
+    ) -> None:
+        self.setup, self.silhouette_axis, self.cutoff = setup, silhouette_axis, cutoff
+        self.cells = []
+        for condition, count in product(conditions, sorted(fully_seen)):
+            times = repeats(setup.scale, condition, count) or int(whole_grid)
+            repeated = replace(setup, repeats=setup.repeats or times)
+            specs = repeated.predictions(condition, [count]) if times else []
+            self.cells.append(Cell(condition, count, specs))
+
+    @property
+    def predictions(self) -> list[Predictions]:
+        return [spec for cell in self.cells for spec in cell.predictions]
+
+    def fit(self, predictions: Predictions) -> Fit:
+        cubelets = self.setup.sizes.cubelets
+        return Fit(predictions=predictions, cubelets=cubelets, silhouette_axis=self.silhouette_axis)
+
+    def partition(self, predictions: Predictions) -> Fit:
+        """The fit that says which orientations are generalizable for this run."""
+        return self.fit(predictions).at_most_fully_seen()
+
+    def activity(self, predictions: Predictions, untrained: bool = False) -> Activity:
+        partition = self.partition(predictions)
+        return Activity(
+            predictions=predictions, partition=partition, cutoff=self.cutoff, untrained=untrained
+        )
+
+    def with_fits(self) -> list[Spec]:
+        return [self.fit(each) for each in self.predictions]
+
+    def with_partitions(self) -> list[Spec]:
+        return [spec for each in self.predictions for spec in (self.partition(each), each)]
+
+    def with_activities(self) -> list[Spec]:
+        return [spec for each in self.predictions for spec in (self.activity(each), each)]

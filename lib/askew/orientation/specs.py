@@ -1,0 +1,150 @@
+"""The orientation paper's run, and the evaluation that every figure starts from."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated
+
+from askew.allowed import Count, Index, Range
+from askew.orientation.seeds import Seed
+from askew.orientation.views import Imaging, Split, Views
+from askew.runs.spec import Run, Spec, optional
+from askew.shapes import INSTANCES, Category
+from askew.streams import Stream
+from askew.training.recipe import Recipe
+
+TESTED = 10  # partially-seen instances that are tested outside their seed
+
+FullySeen = Annotated[int, Range(1, INSTANCES - TESTED)]
+TestViews = Annotated[int, Range(1000)]
+
+CODE = (
+    *("streams.py", "shapes", "render", "training"),
+    *(f"orientation/{name}.py" for name in ("seeds", "views", "specs", "experiment")),
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Training(Run):
+    """A network learns to tell 50 instances apart, N of them in every orientation."""
+
+    kind = "orientation"
+    maker = "askew.orientation.experiment:train"
+    code = CODE
+
+    category: Category
+    seed: Seed
+    fully_seen: FullySeen
+    views_per_instance: Count
+    imaging: Imaging
+    recipe: Recipe
+    random_seed: Index
+    repeat: Index
+    tested_category: Category | None = optional(None)  # where it is another than `category`
+    rotate: bool = optional(False)
+    jitter: bool = optional(False)
+
+    @property
+    def label(self) -> str:
+        objects = " to ".join(filter(None, [self.category, self.tested_category]))
+        return f"{self.recipe.architecture} {objects} {self.seed} N={self.fully_seen} #{self.repeat + 1}"
+
+    @property
+    def key(self) -> tuple[int, int]:
+        """What all of the run's random streams start from."""
+        return self.random_seed, self.repeat
+
+    @cached_property
+    def _order(self) -> list[int]:
+        return [int(each) for each in Stream(*self.key, "instances").permutation(INSTANCES)]
+
+    @property
+    def tested_instances(self) -> list[int]:
+        """The same ten at every N of a repeat, so that the trend in N is paired."""
+        return self._order[:TESTED]
+
+    @property
+    def fully_seen_instances(self) -> list[int]:
+        """A larger N adds to those of a smaller one."""
+        return self._order[TESTED : TESTED + self.fully_seen]
+
+    def category_of(self, instance: int) -> Category:
+        tested = instance in self.tested_instances
+        return self.tested_category if tested and self.tested_category else self.category
+
+    def views(self, instance: int, seed: Seed | None, split: Split, count: int) -> Views:
+        return Views(
+            category=self.category_of(instance),
+            instance=instance,
+            seed=seed,
+            split=split,
+            count=count,
+            imaging=self.imaging,
+        )
+
+    def training_views(self) -> list[Views]:
+        return self._in_distribution("training", self.views_per_instance)
+
+    def validation_views(self) -> list[Views]:
+        return self._in_distribution("validation", max(1, self.views_per_instance // 40))
+
+    def _in_distribution(self, split: Split, count: int) -> list[Views]:
+        return [
+            self.views(each, None if each in self.fully_seen_instances else self.seed, split, count)
+            for each in range(INSTANCES)
+        ]
+
+    def samples(self) -> int:
+        return INSTANCES * self.views_per_instance * self.recipe.epochs
+
+    def memory(self) -> int:
+        """The process itself, its images twice over, and a generous guess at activations."""
+        pixels = self.imaging.image_size**2
+        images = INSTANCES * self.views_per_instance * pixels
+        return 2**30 + 2 * images + 2000 * self.recipe.batch_size * pixels
+
+
+@dataclass(frozen=True, kw_only=True)
+class Predictions(Spec):
+    """The class that a trained network names for each test view."""
+
+    kind = "predictions"
+    maker = "askew.orientation.experiment:predict"
+    code = CODE
+
+    run: Training
+    test_views: TestViews  # of the ten tested instances together, over all orientations
+
+    @property
+    def label(self) -> str:
+        return f"predictions of {self.run.label}"
+
+    def sources(self) -> tuple[Spec, ...]:
+        return (self.run,)
+
+    def network(self) -> Run:
+        return self.run
+
+    def dense_views(self, instance: int) -> Views:
+        """As many views over all orientations as a tested instance gets."""
+        return self.run.views(instance, None, "test", self.test_views // TESTED)
+
+    def views(self) -> list[Views]:
+        """The test views, in the record's order.
+
+        Each fully-seen instance gets a tenth as many as a tested one. Since a seed is a
+        sliver of all orientations, every instance also gets views drawn inside it.
+        """
+        run, count = self.run, self.test_views // TESTED
+        return [
+            *(self.dense_views(each) for each in run.tested_instances),
+            *(run.views(each, None, "test", count // 10) for each in run.fully_seen_instances),
+            *(run.views(each, run.seed, "test", count // 50) for each in range(INSTANCES)),
+        ]
+
+    def views_digest(self) -> str:
+        digest = hashlib.sha256()
+        for views in self.views():
+            digest.update(f"{views.category} {views.instance} {views.seed}".encode())
+            digest.update(views.points().astype("<f8").tobytes())
+        return digest.hexdigest()

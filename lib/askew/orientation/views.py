@@ -1,0 +1,86 @@
+"""Sets of views of one instance: their orientations, and their images."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from askew import render, shapes
+from askew.allowed import Count, Index, Range
+from askew.errors import AskewError
+from askew.files import replacing
+from askew.orientation.seeds import EVERYWHERE, SEEDS, Angles, Seed
+from askew.runs.options import Options
+from askew.runs.spec import Settings, optional
+from askew.streams import Stream
+
+# Raise this when the choice of views or of instances changes; tests/test_golden.py notices.
+REVISION = 1
+
+ImageSize = Annotated[int, Range(32, 1024)]
+Split = Literal["training", "validation", "test"]
+
+# 2^64 / g^k for k = 1, 2, 3, where g^4 = g + 1. Multiples of this step fill the unit cube
+# evenly, as multiples of the golden ratio fill a line.
+_STEP = np.array([0xD1B54A32D192ED03, 0xABC98388FB8FAC03, 0x8CB92BA72F3D8DD7], np.uint64)
+
+
+def rotations(angles: Angles) -> NDArray[np.float64]:
+    """R = Rx(γ) Ry(β) Rz(α) for each row of (α, β, γ)."""
+    from scipy.spatial.transform import Rotation  # here, as it would slow `--list` down
+
+    return np.asarray(Rotation.from_euler("XYZ", angles[..., ::-1]).as_matrix())
+
+
+@dataclass(frozen=True, kw_only=True)
+class Imaging(Settings):
+    """All that decides an image, given the instance and its orientation."""
+
+    image_size: ImageSize
+    renderer: render.Renderer = optional("batched")
+    shapes_revision: int = shapes.REVISION
+    render_revision: int = render.REVISION
+    views_revision: int = REVISION
+
+    def draw(self, category: shapes.Category, instance: int, angles: Angles) -> NDArray[np.uint8]:
+        mesh = shapes.instance(category, instance)
+        return render.render(mesh, rotations(angles), self.image_size, self.renderer)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Views(Settings):
+    """Views of one instance. They don't depend on the run, so runs share their images."""
+
+    category: shapes.Category
+    instance: Index
+    seed: Seed | None  # None: all orientations
+    split: Split
+    count: Count
+    imaging: Imaging
+
+    def points(self) -> NDArray[np.float64]:
+        """The views in the unit cube. These are the same to the last bit on any machine."""
+        key = self.category, self.instance, self.seed or "everywhere", self.split
+        if self.split != "test":
+            return Stream("views", *key).array(self.count, 3)
+        start = np.uint64(Stream("views", *key).seed())
+        multiples = (start + np.arange(self.count, dtype=np.uint64))[:, None] * _STEP
+        return (multiples >> np.uint64(11)) / 2.0**53
+
+    def angles(self) -> Angles:
+        return (SEEDS[self.seed] if self.seed else EVERYWHERE).spread(self.points())
+
+    def images(self, options: Options) -> NDArray[np.uint8]:
+        """The images, rendered if the cache lacks them, and mapped from its file."""
+        file = options.cache / "images" / f"{self.category}-{self.digest}.npy"
+        if not options.usable(file):
+            with replacing(file) as draft:
+                np.save(draft, self.imaging.draw(self.category, self.instance, self.angles()))
+        try:
+            images: NDArray[np.uint8] = np.load(file, mmap_mode="r")
+        except (ValueError, EOFError) as error:
+            raise AskewError(
+                f"{file} is damaged ({error}). Delete it to render it anew."
+            ) from error
+        return images
