@@ -1,0 +1,20 @@
+title: askew
+author: the askew contributors
+copyright: "2026"
+only_build_toc_files: true
+
+# papermill has executed the chapters before Jupyter Book sees them.
+execute:
+  execute_notebooks: "off"
+
+sphinx:
+  extra_extensions:
+    - askew.publish.mathml
+  config:
+    html_math_renderer: mathml
+    # Summaries would fetch pages, which browsers forbid under file://.
+    html_show_search_summary: false
+    nb_render_markdown_format: myst
+    nb_code_prompt_show: "Show the code"
+    nb_code_prompt_hide: "Hide the code"
+    myst_heading_anchors: 2

@@ -1,0 +1,80 @@
+# %% [markdown]
+# # Figure 1: What is the experiment?
+#
+# You have seen many airplanes from all sides. Then you meet a new one, and see it only with its
+# nose down. Could you pick it out later, when it banks away from you?
+#
+# The paper puts that question to a network. The task is to name which of 50 *instances* an
+# image shows. Training shows $N$ *fully-seen* instances in every orientation, and the other,
+# *partially-seen* ones only in a thin slice of orientations, the *seed*.
+
+# %% tags=["parameters", "hide-input"]
+from askew import parameters as allowed
+
+scale: allowed.Scale = "small"
+category: allowed.Category = "airplane"
+seed: allowed.Seed = "alpha"  # the seen orientations
+fully_seen: list[allowed.FullySeen] = [40]  # N; the largest is drawn
+random_seed: allowed.Index = 0
+repeats: allowed.Count = 1  # networks pooled in the heatmap
+epochs: allowed.Count | None = None
+image_size: allowed.ImageSize | None = None  # in pixels
+renderer: allowed.Renderer = "batched"
+
+# %% tags=["runs", "hide-input"]
+from askew.orientation.setup import Condition, Setup
+
+setup = Setup(scale, random_seed, repeats, epochs=epochs, image_size=image_size, renderer=renderer)
+runs = setup.predictions(Condition(seed, category), [max(fully_seen)])
+
+# %% tags=["remove-input"]
+from askew.orientation import prose, results
+from askew.orientation.charts import heatmaps, pictures
+from askew.orientation.cube import Cube
+from askew.page import Prose
+
+prose.scale_note(setup, [spec.run for spec in runs])
+
+# %% [markdown]
+# ## (a) Full and partial experience
+#
+# Here are the first training images of one instance of each kind, just as the network gets
+# them, and then some of the images on which the partially-seen one is tested.
+
+# %%
+run = runs[0].run
+full, partial = run.fully_seen_instances[0], run.tested_instances[0]
+pictures.samples(
+    {
+        "Fully seen: training": run.training_views()[full],
+        "Partially seen: training": run.training_views()[partial],
+        "Partially seen: test": runs[0].views()[0],
+    }
+)
+
+# %% [markdown]
+# ## (b) In and out of distribution
+#
+# Each column below is an instance and each row an orientation. No orientation is new to the
+# network, and no instance is. What is new, in the yellow cells, is the pair. To get those
+# right, it has to carry over what it learned about turning from the instances on the left.
+
+# %%
+pictures.paradigm(run)
+
+# %% [markdown]
+# A single accuracy over the yellow cells would hide where the network succeeds. So we lay the
+# orientations out side by side, with like next to like, and colour each by its accuracy. The
+# orange box is the seed.
+
+# %%
+networks = results.load(runs)
+heatmaps.with_objects(networks, Cube(setup.sizes.cubelets), f"N = {run.fully_seen}")
+
+# %% tags=["remove-input"]
+means = results.accuracies(networks).mean(numeric_only=True)
+Prose(f"""
+On the partially-seen instances, accuracy is {means["Tested, in the seed"]:.3f} inside the seed
+and {means["Tested, OoD"]:.3f} outside it. [Figure 3](fig3_accuracy_heatmaps.ipynb) looks at how
+that is spread.
+""")

@@ -1,0 +1,69 @@
+# %% [markdown]
+# # Figure 2: Which objects?
+#
+# The paper takes 50 airplanes and 50 cars from ShapeNet, and generates 50 Shepard-Metzler
+# objects. ShapeNet needs an account, so we generate all three categories. Can they be told
+# apart at the size that the networks see?
+
+# %% tags=["parameters", "hide-input"]
+from askew import parameters as allowed
+
+scale: allowed.Scale = "small"
+image_size: allowed.ImageSize | None = None  # in pixels
+renderer: allowed.Renderer = "batched"
+
+# %% tags=["remove-input"]
+from dataclasses import replace
+
+from askew.orientation import prose
+from askew.orientation.charts import pictures
+from askew.orientation.setup import Setup
+
+setup = Setup(scale, image_size=image_size, renderer=renderer)
+prose.scale_note(setup)
+
+# %% [markdown]
+# ## (a) Airplanes
+#
+# An airplane is a fuselage with a random choice of wings, engines and tail. From 1,000 such
+# candidates we keep the 50 whose images differ most. The other categories are chosen likewise.
+
+# %%
+large = replace(setup.imaging, image_size=96)
+pictures.catalogue("airplane", large, pictures.THREE_QUARTER)
+
+# %% [markdown]
+# Here are the same airplanes at the size that the networks get, and at rest, where all three
+# angles are 0: seen from above, nose down.
+
+# %%
+pictures.catalogue("airplane", setup.imaging, pictures.REST)
+
+# %% [markdown]
+# ## (b) Cars
+#
+# Saloons, coupés, estates, vans, pickups, lorries, tankers and roadsters: first large, then at
+# the networks' size. Like the airplanes, they have a mirror symmetry.
+
+# %%
+pictures.catalogue("car", large, pictures.THREE_QUARTER)
+
+# %% tags=["hide-input"]
+pictures.catalogue("car", setup.imaging, pictures.THREE_QUARTER)
+
+# %% [markdown]
+# ## (c) Shepard-Metzler objects
+#
+# These are walks on a lattice of cubes, like those in Shepard and Metzler's study of mental
+# rotation. None is flat, and no two are the same under rotation or reflection.
+
+# %%
+pictures.catalogue("shepard_metzler", large, pictures.THREE_QUARTER)
+
+# %% tags=["hide-input"]
+pictures.catalogue("shepard_metzler", setup.imaging, pictures.THREE_QUARTER)
+
+# %% [markdown]
+# Every object is centred and scaled to fill one sphere, which the camera sees whole. So no
+# rotation moves it out of the frame. Whether a network can tell the instances apart shows in its
+# accuracy on the fully-seen ones, which [Figure 3](fig3_accuracy_heatmaps.ipynb) reports.

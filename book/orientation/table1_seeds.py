@@ -1,0 +1,68 @@
+# %% [markdown]
+# # Table 1: What does a partially-seen instance show?
+#
+# An orientation is three angles. Starting from rest, we turn the object by $\alpha$ about the
+# vertical, by $\beta$ about the camera's line of sight, and by $\gamma$ about the horizontal:
+#
+# $$
+# R = R_x(\gamma) \, R_y(\beta) \, R_z(\alpha)
+# $$
+#
+# A *seed* leaves one angle free and holds the other two in a narrow range. It is named after
+# the free one. How little of an object does that show?
+
+# %% tags=["parameters", "hide-input"]
+from askew import parameters as allowed
+
+scale: allowed.Scale = "small"
+category: allowed.Category = "airplane"  # of the object in the pictures
+image_size: allowed.ImageSize | None = None  # in pixels
+renderer: allowed.Renderer = "batched"
+
+# %% tags=["remove-input"]
+import pandas as pd
+
+from askew.orientation import prose
+from askew.orientation.charts import pictures
+from askew.orientation.seeds import AXES, SEEDS, SYMBOLS
+from askew.orientation.setup import Condition, Setup
+from askew.page import Prose, Table
+
+setup = Setup(scale, image_size=image_size, renderer=renderer)
+prose.scale_note(setup)
+
+# %% [markdown]
+# The ranges, in radians, are the paper's, and are the same at every scale. The last column is
+# ours: the seed's share of all orientations.
+
+# %% tags=["hide-input"]
+rows = [
+    {
+        "Seed": SYMBOLS[name],
+        **{
+            axis: prose.interval(low, high)
+            for axis, low, high in zip(AXES, seed.low, seed.high, strict=True)
+        },
+        "Share": f"{seed.share:.2%}",
+    }
+    for name, seed in SEEDS.items()
+]
+Table(pd.DataFrame(rows))
+
+# %% tags=["remove-input"]
+Prose(f"No seed covers more than {max(seed.share for seed in SEEDS.values()):.2%} of them.")
+
+# %% [markdown]
+# These are the first training images of one partially-seen instance under each seed. Hover over
+# one for its angles.
+
+# %%
+each_seed = [setup.run(Condition(seed, category), fully_seen=40) for seed in SEEDS]
+instance = each_seed[0].tested_instances[0]
+pictures.samples({SYMBOLS[run.seed]: run.training_views()[instance] for run in each_seed})
+
+# %% [markdown]
+# The seeds are of two kinds. $\hat{\alpha}$ and $\hat{\gamma}$ turn the object in depth, and so
+# show a whole ring of its sides. $\hat{\beta}$ and $\hat{\alpha}'$ show about one side, turning
+# in the image plane: from above for $\hat{\beta}$, and along the object's length for
+# $\hat{\alpha}'$.

@@ -1,0 +1,68 @@
+# %% [markdown]
+# # Table 2: How are the networks trained?
+#
+# The paper trains four architectures with Adam, for at least 100 epochs and then until seven
+# in a row bring no better validation accuracy. That takes a GPU for hours, for each of hundreds
+# of runs. What do we train in their place, and is it enough?
+
+# %% tags=["parameters", "hide-input"]
+from askew import parameters as allowed
+
+scale: allowed.Scale = "small"
+category: allowed.Category = "airplane"
+seed: allowed.Seed = "alpha"  # the seen orientations
+fully_seen: list[allowed.FullySeen] = [10, 20, 30, 40]  # N
+random_seed: allowed.Index = 0
+repeats: allowed.Count = 1
+architecture: allowed.Architecture | None = None
+epochs: allowed.Count | None = None
+learning_rate: allowed.LearningRate | None = None
+batch_size: allowed.BatchSize | None = None
+
+# %% tags=["runs", "hide-input"]
+from askew.orientation.setup import Condition, Setup
+
+setup = Setup(scale, random_seed, repeats, architecture, epochs, learning_rate, batch_size)
+runs = setup.predictions(Condition(seed, category), sorted(fully_seen))
+
+# %% tags=["remove-input"]
+from askew.orientation import prose, recipes, results
+from askew.orientation.charts.curves import learning_curves
+from askew.orientation.scales import TABLE_2
+from askew.page import Prose, Table
+
+prose.scale_note(setup, [spec.run for spec in runs])
+
+# %% [markdown]
+# ## The paper's settings
+#
+# The learning rates and batch sizes are the paper's, and the `paper` scale uses them. We counted
+# the parameters, for grey images and 50 classes.
+
+# %%
+paper = Setup("paper")
+Table(recipes.table([paper.run(Condition(family=family), 40) for family in TABLE_2]))
+
+# %% [markdown]
+# ## This page's settings
+#
+# The narrow ResNet keeps ResNet-18's stem and its four stages of residual blocks, with one block
+# a stage and fewer channels. *One cycle* means that the learning rate climbs to the given value
+# and falls to 0, which converges in far fewer epochs than a constant one.
+
+# %%
+Table(recipes.table([runs[0].run]))
+
+# %% [markdown]
+# After each epoch we measure the error on validation views. These are new views of what training
+# covers: fully-seen instances anywhere, and the others inside the seed.
+
+# %%
+networks = results.load(runs)
+learning_curves(networks)
+
+# %% tags=["remove-input"]
+Prose(f"{prose.convergence(networks)} Here is what each one cost.")
+
+# %% tags=["hide-input"]
+Table(recipes.costs(networks), digits=1)

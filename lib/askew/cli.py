@@ -1,0 +1,92 @@
+"""The command line. Heavy imports wait until the arguments have been checked."""
+
+import argparse
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+from typing import get_args
+
+from askew import commands
+from askew.errors import AskewError
+from askew.runs.options import Device, default_cache
+from askew.scales import Scale
+
+COMMANDS = {"build": commands.build, "train": commands.train, "publish": commands.publish}
+
+_EPILOG = """\
+commands:
+  build     train what is missing, execute the chapters and build the site (the default)
+  train     the training alone; needs no Jupyter
+  publish   copy the book's finished runs from the cache to results/
+  test      run the tests; further arguments go to pytest
+"""
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="askew",
+        description="Reproduce two papers on recognising things seen askew.",
+        epilog=_EPILOG,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    add = parser.add_argument
+    add(
+        "command", nargs="?", default="build", choices=COMMANDS, metavar="COMMAND", help="see below"
+    )
+    add("--scale", choices=get_args(Scale), help="the parameters' defaults (default: small)")
+    add(
+        "--only",
+        action="append",
+        default=[],
+        metavar="CHAPTER",
+        help="such as orientation/fig3; may be repeated",
+    )
+    add(
+        "-p",
+        action="append",
+        default=[],
+        dest="settings",
+        metavar="NAME=VALUE",
+        help="set a parameter; may be repeated",
+    )
+    add("--list", action="store_true", help="show the chapters and their parameters")
+    add("--fresh", action="store_true", help="ignore earlier runs: render and train everything")
+    add("--device", choices=get_args(Device), default="auto", help="where to train (default: auto)")
+    add("--jobs", type=int, metavar="N", help="runs at once (default: what the machine holds)")
+    add(
+        "--out",
+        type=Path,
+        default=Path("_build"),
+        metavar="DIR",
+        help="for the site (default: _build)",
+    )
+    add(
+        "--cache",
+        type=Path,
+        default=default_cache(),
+        metavar="DIR",
+        help="for images, weights and records (default: %(default)s)",
+    )
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else list(arguments)
+    warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
+    try:
+        if arguments[:1] == ["test"]:
+            return commands.test(arguments[1:])
+        given = _parser().parse_args(arguments)
+        (commands.show_list if given.list else COMMANDS[given.command])(given)
+    except BrokenPipeError:  # as in `--list | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (AskewError, OSError) as error:
+        print(f"askew: {error}", file=sys.stderr)
+        return getattr(error, "exit_status", 1)
+    except KeyboardInterrupt:
+        print("askew: Stopped. Finished runs are kept in the cache.", file=sys.stderr)
+        return 130
+    return 0

@@ -1,0 +1,116 @@
+"""What each command does."""
+
+import subprocess
+import sys
+from argparse import Namespace
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+
+from askew.allowed import Count, checked
+from askew.errors import InputError
+from askew.files import book_root
+from askew.publish.chapters import Chapter, chapters, unknown
+from askew.publish.parameters import Values, assign, listing
+from askew.runs import local, store
+from askew.runs.options import Options
+from askew.runs.spec import Run, Spec
+
+
+def show_list(given: Namespace) -> None:
+    print("\n\n".join(listing(chapter, values) for chapter, values in _chosen(given).items()))
+
+
+def train(given: Namespace) -> None:
+    with _trained(_specs(_chosen(given)), _options(given)):
+        pass
+
+
+def build(given: Namespace) -> None:
+    chosen = _chosen(given)
+    specs, options = _specs(chosen), _options(given)
+    out = _claim_out(given.out)
+    with _trained(specs, options):
+        from askew.publish import site
+
+        site.build(book_root(), chosen, options, out)
+        print(f"Open {site.page(book_root(), next(iter(chosen)), out)}")
+
+
+def publish(given: Namespace) -> None:
+    if given.fresh:
+        raise InputError("publish trains nothing, so it takes no --fresh. Use train --fresh first.")
+    options = _options(given)
+    copied, unfinished = store.publish(_specs(_chosen(given)), options)
+    runs = sum(isinstance(spec, Run) for spec in copied)
+    print(f"Copied {len(copied)} records, {runs} of them runs, to {options.results}.")
+    if unfinished:
+        print(f"{len(unfinished)} records are still to be made; `train` makes them.")
+
+
+def test(arguments: Sequence[str]) -> int:
+    if not (book_root() / "tests").is_dir():
+        raise InputError("The tests come with a checkout of askew, not with the installed package.")
+    return subprocess.run([sys.executable, "-m", "pytest", *arguments], cwd=book_root()).returncode
+
+
+def _chosen(given: Namespace) -> dict[Chapter, Values]:
+    """The chapters to work on, each with the values that replace its defaults."""
+    every = chapters(book_root())
+    for name in given.only:
+        if name not in every:
+            raise unknown("chapter", name, every)
+    chosen = [every[name] for name in dict.fromkeys(given.only or every)]
+    return assign(chosen, [f"scale={given.scale}"] * bool(given.scale) + given.settings)
+
+
+def _specs(chosen: Mapping[Chapter, Values]) -> list[Spec]:
+    return [spec for chapter, values in chosen.items() for spec in chapter.specs(values)]
+
+
+def _options(given: Namespace) -> Options:
+    jobs = checked("--jobs", given.jobs, Count | None)
+    cache = _folder("--cache", given.cache)
+    since = None
+    if given.fresh:
+        # The file system's clock, which may not be this machine's.
+        with NamedTemporaryFile(dir=cache) as stamp:
+            since = Path(stamp.name).stat().st_mtime_ns
+    return Options(cache=cache, device=given.device, jobs=jobs, fresh_since=since)
+
+
+def _folder(flag: str, path: Path) -> Path:
+    path = path.expanduser().resolve()
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{flag} can't be the folder {path}: {error.strerror}.") from error
+    return path
+
+
+def _claim_out(path: Path) -> Path:
+    """Make the output folder. A build replaces what is in it, so that must be ours."""
+    out = _folder("--out", path)
+    mark = out / ".askew"
+    for name in "html", "notebooks", "failed.ipynb":
+        if (out / name).exists() and not mark.exists():
+            raise InputError(
+                f"askew did not write {out / name}, and won't replace it. Choose another --out."
+            )
+    mark.touch()
+    return out
+
+
+@contextmanager
+def _trained(specs: Sequence[Spec], options: Options) -> Iterator[None]:
+    """Make what the specs lack, run the block if that worked, and end with the summary."""
+    from askew.runs import devices
+
+    device = devices.describe(devices.choose(options.device))
+    summary = local.complete(specs, options)
+    try:
+        summary.raise_failures()
+        yield
+    finally:
+        print(f"Runs reused: {summary.reused}. Runs trained: {summary.trained}. Device: {device}.")

@@ -1,0 +1,28 @@
+"""The types that chapters give their parameters. `-p` values are checked against them."""
+
+from askew.allowed import Count, Index
+from askew.orientation.cube import Cubelets
+from askew.orientation.seeds import Seed
+from askew.orientation.specs import FullySeen, TestViews
+from askew.orientation.views import ImageSize
+from askew.render import Renderer
+from askew.scales import Scale
+from askew.shapes import Category
+from askew.training.architectures import Architecture
+from askew.training.recipe import BatchSize, LearningRate
+
+__all__ = [
+    "Architecture",
+    "BatchSize",
+    "Category",
+    "Count",
+    "Cubelets",
+    "FullySeen",
+    "ImageSize",
+    "Index",
+    "LearningRate",
+    "Renderer",
+    "Scale",
+    "Seed",
+    "TestViews",
+]
