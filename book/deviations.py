@@ -1,0 +1,70 @@
+# %% [markdown]
+# # Deviations from the paper
+#
+# We follow the paper's text. Where that is silent or can't be carried out, we follow its
+# authors' code ([Cooper et al.](https://github.com/avicooper1/OOD_Orientation_Generalization)),
+# which has a 2021 and a 2023 version. Where another reading could change a result, it is a
+# parameter. This page lists each such choice once.
+
+# %% tags=["parameters", "hide-input"]
+from askew import parameters as allowed
+
+scale: allowed.Scale = "small"
+
+# %% tags=["remove-input"]
+from askew.orientation import prose
+from askew.orientation.setup import Setup
+
+prose.scale_note(Setup(scale))
+
+# %% [markdown]
+# ## Objects and images
+#
+# | The paper | This book | Why |
+# |---|---|---|
+# | Airplanes and cars from ShapeNet | Generated ones, the 50 most distinct of 1,000 | ShapeNet needs an account, and instances must differ at 32 px. This may make them easier to tell apart than real ones. |
+# | Shepard-Metzler objects, some of them flat | None flat, and no two alike under rotation or reflection | They stand for objects without an airplane's flatness. |
+# | Fixed lights, not described | Two lights, both off the camera's axis | A headlight would make in-plane turns exact rotations of the image, which favours the hypothesis. |
+# | No word on how views are drawn | Uniformly over rotations | Every cubelet then holds about as many images. |
+# | No jitter in the text; shifts of ±8% and zooms of 0.8 to 1.2 in the 2023 code | None | Parameter `jitter`. |
+# | Seeds of ±0.1 in $\beta$ in Table 1; ±0.25 in the 2021 code | Table 1's | The authors' 2021 numbers that we quote have the wider seeds. |
+#
+# ## Training and testing
+#
+# | The paper | This book | Why |
+# |---|---|---|
+# | Full-size networks at 224 px | At `small`, narrow ones at 32 px | Minutes on a CPU in place of hours on a GPU. `paper` has the full ones. |
+# | Adam at a constant rate, 100 epochs or more | At `small`, AdamW and one short cycle | The same. [Table 2](orientation/table2_training.ipynb) has the settings. |
+# | Stop after seven epochs below the best | A tie is no improvement, and 200 epochs end it | Validation accuracy reaches 1, so ties could go on for ever. |
+# | Instances drawn anew for each repeat | Also, the same ten are tested at every $N$ of a repeat | The trend in $N$ is then paired. |
+# | Five repeats of the whole grid | At `small`, part of the grid and fewer repeats | Each page marks the cells that are not run. |
+# | Half the data | Half the data for twice the epochs | The steps stay the same, so only the data differs. |
+# | The number of cubelets is left open; 20 a side in the 2021 code, 32 in 2023 | 20, in equal steps of $\alpha$, $\sin \beta$ and $\gamma$ | Equal volumes. Parameter `cubelets`. |
+#
+# **What was tuned.** The narrow ResNet's design, learning rate and weight decay were first chosen
+# while looking at OoD accuracy on airplanes at seed $\hat{\alpha}$, which is the very effect that
+# Figure 3 shows. In those trials, label smoothing and strong weight decay removed the effect; the
+# paper uses neither. The final widths and epochs were chosen for validation accuracy and speed,
+# with OoD accuracy in view. The published runs have another random seed than any trial. The
+# zones by which Figure 3 reads a heatmap are ours, and were defined knowing the paper's pattern.
+#
+# ## The predictive model
+#
+# | The paper | This book | Why |
+# |---|---|---|
+# | A maximum over the seed | Over 5 × 5 points of its narrow ranges at each cubelet of its free axis; $E = 1$ where no turn is needed | As in the code. |
+# | The silhouette is a half turn about the $\gamma$ axis; the code turns about the vertical | The code's | Parameter `silhouette_axis`. |
+# | Gradient descent on r | L-BFGS on the exact gradient, from several starts, with $b$ and $c$ positive | $E$ crowds near 1, so one start can miss its exponent. |
+# | No word on held-out data | Fit on half the cubelets, r on the rest, with and without the seed's | As in the code, which keeps the seed's cubelets in. |
+# | An "in-distribution" null | Both the fully-seen instances' accuracy, as in the code, and an indicator of the seed | The text allows either. |
+# | $G$ is where $f$ passes 10% of its maximum; the code adds 10% of the range to the minimum | The code's | r fixes neither the offset nor the scale of $f$, so the text's rule can put everything in $G$. Parameter `cutoff`. |
+# | Figure S8 scores all cubelets | Only the held-out ones | $G$ is fitted to the accuracy that it splits. |
+#
+# ## Invariance
+#
+# | The paper | This book | Why |
+# |---|---|---|
+# | Both means must pass the 95th percentile of all activity; in the code, either must pass the 80th percentile of the means | Both readings, side by side | The text's forces $\delta \geq 2 \tau / (1 + \tau)$ for a threshold $\tau$. |
+# | No word on a network with no pair above the threshold | Its score is undefined | Zero would read as a measured lack of invariance. |
+# | No word on negative activations, which a ViT has | They count as 0 | Otherwise $\delta$ can leave the range from 0 to 1. |
+# | One r over all points | Also r within $G$ and outside it, and an untrained network's score | Two clusters correlate by themselves, and a score needs a baseline. |

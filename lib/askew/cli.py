@@ -10,6 +10,7 @@ from typing import get_args
 
 from askew import commands
 from askew.errors import AskewError
+from askew.orientation.seeds import SEEDS
 from askew.runs.options import Device, default_cache
 from askew.scales import Scale
 
@@ -20,6 +21,7 @@ commands:
   build     train what is missing, execute the chapters and build the site (the default)
   train     the training alone; needs no Jupyter
   publish   copy the book's finished runs from the cache to results/
+  analyze   the orientation analysis on your own predictions; see analyze --help
   test      run the tests; further arguments go to pytest
 """
 
@@ -73,12 +75,43 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _analyze_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="askew analyze",
+        description="The orientation paper's heatmap and predictive model, for your own model's results.",
+        allow_abbrev=False,
+    )
+    add = parser.add_argument
+    add("file", type=Path, help="CSV, plain or .gz, with the columns alpha,beta,gamma,correct")
+    add("--seed", required=True, choices=SEEDS, help="the orientations that training showed")
+    add(
+        "--half-width",
+        type=float,
+        metavar="W",
+        help="of both narrow axes, in the file's unit (default: Table 1's ranges)",
+    )
+    add("--cubelets", type=int, default=20, metavar="K", help="along each side (default: 20)")
+    add("--degrees", action="store_true", help="angles are in degrees, not radians")
+    add("--json", action="store_true", help="print the summary as JSON")
+    add(
+        "--out",
+        type=Path,
+        default=Path("_build"),
+        metavar="DIR",
+        help="for analysis.html (default: _build)",
+    )
+    return parser
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else list(arguments)
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
     try:
         if arguments[:1] == ["test"]:
             return commands.test(arguments[1:])
+        if arguments[:1] == ["analyze"]:
+            commands.analyze(_analyze_parser().parse_args(arguments[1:]))
+            return 0
         given = _parser().parse_args(arguments)
         (commands.show_list if given.list else COMMANDS[given.command])(given)
     except BrokenPipeError:  # as in `--list | head`

@@ -1,5 +1,7 @@
 """What each command does."""
 
+import json
+import math
 import subprocess
 import sys
 from argparse import Namespace
@@ -7,10 +9,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import NamedTemporaryFile
+from typing import Annotated
 
-from askew.allowed import Count, checked
+from askew.allowed import Count, Range, checked
 from askew.errors import InputError
-from askew.files import book_root
+from askew.files import book_root, replacing
+from askew.orientation.cube import Cube, Cubelets
+from askew.orientation.seeds import SEEDS, SYMBOLS
 from askew.publish.chapters import Chapter, chapters, unknown
 from askew.publish.parameters import Values, assign, listing
 from askew.runs import local, store
@@ -47,6 +52,36 @@ def publish(given: Namespace) -> None:
     print(f"Copied {len(copied)} records, {runs} of them runs, to {options.results}.")
     if unfinished:
         print(f"{len(unfinished)} records are still to be made; `train` makes them.")
+
+
+def analyze(given: Namespace) -> None:
+    seed, cube = SEEDS[given.seed], Cube(checked("--cubelets", given.cubelets, Cubelets))
+    if given.half_width is not None:
+        allowed = Annotated[float, Range(0.05, 75) if given.degrees else Range(0.001, 1.3)]
+        width = checked("--half-width", given.half_width, allowed)
+        seed = seed.with_half_width(math.radians(width) if given.degrees else width)
+    from askew.orientation import predictions_file
+    from askew.orientation.analyze import Report
+    from askew.publish.markup import lone_page
+
+    views = predictions_file.read(given.file, given.degrees)
+    page = _claim_out(given.out) / "analysis.html"
+    report = Report.of(views, seed, cube)
+    lines = report.lines()
+    text = (
+        f"Accuracy over orientations, pooled along the free angle of seed {SYMBOLS[given.seed]}, "
+        "which the orange box outlines. The predictive model is fitted and scored on all "
+        "cubelets that have images, and is drawn on accuracy's scale."
+    )
+    with replacing(page) as draft:
+        draft.write_text(
+            lone_page(given.file.name, text, lines, report.chart().to_dict()), encoding="utf-8"
+        )
+    if given.json:
+        print(json.dumps(report.summary(), indent=1))
+    else:
+        print(*(f"{name:24}{value}" for name, value in lines.items()), sep="\n")
+    print(f"Open {page}", file=sys.stderr if given.json else sys.stdout)
 
 
 def test(arguments: Sequence[str]) -> int:
@@ -93,7 +128,7 @@ def _claim_out(path: Path) -> Path:
     """Make the output folder. A build replaces what is in it, so that must be ours."""
     out = _folder("--out", path)
     mark = out / ".askew"
-    for name in "html", "notebooks", "failed.ipynb":
+    for name in "html", "notebooks", "failed.ipynb", "analysis.html":
         if (out / name).exists() and not mark.exists():
             raise InputError(
                 f"askew did not write {out / name}, and won't replace it. Choose another --out."

@@ -54,7 +54,11 @@ class Table:
 
     def _repr_html_(self) -> str:
         html = self.frame.to_html(
-            index=False, border=0, na_rep=self.missing, float_format=f"{{:.{self.digits}f}}".format
+            index=False,
+            border=0,
+            justify="left",
+            na_rep=self.missing,
+            float_format=f"{{:.{self.digits}f}}".format,
         )
         return f'<div class="askew-table">{html}</div>'
 

@@ -1,6 +1,7 @@
 """The types that chapters give their parameters. `-p` values are checked against them."""
 
 from askew.allowed import Count, Index
+from askew.orientation.analyses import Cutoff, NeuronCount, PointCount, SilhouetteAxis
 from askew.orientation.cube import Cubelets
 from askew.orientation.seeds import Seed
 from askew.orientation.specs import FullySeen, TestViews
@@ -17,12 +18,16 @@ __all__ = [
     "Category",
     "Count",
     "Cubelets",
+    "Cutoff",
     "FullySeen",
     "ImageSize",
     "Index",
     "LearningRate",
+    "NeuronCount",
+    "PointCount",
     "Renderer",
     "Scale",
     "Seed",
+    "SilhouetteAxis",
     "TestViews",
 ]

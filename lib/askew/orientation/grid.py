@@ -118,5 +118,7 @@ class Study:
     def with_partitions(self) -> list[Spec]:
         return [spec for each in self.predictions for spec in (self.partition(each), each)]
 
-    def with_activities(self) -> list[Spec]:
-        return [spec for each in self.predictions for spec in (self.activity(each), each)]
+    def with_activities(self, untrained: bool = False) -> list[Spec]:
+        return [
+            spec for each in self.predictions for spec in (self.activity(each, untrained), each)
+        ]

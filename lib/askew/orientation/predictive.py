@@ -31,7 +31,8 @@ def pearson(first: Floats, second: Floats) -> float | None:
     first, second = first[known], second[known]
     if len(first) < 2 or not np.ptp(first) or not np.ptp(second):
         return None
-    return float(np.corrcoef(first, second)[0, 1])
+    # A model can vary so little that its variance would underflow.
+    return float(np.corrcoef(first / np.ptp(first), second / np.ptp(second))[0, 1])
 
 
 def loss(flat: Floats, logs: Floats, target: Floats) -> tuple[float, Floats]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
+import pandas as pd
 
 from askew.orientation.pattern import Pattern
 from askew.orientation.results import CONVERGED, Result, accuracies
@@ -12,8 +13,6 @@ from askew.orientation.specs import Training
 from askew.page import Prose, listed
 from askew.shapes import INSTANCES
 from askew.training.architectures import FULL_SIZE, TITLES
-
-CATEGORIES = {"airplane": "airplanes", "car": "cars", "shepard_metzler": "Shepard-Metzler objects"}
 
 
 def scale_note(setup: Setup, runs: Sequence[Training] = ()) -> Prose:
@@ -76,14 +75,16 @@ def course(values: Sequence[float]) -> str:
     return "moves both ways" if any(steps) else "stays level"
 
 
+def by_count(means: "pd.Series[float]") -> str:
+    """What a measure does, given its value at each N."""
+    values = listed(f"{value:.3f} at N = {count}" for count, value in means.items())
+    return f"{course(list(means))} as N grows: it is {values}" if len(means) > 1 else f"is {values}"
+
+
 def trend(results: Sequence[Result]) -> str:
     """OoD accuracy by N, for runs of one condition."""
     means = accuracies(results).groupby("N")["Tested, OoD"].mean()
-    values = listed(f"{value:.3f} at N = {count}" for count, value in means.items())
-    moves = (
-        f"As N grows, OoD accuracy {course(list(means))}: it" if len(means) > 1 else "OoD accuracy"
-    )
-    return f"{moves} is {values}. Chance is {1 / INSTANCES:.2f}."
+    return f"OoD accuracy {by_count(means)}. Chance is {1 / INSTANCES:.2f}."
 
 
 def pattern(results: Sequence[Result]) -> str:

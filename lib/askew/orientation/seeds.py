@@ -37,6 +37,16 @@ class Region:
         volume = (alpha_end - alpha) * (np.sin(beta_end) - np.sin(beta)) * (gamma_end - gamma)
         return float(volume / (8 * pi**2))
 
+    def with_half_width(self, half_width: float) -> "Region":
+        """A seed with the same middle, that reaches this far on both of its narrow axes."""
+        middle = np.add(self.low, self.high) / 2
+        low, high = middle - half_width, middle + half_width
+        low[self.free_axis], high[self.free_axis] = (
+            self.low[self.free_axis],
+            self.high[self.free_axis],
+        )
+        return Region(tuple(low), tuple(high))
+
     def spread(self, unit: NDArray[np.float64]) -> Angles:
         """Map points of the unit cube into the region so that equal volumes stay equal.
 

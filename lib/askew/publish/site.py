@@ -1,6 +1,5 @@
 """Executing chapters and building the site, without ever leaving half of one."""
 
-import json
 import shutil
 import subprocess
 import sys
@@ -9,17 +8,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import nbformat
-import vl_convert
 
 from askew.errors import AskewError
 from askew.files import replacing
 from askew.page import VEGA_LITE
 from askew.publish import notebooks
 from askew.publish.chapters import Chapter, chapters
+from askew.publish.markup import STATIC, chart_html, vega_script
 from askew.publish.parameters import Values
 from askew.runs.options import Options
-
-STATIC = Path(__file__).with_name("static")
 
 
 def build(root: Path, values: Mapping[Chapter, Values], options: Options, out: Path) -> None:
@@ -65,21 +62,13 @@ def _stage(chapter: Chapter, executed: Path, target: Path) -> None:
         return
     notebook = nbformat.read(executed, as_version=4)
     for cell in notebook.cells:
+        for tag in {"parameters", "runs"}.intersection(cell.metadata.get("tags", [])):
+            prompts = {"code_prompt_show": f"Show the {tag}", "code_prompt_hide": f"Hide the {tag}"}
+            cell.metadata["mystnb"] = prompts
         for output in cell.get("outputs", []):
             if VEGA_LITE in output.get("data", {}):
                 output.data = {"text/html": chart_html(output.data[VEGA_LITE])}
     nbformat.write(notebook, target)
-
-
-def chart_html(spec: object) -> str:
-    """An element that static/charts.js draws the chart into."""
-    inert = json.dumps(spec, separators=(",", ":"), ensure_ascii=False).replace("<", "\\u003c")
-    return f'<div class="askew-chart"><script type="application/json">{inert}</script></div>'
-
-
-def vega_script() -> str:
-    """Vega, Vega-Lite and vega-embed. The function keeps their `_` from meeting Sphinx's."""
-    return f"(function () {{\n{vl_convert.javascript_bundle()}\n}})();\n"
 
 
 def _run_jupyter_book(root: Path, source: Path) -> Path:

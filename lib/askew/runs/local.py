@@ -52,7 +52,7 @@ def complete(specs: Sequence[Spec], options: Options) -> Summary:
                 if ready and spec not in found and spec not in started:
                     sources = {source: found[source] for source in spec.sources()}
                     workers.submit(spec, Job(options, sources), code[spec.code])
-                    progress.start(spec)
+                    progress.update(spec, 0, "starting")
                     started.add(spec)
             if not workers.busy:
                 return summary

@@ -49,9 +49,6 @@ def cube_with_seeds() -> alt.LayerChart:
     scale = alt.Scale(
         domain=[SYMBOLS[seed] for seed in SEEDS], range=[colours.SEEDS[seed] for seed in SEEDS]
     )
-    colour = alt.Color(
-        "Seed:N", scale=scale, legend=alt.Legend(symbolType="square", symbolOpacity=1)
-    )
     edges, outlines = (
         pd.concat([part(region).assign(Seed=SYMBOLS[seed]) for seed, region in SEEDS.items()])
         for part in (_edges, _outline)
@@ -61,9 +58,9 @@ def cube_with_seeds() -> alt.LayerChart:
         alt.Chart(_edges(EVERYWHERE)).mark_rule(color="grey").encode(x, y, x2="x2", y2="y2"),
         alt.Chart(outlines)
         .mark_line(interpolate="linear-closed", fillOpacity=0.3, strokeWidth=0)
-        .encode(
-            x, y, fill=alt.Fill("Seed:N", scale=scale, legend=None), order="order", tooltip="Seed"
-        ),
-        alt.Chart(edges).mark_rule().encode(x, y, colour, x2="x2", y2="y2"),
+        .encode(x, y, fill=alt.Fill("Seed:N", scale=scale), order="order", tooltip="Seed"),
+        alt.Chart(edges)
+        .mark_rule()
+        .encode(x, y, stroke=alt.Stroke("Seed:N", scale=scale), x2="x2", y2="y2"),
         alt.Chart(labels).mark_text(fontSize=12).encode(x, y, text="text"),
     ).properties(width=440, height=336)

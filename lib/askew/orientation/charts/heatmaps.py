@@ -12,11 +12,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from askew.orientation import names
 from askew.orientation.charts import colours
 from askew.orientation.cube import Cube, unit
+from askew.orientation.grid import Study
 from askew.orientation.outcomes import angles
-from askew.orientation.results import Result
-from askew.orientation.seeds import AXES, SYMBOLS, Angles, Region
+from askew.orientation.results import Result, load
+from askew.orientation.seeds import AXES, EVERYWHERE, SYMBOLS, Angles, Region
 from askew.page import picture
 
 Draw = Callable[[Angles], NDArray[np.uint8]]
@@ -80,6 +82,7 @@ def heatmap(
     title: str | list[str],
     draw: Draw | None = None,
     legend: str = "Accuracy",
+    scheme: Any = colours.ACCURACY,
     size: int = 250,
 ) -> alt.LayerChart:
     """One heatmap from a table of `cells`, with the seed outlined."""
@@ -92,13 +95,13 @@ def heatmap(
         alt.Tooltip("value:Q", title=legend),
         alt.Tooltip("images:Q", title="Test images"),
     ]
-    scale = alt.Scale(scheme=colours.ACCURACY, domain=[0, 1])
+    scale = alt.Scale(scheme=scheme, domain=[0, 1])
     squares = (
         # The grid is the same for all heatmaps of a seed, so a chart stores it once.
         alt.Chart(grid)
         .transform_lookup("cell", alt.LookupData(values, "cell", ["value", "images"]))
         .transform_filter("datum.images > 0")
-        .mark_rect(aria=False, strokeWidth=0.6)
+        .mark_rect(aria=False)
         .encode(
             x=x,
             y=y,
@@ -108,7 +111,6 @@ def heatmap(
             fill=alt.Fill(
                 "value:Q", title=legend, scale=scale, legend=alt.Legend(gradientLength=120)
             ),
-            stroke=alt.Stroke("value:Q", scale=scale, legend=None),
         )
     )
     low, high = unit(seed.low), unit(seed.high)
@@ -137,7 +139,7 @@ def accuracy_heatmap(
         cells(angles(views), views[column], seed, cube),
         seed,
         cube,
-        title=f"{title} ({', '.join(notes)})" if notes else title,
+        title=[title, f"({', '.join(notes)})"] if notes else title,
         draw=drawing(results[0]),
         size=size,
     )
@@ -157,14 +159,40 @@ def by_fully_seen(
     return alt.concat(*panels, columns=columns)
 
 
+def of_study(study: Study, column: str = "correct") -> alt.VConcatChart:
+    """A row for each condition and a heatmap for each N, or a square that says "not run"."""
+    cube, rows = Cube(study.setup.sizes.cubelets), []
+    for condition, group in groupby(study.cells, lambda cell: cell.condition):
+        row = list(group)
+        size = min(250, 520 // len(row))
+        panels = [
+            accuracy_heatmap(load(cell.predictions), cube, f"N = {cell.fully_seen}", column, size)
+            if cell.predictions
+            else _not_run(f"N = {cell.fully_seen}", size)
+            for cell in row
+        ]
+        title = f"{names.experiment(study.setup, condition)}, seed {SYMBOLS[condition.seed]}"
+        rows.append(alt.hconcat(*panels, title=alt.Title(title, anchor="start"), spacing=8))
+    return alt.vconcat(*rows).configure_legend(orient="bottom")
+
+
+def _not_run(title: str, size: int) -> alt.Chart:
+    view = alt.ViewBackground(fill="#f3f3f3")
+    chart = alt.Chart(
+        pd.DataFrame({"text": ["not run"]}), title=title, width=size, height=size, view=view
+    )
+    return chart.mark_text(fontSize=13, color="#555555").encode(text="text")
+
+
 def with_objects(
     results: Sequence[Result], cube: Cube, title: str, per_side: int = 5
 ) -> alt.LayerChart:
     """A large heatmap with the object laid over it, as it looks at some of the orientations."""
     result = results[0]
     across, up = shown_axes(result.seed)
-    centres = _cell_angles(result.seed, Cube(per_side))
-    places = unit(centres)
+    places = unit(_cell_angles(result.seed, Cube(per_side)))
+    places[:, [across, up]] = (np.floor(places[:, [across, up]] * per_side) + 0.5) / per_side
+    centres = EVERYWHERE.spread(places)
     urls = [picture(image, see_through=True) for image in drawing(result)(centres)]
     objects = pd.DataFrame({"x": places[:, across], "y": places[:, up], "url": urls})
     marks = alt.Chart(objects).mark_image(width=60, height=60, aria=False)

@@ -19,7 +19,7 @@ REST = np.zeros((1, 3))
 THREE_QUARTER = np.array([[0.72, 0.38, -1.2]])  # from the front, the side and above
 
 
-def _tiles(
+def tiles(
     table: pd.DataFrame, side: int, step: int, labels: bool, tooltip: Sequence[str]
 ) -> alt.Chart:
     """The images in `url`, placed by `row` and `column`, with their pixels left sharp."""
@@ -43,7 +43,7 @@ def catalogue(category: Category, imaging: Imaging, pose: Angles) -> alt.Chart:
     table = pd.DataFrame({"instance": range(INSTANCES)})
     table["row"], table["column"] = np.divmod(table.instance, 10)
     table["url"] = [picture(imaging.draw(category, each, pose)[0]) for each in table.instance]
-    return _tiles(table, 64, 66, labels=False, tooltip=["instance"])
+    return tiles(table, 64, 66, labels=False, tooltip=["instance"])
 
 
 def _first(views: Views, count: int, row: str) -> pd.DataFrame:
@@ -56,7 +56,7 @@ def _first(views: Views, count: int, row: str) -> pd.DataFrame:
 def samples(rows: dict[str, Views], count: int = 8) -> alt.Chart:
     """The first images of each set of views, just as a network is given them."""
     table = pd.concat([_first(views, count, row) for row, views in rows.items()])
-    return _tiles(table, 64, 66, labels=True, tooltip=ANGLES)
+    return tiles(table, 64, 66, labels=True, tooltip=ANGLES)
 
 
 def paradigm(run: Training, instances: int = 3) -> alt.HConcatChart:
@@ -83,9 +83,9 @@ def paradigm(run: Training, instances: int = 3) -> alt.HConcatChart:
             )
             for each in members[:instances]
         )
-        tiles = _tiles(table, 64, 78, labels=False, tooltip=ANGLES)
-        frames = tiles.mark_rect().encode(fill=fill, url=alt.Undefined)
-        return alt.layer(frames, tiles, title=title)
+        images = tiles(table, 64, 78, labels=False, tooltip=ANGLES)
+        frames = alt.Chart(table).mark_rect().encode(images.encoding.x, images.encoding.y, fill)
+        return alt.layer(frames, images, title=title)
 
     return alt.hconcat(
         panel("Fully seen", run.fully_seen_instances, np.ones(len(poses), bool)),

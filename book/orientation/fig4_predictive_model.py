@@ -1,0 +1,103 @@
+# %% [markdown]
+# # Figure 4: Can a simple rule predict the pattern?
+#
+# The heatmaps of [Figure 3](fig3_accuracy_heatmaps.ipynb) suggest two rules: a network recognises
+# an object in orientations *near* a seen one, and in those that are a seen one *turned in the
+# image plane*. The paper makes a model of them. It claims that the model correlates with accuracy
+# above 0.8 in every condition, and that the in-plane part is what grows with $N$.
+
+# %% tags=["parameters", "hide-input"]
+from askew import parameters as allowed
+
+scale: allowed.Scale = "small"
+fully_seen: list[allowed.FullySeen] = [10, 20, 30, 40]  # N
+random_seed: allowed.Index = 0
+repeats: allowed.Count | None = None
+epochs: allowed.Count | None = None
+cubelets: allowed.Cubelets | None = None  # along each side of the cube
+silhouette_axis: allowed.SilhouetteAxis = "z"  # z: the authors' code; x: their text
+whole_grid: bool = False  # also train the cells that the scale leaves out
+
+# %% tags=["runs", "hide-input"]
+from askew.orientation import grid
+from askew.orientation.setup import Setup
+
+setup = Setup(scale, random_seed, repeats, epochs=epochs, cubelets=cubelets)
+study = grid.Study(setup, grid.CATEGORIES + grid.TRANSFERS, fully_seen, whole_grid, silhouette_axis)
+runs = study.with_fits()
+
+# %% tags=["remove-input"]
+from askew.orientation import readings, tables
+from askew.orientation.charts import bars
+from askew.page import Prose
+
+readings.scale_note("orientation/fig4", study)
+
+# %% [markdown]
+# ## (a) Accuracy outside the seed
+#
+# A row is a category of objects, and a column a seed. In a row with an arrow, the ten tested
+# instances come from the second category and all others from the first.
+#
+# Bars are means over repeats. Where there are several, a line shows one standard deviation and
+# the bar shows their number. Diamonds are the authors' 2021 results, from full-size networks on
+# ShapeNet objects and with seeds that were wider in $\beta$.
+
+# %%
+accuracies = tables.ood_accuracies(study)
+bars.by_fully_seen(accuracies, "OoD accuracy")
+
+# %% tags=["remove-input"]
+Prose(readings.growth(accuracies, "OoD accuracy"))
+
+# %% [markdown]
+# ## (b) The model
+#
+# Between an orientation $\theta$ and a seen one $\theta_s$ lies one turn, by an angle $\phi$ about
+# an axis $\hat{e}$. With $\mathbf{c}$ the camera's axis, the *small-angle* and the *in-plane*
+# component are the paper's Eqs. 1 and 2:
+#
+# $$
+# A(\theta) = \max_{\theta_s} \, (1 - \phi / \pi) \qquad E(\theta) = \max_{\theta_s} \, | \mathbf{c} \cdot \hat{e} |
+# $$
+#
+# Two *silhouette* components, $S_A$ and $S_E$, are the same for the seed seen from behind, where
+# the outline is the same. Each component $x$ passes through a logistic function with weights of
+# its own, and the model is their sum (Eqs. 3 and 4):
+#
+# $$
+# f(\theta) = \sum_{x} \frac{1}{1 + e^{b (a - x^c)}}
+# $$
+#
+# We fit the weights to maximise Pearson's r with the accuracy in a random half of the cubelets,
+# and report r on the other half.
+
+# %% tags=["remove-input"]
+Prose(f"""
+A cubelet holds {setup.sizes.test_views / setup.sizes.cubelets**3:.1f} test images on average.
+Here is r at N = {max(fully_seen)} for three nulls, three parts of the model, and all of it.
+""")
+
+# %%
+fits = tables.correlations(study)
+at_largest = fits[fits["N"] == max(fully_seen)]
+bars.by_model(at_largest)
+
+# %% [markdown]
+# Circles are our r without the seed's own cubelets. Compare these, not the bars, with the
+# diamonds, which are the authors' 2021 results with the same cubelets left out. Dashes mark the
+# most that any model could reach, given the noise in the accuracies.
+
+# %% tags=["remove-input"]
+Prose(readings.model_fit(at_largest))
+
+# %% [markdown]
+# If in-plane turns are what the fully-seen instances teach, that component alone should predict
+# better as $N$ grows.
+
+# %%
+in_plane = fits[fits.model == "in_plane"]
+bars.by_fully_seen(in_plane, "r, in-plane")
+
+# %% tags=["remove-input"]
+Prose(readings.growth(in_plane, "the in-plane component's r"))

@@ -1,0 +1,43 @@
+# %% [markdown]
+# # Figure S2: Is it only airplanes?
+#
+# An airplane is nearly flat and has a mirror symmetry, and either might shape the pattern. Cars
+# are bulky, and Shepard-Metzler objects have no such symmetry to lean on.
+
+# %% tags=["parameters", "hide-input"]
+from askew import parameters as allowed
+
+scale: allowed.Scale = "small"
+seed: allowed.Seed = "alpha"  # the seen orientations
+categories: list[allowed.Category] = ["shepard_metzler", "car"]
+fully_seen: list[allowed.FullySeen] = [10, 20, 30, 40]  # N
+random_seed: allowed.Index = 0
+repeats: allowed.Count | None = None
+epochs: allowed.Count | None = None
+cubelets: allowed.Cubelets | None = None  # along each side of the cube
+whole_grid: bool = False  # also train the cells that the scale leaves out
+
+# %% tags=["runs", "hide-input"]
+from askew.orientation import grid
+from askew.orientation.setup import Condition, Setup
+
+setup = Setup(scale, random_seed, repeats, epochs=epochs, cubelets=cubelets)
+conditions = [Condition(seed, category) for category in categories]
+study = grid.Study(setup, conditions, fully_seen, whole_grid)
+runs = study.predictions
+
+# %% tags=["remove-input"]
+from askew.orientation import readings
+from askew.orientation.charts import heatmaps
+
+readings.scale_note("orientation/figS2", study)
+
+# %% [markdown]
+# The heatmaps and the zones in the text below them are as in
+# [Figure 3](fig3_accuracy_heatmaps.ipynb). Hover over a cell to see an object at that orientation.
+
+# %%
+heatmaps.of_study(study)
+
+# %% tags=["remove-input"]
+readings.patterns(study)

@@ -1,0 +1,58 @@
+# %% [markdown]
+# # Figure S7: How do the other components change with N?
+#
+# [Figure 4](fig4_predictive_model.ipynb) follows the in-plane component as $N$ grows. The paper
+# reports that the small-angle component predicts worse meanwhile, and that the full model, which
+# can trade one for the other, stays level.
+
+# %% tags=["parameters", "hide-input"]
+from askew import parameters as allowed
+
+scale: allowed.Scale = "small"
+fully_seen: list[allowed.FullySeen] = [10, 20, 30, 40]  # N
+random_seed: allowed.Index = 0
+repeats: allowed.Count | None = None
+epochs: allowed.Count | None = None
+cubelets: allowed.Cubelets | None = None  # along each side of the cube
+silhouette_axis: allowed.SilhouetteAxis = "z"  # z: the authors' code; x: their text
+whole_grid: bool = False  # also train the cells that the scale leaves out
+
+# %% tags=["runs", "hide-input"]
+from askew.orientation import grid
+from askew.orientation.setup import Setup
+
+setup = Setup(scale, random_seed, repeats, epochs=epochs, cubelets=cubelets)
+study = grid.Study(setup, grid.CATEGORIES + grid.TRANSFERS, fully_seen, whole_grid, silhouette_axis)
+runs = study.with_fits()
+
+# %% tags=["remove-input"]
+from askew.orientation import readings, tables
+from askew.orientation.charts import bars
+from askew.page import Prose
+
+readings.scale_note("orientation/figS7", study)
+
+# %% [markdown]
+# ## The small-angle component
+#
+# Circles are our r without the seed's own cubelets. Compare these, not the bars, with the
+# diamonds, which are the authors' 2021 results with the same cubelets left out. Dashes mark the
+# most that any model could reach, given the noise in the accuracies.
+
+# %%
+fits = tables.correlations(study)
+small_angle = fits[fits.model == "small_angle"]
+bars.by_fully_seen(small_angle, "r, small angle")
+
+# %% tags=["remove-input"]
+Prose(readings.growth(small_angle, "the small-angle component's r"))
+
+# %% [markdown]
+# ## All components
+
+# %%
+full = fits[fits.model == "all"]
+bars.by_fully_seen(full, "r, all")
+
+# %% tags=["remove-input"]
+Prose(readings.growth(full, "the full model's r"))

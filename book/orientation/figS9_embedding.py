@@ -1,0 +1,49 @@
+# %% [markdown]
+# # Figure S9: Would a t-SNE map have shown the same?
+#
+# t-SNE lays out images so that those with like activity in the penultimate layer are neighbours.
+# The paper argues that such a map shows how well instances are told apart, but not what they
+# share, and that this is why it needs an invariance score.
+#
+# We map views over all orientations, of the fully-seen and the tested instances. The network is
+# that of [Figure 5a](fig5_neurons.ipynb): airplanes, seed $\hat{\alpha}$, $N = 40$.
+
+# %% tags=["parameters", "hide-input"]
+from askew import parameters as allowed
+
+scale: allowed.Scale = "small"
+points_per_instance: allowed.PointCount = 60
+random_seed: allowed.Index = 0
+repeats: allowed.Count = 1  # the last one is drawn
+epochs: allowed.Count | None = None
+cubelets: allowed.Cubelets | None = None  # along each side of the cube
+silhouette_axis: allowed.SilhouetteAxis = "z"  # z: the authors' code; x: their text
+
+# %% tags=["runs", "hide-input"]
+from askew.orientation import grid
+from askew.orientation.analyses import Embedding
+from askew.orientation.setup import Condition, Setup
+
+setup = Setup(scale, random_seed, repeats, epochs=epochs, cubelets=cubelets)
+study = grid.Study(setup, [Condition()], [40], silhouette_axis=silhouette_axis)
+network = study.predictions[-1]
+embedding = Embedding(predictions=network, points_per_instance=points_per_instance)
+runs = [embedding, study.fit(network)]
+
+# %% tags=["remove-input"]
+from askew.orientation import readings
+from askew.orientation.charts import neurons
+from askew.page import Prose
+
+readings.scale_note("orientation/figS9", study)
+
+# %% [markdown]
+# The four panels are one map, coloured in four ways. Panel a reuses 20 colours for the 50
+# instances, and panel c shows the [predictive model](fig4_predictive_model.ipynb).
+
+# %%
+views = neurons.embedded_views(embedding, study.fit(network))
+neurons.embedding(views)
+
+# %% tags=["remove-input"]
+Prose(readings.neighbours(views))

@@ -1,0 +1,106 @@
+"""Single neurons, and the t-SNE map of all of them."""
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from askew.orientation import fitting
+from askew.orientation.analyses import Embedding, Fit, Portraits
+from askew.orientation.charts import colours
+from askew.orientation.charts.heatmaps import heatmap
+from askew.orientation.charts.pictures import tiles
+from askew.orientation.cube import Cube
+from askew.orientation.outcomes import ANGLES, angles, outcomes
+from askew.orientation.seeds import SEEDS
+from askew.page import picture
+from askew.runs import local
+
+
+def portraits(spec: Portraits) -> alt.VConcatChart:
+    """A row for each neuron: top views and heatmap, of a fully- and a partially-seen instance."""
+    run, arrays = spec.run, local.load([spec])[spec].arrays
+    rows = []
+    for row, neuron in enumerate(arrays["neurons"]):
+        panels: list[alt.Chart | alt.LayerChart] = []
+        for side, kind in enumerate(["fully seen", "partially seen"]):
+            instance, poses = int(arrays["instances"][row, side]), arrays["top_views"][row, side]
+            top = pd.DataFrame(poses.round(2), columns=ANGLES)
+            top["row"], top["column"] = np.divmod(top.index, 3)
+            top["url"] = [
+                picture(image)
+                for image in run.imaging.draw(run.category_of(instance), instance, poses)
+            ]
+            cells = pd.DataFrame(
+                {
+                    "value": arrays["heatmaps"][row, side].astype(float).round(2),
+                    "images": arrays["images"][row, side],
+                }
+            )
+            panels += [
+                tiles(top, 38, 40, labels=False, tooltip=ANGLES).properties(
+                    title=f"Neuron {neuron}, {kind}"
+                ),
+                heatmap(
+                    cells.reset_index(names="cell"),
+                    SEEDS[run.seed],
+                    Cube(spec.cubelets),
+                    title=f"Instance {instance}",
+                    legend="Activity",
+                    scheme=colours.ACTIVITY,
+                    size=120,
+                ),
+            ]
+        rows.append(alt.hconcat(*panels, spacing=8))
+    return alt.vconcat(*rows).configure_title(fontSize=11).configure_legend(orient="bottom")
+
+
+def embedded_views(spec: Embedding, fit: Fit) -> pd.DataFrame:
+    """The embedded views, with their place on the map and the predictive model's value."""
+    records = local.load([spec, spec.predictions, fit])
+    arrays = records[spec].arrays
+    views = outcomes(spec.predictions, records[spec.predictions]).iloc[arrays["rows"]]
+    model = fitting.prediction(fit, records[fit])
+    model = (model - model.min()) / np.ptp(model)
+    x, y = arrays["points"].astype(float).T.round(2)
+    predicted = model[Cube(fit.cubelets).index(angles(views))].round(2)
+    return views[["instance", "tested", "correct"]].assign(x=x, y=y, predicted=predicted)
+
+
+def embedding(views: pd.DataFrame) -> alt.ConcatChart:
+    views = views.assign(
+        Instances=np.where(views.tested, "Partially seen", "Fully seen"),
+        Answer=np.where(views.correct, "Right", "Wrong"),
+    ).drop(columns=["tested", "correct"])
+    base = (
+        alt.Chart(views, width=290, height=290)
+        .mark_circle(size=9, opacity=0.9, aria=False)
+        .encode(
+            x=alt.X("x", axis=None),
+            y=alt.Y("y", axis=None),
+            tooltip=["instance", "Instances", "predicted", "Answer"],
+        )
+    )
+    panels = {
+        "(a) Instance": alt.Color("instance:N", scale=alt.Scale(scheme="category20"), legend=None),
+        "(b) Experience": alt.Color(
+            "Instances:N",
+            scale=alt.Scale(domain=["Fully seen", "Partially seen"], range=["#999999", "#d55e00"]),
+            title=None,
+        ),
+        "(c) Predicted generalizability": alt.Color(
+            "predicted:Q",
+            scale=alt.Scale(scheme=colours.ACCURACY, domain=[0, 1]),
+            title="f, scaled",
+        ),
+        "(d) The network's answer": alt.Color(
+            "Answer:N",
+            scale=alt.Scale(domain=["Wrong", "Right"], range=["#440154", "#d8c400"]),
+            title=None,
+        ),
+    }
+    charts = [base.encode(color=colour).properties(title=title) for title, colour in panels.items()]
+    return (
+        alt.concat(*charts, columns=2)
+        .resolve_scale(color="independent")
+        .configure_legend(orient="bottom")
+    )

@@ -1,0 +1,67 @@
+"""Invariance against accuracy, and that of fully-seen against partially-seen instances."""
+
+import altair as alt
+import pandas as pd
+
+from askew.orientation.charts import colours
+from askew.orientation.tables import INSTANCE_GROUPS
+
+_UNIT = alt.Scale(domain=[0, 1])
+_READINGS = {"text": "The text's reading", "code": "The code's reading"}
+
+
+def _points(table: pd.DataFrame, x: str, y: str) -> alt.Chart:
+    about = ["Experiment", "Seed", "N", "Repeat", "Set", "undertrained", x, y]
+    return (
+        alt.Chart()
+        .mark_point(filled=True, size=45, opacity=0.75, strokeWidth=1.2)
+        .encode(
+            color=alt.Color("Set:N", scale=colours.SETS, title="Orientations"),
+            stroke=alt.Stroke(
+                "flag:N",
+                scale=alt.Scale(domain=["undertrained"], range=["black"]),
+                title=None,
+                legend=alt.Legend() if table.undertrained.any() else None,
+            ),
+            tooltip=about,
+        )
+    )
+
+
+def _by_reading(table: pd.DataFrame, *layers: alt.Chart) -> alt.FacetChart:
+    """A column for each reading. ViTs get a row of their own, as in the paper."""
+    table = table.round(3).assign(
+        Reading=table.Reading.map(_READINGS),
+        Networks=table.Experiment.str.contains("ViT").map({False: "Convolutional", True: "ViT"}),
+        flag=table.undertrained.map({True: "undertrained", False: ""}),
+    )
+    return alt.layer(*layers, data=table, width=240, height=240).facet(
+        column=alt.Column("Reading:N", sort=list(_READINGS.values()), title=None),
+        row=alt.Row("Networks:N", title=None),
+    )
+
+
+def against_accuracy(invariances: pd.DataFrame) -> alt.FacetChart:
+    table = invariances.rename(columns={"value": "Invariance", "accuracy": "Accuracy"})
+    shapes = alt.Scale(domain=INSTANCE_GROUPS, range=["circle", "cross"])
+    points = _points(table, "Invariance", "Accuracy").encode(
+        x=alt.X("Invariance:Q", scale=_UNIT),
+        y=alt.Y("Accuracy:Q", scale=_UNIT),
+        shape=alt.Shape("Instances:N", scale=shapes),
+    )
+    return _by_reading(table, points)
+
+
+def dissemination(table: pd.DataFrame) -> alt.FacetChart:
+    partial, full = INSTANCE_GROUPS
+    points = _points(table, full, partial).encode(
+        x=alt.X(f"{full}:Q", scale=_UNIT, title="Invariance, fully seen"),
+        y=alt.Y(f"{partial}:Q", scale=_UNIT, title="Invariance, partially seen"),
+    )
+    parity = (
+        alt.Chart()
+        .transform_aggregate(points="count()")
+        .mark_rule(color="grey", strokeDash=[4, 4])
+        .encode(x=alt.datum(0), y=alt.datum(0), x2=alt.datum(1), y2=alt.datum(1))
+    )
+    return _by_reading(table, parity, points)

@@ -1,0 +1,57 @@
+"""Accuracy when the choice is among all 50 instances, and when it is among the ten tested ones."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from askew.orientation import pattern, tables
+from askew.orientation.grid import Study
+from askew.orientation.outcomes import angles
+from askew.orientation.results import Result
+from askew.orientation.specs import TESTED
+from askew.shapes import INSTANCES
+
+CHOICES = {"correct": "Among all 50", "correct_among_tested": "Among the ten"}
+ZONES = {"near": "Near the seed", "band": "The band", "holes": "The holes"}
+BETS = "Errors that name a fully-seen instance"
+CLEARLY = 1.5  # times chance
+
+
+def by_zone(results: Sequence[Result]) -> pd.DataFrame:
+    """For runs that share a seed."""
+    views = pd.concat(
+        result.tested.assign(bet=result.tested.predicted.isin(result.run.fully_seen_instances))
+        for result in results
+    )
+    zones = pattern.zones(angles(views), results[0].seed)
+    table = views.groupby(zones)[list(CHOICES)].mean().rename(columns=CHOICES)
+    table[BETS] = views.bet.where(~views.correct).astype(float).groupby(zones).mean()
+    return table.reindex(list(ZONES)).rename(index=ZONES).reset_index(names="Zone")
+
+
+def verdict(zones: pd.DataFrame, results: Sequence[Result]) -> str:
+    """What the table of `by_zone` says about the holes."""
+    holes = zones.set_index("Zone").loc[ZONES["holes"]]
+    among_all, among_ten = holes[list(CHOICES.values())]
+    if holes.isna().any():
+        return "The holes hold no test image or no error, so they can't answer the question."
+    rivals = results[0].run.fully_seen / (INSTANCES - 1)
+    answer = (
+        "**So the network is not blind there:** it can partly tell the ten apart"
+        if among_ten >= CLEARLY / TESTED
+        else "**So nothing here shows that the network sees in the holes:** it can hardly tell the ten apart"
+    )
+    return (
+        f"In the holes, accuracy is {among_all * INSTANCES:.1f} times chance among all 50, and "
+        f"{among_ten * TESTED:.1f} times chance among the ten. {answer} (we ask for {CLEARLY} "
+        f"times chance). Of its errors there, {holes[BETS]:.1%} name a fully-seen instance; errors "
+        f"spread evenly would do so {rivals:.1%} of the time."
+    )
+
+
+def trends(study: Study) -> pd.DataFrame:
+    """OoD accuracy under both choices, as one table of `tables` with a choice as its Experiment."""
+    return pd.concat(
+        tables.ood_accuracies(study, column).assign(Experiment=name)
+        for column, name in CHOICES.items()
+    )

@@ -1,0 +1,32 @@
+"""What pages call things."""
+
+from askew.orientation.setup import Condition, Setup
+from askew.training.architectures import TITLES
+
+CATEGORIES = {"airplane": "Airplanes", "car": "Cars", "shepard_metzler": "Shepard-Metzler"}
+CONTROLS = {
+    "pretrained": "pretrained",
+    "rotated": "rotated images",
+    "half_data": "half the data",
+    "plain_adam": "plain Adam",
+    "from_scratch": "from scratch",
+}
+MODELS = {
+    "random_uniform": "Null: random",
+    "fully_seen_accuracy": "Null: fully-seen accuracy",
+    "seed_indicator": "Null: in the seed or not",
+    "small_angle": "Small angle",
+    "in_plane": "In-plane",
+    "small_angle_in_plane": "Small angle + in-plane",
+    "all": "All components",
+}
+
+
+def experiment(setup: Setup, condition: Condition) -> str:
+    """What sets a condition apart, other than its seed. A narrow network is called so."""
+    if condition.family == "resnet18" and condition.control == "none":
+        objects = filter(None, [condition.category, condition.tested_category])
+        return " → ".join(CATEGORIES[each] for each in objects)
+    parts = TITLES[setup.recipe(condition).architecture], CONTROLS.get(condition.control)
+    name = ", ".join(filter(None, parts))
+    return name[0].upper() + name[1:]

@@ -1,0 +1,145 @@
+"""Computed sentences about a study's tables. Like those in `prose`, they hold for any parameters."""
+
+import pandas as pd
+from scipy.spatial import KDTree
+
+from askew.orientation import names, prose
+from askew.orientation.grid import Study
+from askew.orientation.results import load
+from askew.orientation.seeds import SYMBOLS
+from askew.page import Prose, listed
+
+CONDITION = ["Experiment", "Seed"]
+NOTHING = "No run here gives this a value."
+
+
+def scale_note(chapter: str, *studies: Study) -> Prose:
+    """The page's scale, with the cells that it leaves out and the command that fills them."""
+    setup, cells = studies[0].setup, [cell for study in studies for cell in study.cells]
+    note = prose.scale_note(setup, [spec.run for cell in cells for spec in cell.predictions]).text
+    if left_out := sum(not cell.predictions for cell in cells):
+        scale = "" if setup.scale == "small" else f" --scale {setup.scale}"
+        note += (
+            f"\n>\n> {left_out} of this page's {len(cells)} cells are **not run** at this "
+            f"scale. To train them: `./run{scale} --only {chapter} -p whole_grid=true`"
+        )
+    return Prose(note)
+
+
+def _span(values: "pd.Series[float]", digits: int = 2) -> str:
+    return " to ".join(
+        dict.fromkeys(f"{value:.{digits}f}" for value in (values.min(), values.max()))
+    )
+
+
+def _share(flags: "pd.Series[bool]", what: str = "conditions") -> str:
+    return f"{flags.sum()} of {len(flags)} {what}"
+
+
+def _named(conditions: pd.Index) -> str:
+    return listed(f"{experiment} at {seed}" for experiment, seed in conditions)
+
+
+def _means(table: pd.DataFrame, by: str, column: str = "value") -> pd.DataFrame:
+    """Means over repeats: a row for each condition that has any, and a column for each `by`."""
+    return (
+        table.groupby([*CONDITION, by], sort=False)[column]
+        .mean()
+        .unstack(sort=False)
+        .dropna(how="all")
+    )
+
+
+def growth(table: pd.DataFrame, measure: str, column: str = "value") -> str:
+    """How a measure changes from the smallest N to the largest."""
+    means = _means(table, "N", column)
+    if len(means.columns) < 2 or means.iloc[:, [0, -1]].dropna().empty:
+        return f"No condition has {measure} at both ends of a range of N, so there is no trend to read."
+    first, last = means.columns[[0, -1]]
+    change = (means[last] - means[first]).dropna()
+    sentence = (
+        f"From N = {first} to N = {last}, {measure} rises in {_share(change > 0)}. "
+        f"The change is {change.max():+.2f} for {_named(change.nlargest(1).index)}"
+    )
+    if len(change) > 1:
+        sentence += f", the highest, and {change.min():+.2f} for {_named(change.nsmallest(1).index)}, the lowest"
+    return sentence + "."
+
+
+def model_fit(table: pd.DataFrame) -> str:
+    """The full model against the paper's bar of 0.8, its two main parts, and the nulls."""
+    means = _means(table, "model").dropna(subset="all")
+    if means.empty:
+        return NOTHING
+    masked = _means(table, "model", "masked")["all"]
+    nulls = means[["random_uniform", "fully_seen_accuracy"]].stack()
+    return (
+        f"The full model's r is {_span(means['all'])}, and passes the paper's 0.8 in "
+        f"{_share(means['all'] > 0.8)}. Without the seed's own cubelets it is {_span(masked)}. "
+        f"Noise in the accuracies caps r at about {_span(_means(table, 'model', 'ceiling')['all'])}. "
+        f"The in-plane component alone beats the small-angle one in {_share(means.in_plane > means.small_angle)}, "
+        f"and the silhouette components change r by {_span(means['all'] - means.small_angle_in_plane)}. "
+        f"The random and the fully-seen null give {_span(nulls)}; knowing only where the seed is "
+        f"gives {_span(means.seed_indicator)}."
+    )
+
+
+def split(table: pd.DataFrame) -> str:
+    """Accuracy in G and outside it, against each other and against chance."""
+    keys = [*CONDITION, "N"]
+    means = table.groupby([*keys, "Set"]).value.mean().unstack().dropna()
+    if means.empty:
+        return NOTHING
+    chance = table.groupby(keys).chance.mean()[means.index]
+    return (
+        f"Accuracy is higher in G than outside it in {_share(means['G'] > means['not G'], 'cells')}. "
+        f"In G it is {_span(means['G'], 3)}, and above chance in {_share(means['G'] > chance, 'cells')}. "
+        f"Outside G it is {_span(means['not G'], 3)}, and at or below chance in "
+        f"{_share(means['not G'] <= chance, 'cells')}. "
+        f"G takes up {_span(table.share[table.Set == 'G'])} of all orientations."
+    )
+
+
+def parity(table: pd.DataFrame, margin: float = 0.1) -> str:
+    """How many points lie near the diagonal, under each reading."""
+    gaps = (table["Fully seen"] - table["Partially seen"]).abs().dropna()
+    if gaps.empty:
+        return NOTHING
+    counts = [
+        f"{_share(gap <= margin, 'points')} under the {reading}'s reading"
+        for reading, gap in gaps.groupby(table.Reading)
+    ]
+    return f"The two scores are within {margin} of each other for {listed(counts)}."
+
+
+def neighbours(views: pd.DataFrame) -> str:
+    """How well a t-SNE map keeps instances apart."""
+    places = views[["x", "y"]].to_numpy()
+    nearest = KDTree(places).query(places, k=2)[1][:, 1]
+    same = views.instance == views.instance.to_numpy()[nearest]
+    return (
+        f"A point's nearest neighbour on the map shows the same instance for "
+        f"{same[~views.tested].mean():.0%} of the fully-seen views, and for "
+        f"{same[views.tested].mean():.0%} of the partially-seen ones. The network names "
+        f"{views.correct[~views.tested].mean():.0%} of the first and "
+        f"{views.correct[views.tested].mean():.0%} of the second correctly."
+    )
+
+
+def patterns(study: Study) -> Prose:
+    """For each condition that is run, its trend in N and whether the band stands out."""
+    paragraphs = []
+    for condition in dict.fromkeys(cell.condition for cell in study.cells if cell.predictions):
+        results = load(
+            [
+                spec
+                for cell in study.cells
+                if cell.condition == condition
+                for spec in cell.predictions
+            ]
+        )
+        name = f"{names.experiment(study.setup, condition)}, seed {SYMBOLS[condition.seed]}"
+        paragraphs.append(
+            f"*{name}.* {prose.trend(results)} {prose.pattern(results)} {prose.convergence(results)}"
+        )
+    return Prose("\n\n".join(paragraphs) or "Nothing on this page is run at this scale.")
