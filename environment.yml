@@ -7,7 +7,6 @@ dependencies:
   # What pip gets from the system or fetches for itself
   - python >=3.11,<3.14
   - pip
-  - hatchling >=1.27
   - editables
   - mesalib >=26
   - pyopengl >=3.1.7
@@ -35,6 +34,7 @@ dependencies:
   - scikit-learn >=1.5,<2
   - vl-convert-python >=1.8,<2
   # Development
+  - hatchling >=1.27
   - jupyterlab >=4,<5
   - mypy >=1.15,<2
   - pytest >=8

@@ -58,7 +58,8 @@ Prose(readings.growth(accuracies, "OoD accuracy"))
 # component are the paper's Eqs. 1 and 2:
 #
 # $$
-# A(\theta) = \max_{\theta_s} \, (1 - \phi / \pi) \qquad E(\theta) = \max_{\theta_s} \, | \mathbf{c} \cdot \hat{e} |
+# A(\theta) = \max_{\theta_s} \, (1 - \phi / \pi)
+# \qquad E(\theta) = \max_{\theta_s} \, | \mathbf{c} \cdot \hat{e} |
 # $$
 #
 # Two *silhouette* components, $S_A$ and $S_E$, are the same for the seed seen from behind, where

@@ -78,7 +78,7 @@ def _parser() -> argparse.ArgumentParser:
 def _analyze_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="askew analyze",
-        description="The orientation paper's heatmap and predictive model, for your own model's results.",
+        description="The orientation paper's heatmap and model, for your own predictions.",
         allow_abbrev=False,
     )
     add = parser.add_argument

@@ -39,7 +39,7 @@ def verdict(zones: pd.DataFrame, results: Sequence[Result]) -> str:
     answer = (
         "**So the network is not blind there:** it can partly tell the ten apart"
         if among_ten >= CLEARLY / TESTED
-        else "**So nothing here shows that the network sees in the holes:** it can hardly tell the ten apart"
+        else "**So it may well be blind there:** it can hardly tell the ten apart"
     )
     return (
         f"In the holes, accuracy is {among_all * INSTANCES:.1f} times chance among all 50, and "

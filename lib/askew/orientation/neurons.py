@@ -40,13 +40,13 @@ class Probe:
 
 
 def normalised(activations: NDArray[np.float32]) -> tuple[NDArray[np.float32], NDArray[np.intp]]:
-    """The activity of the neurons that ever fire, as a share of each one's maximum, and their numbers.
+    """Activity as a share of its maximum, for the neurons that ever fire; and their numbers.
 
     Negative activations, which only a ViT has, count as 0. That keeps δ within [0, 1].
     """
     peaks = activations.max(axis=0)
     alive = np.flatnonzero(peaks > 0)
-    return np.maximum(activations[:, alive], 0) / peaks[alive], alive
+    return np.asarray(np.maximum(activations[:, alive], 0) / peaks[alive]), alive
 
 
 def set_means(spec: Activity, job: Job) -> Outcome:

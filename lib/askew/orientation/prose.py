@@ -16,7 +16,7 @@ from askew.training.architectures import FULL_SIZE, TITLES
 
 
 def scale_note(setup: Setup, runs: Sequence[Training] = ()) -> Prose:
-    """The page's scale, and where its runs (or the scale's usual run) are less than the paper's."""
+    """The page's scale, and how its runs (or the scale's usual one) fall short of the paper's."""
     repeats = 1 + max(run.repeat for run in runs) if runs else None
     runs = runs or [setup.run(Condition(), 40)]
     paper = Setup("paper").run(Condition(), 40)
@@ -26,7 +26,8 @@ def scale_note(setup: Setup, runs: Sequence[Training] = ()) -> Prose:
         shrunk.append(f"images are {size} px wide, not {paper.imaging.image_size}")
     if (views := setup.sizes.views_per_instance) < paper.views_per_instance:
         shrunk.append(
-            f"a run trains on {INSTANCES * views:,} images, not {INSTANCES * paper.views_per_instance:,}"
+            f"a run trains on {INSTANCES * views:,} images, "
+            f"not {INSTANCES * paper.views_per_instance:,}"
         )
     if narrow:
         stand_ins = listed(
@@ -42,7 +43,7 @@ def scale_note(setup: Setup, runs: Sequence[Training] = ()) -> Prose:
         )
     if repeats and repeats < 5:
         shrunk.append(
-            f"an experiment is run {'once' if repeats == 1 else f'at most {repeats} times'}, not five times"
+            f"an experiment has {'one run' if repeats == 1 else f'up to {repeats} runs'}, not five"
         )
     note = f"> **Scale: `{setup.scale}`.** "
     if setup.scale == "smoke":
@@ -72,7 +73,9 @@ def course(values: Sequence[float]) -> str:
         return "rises" + " at every step" * (len(steps) > 1)
     if all(step < 0 for step in steps):
         return "falls" + " at every step" * (len(steps) > 1)
-    return "moves both ways" if any(steps) else "stays level"
+    if min(steps) < 0 < max(steps):
+        return "moves both ways"
+    return "rises or " * (max(steps) > 0) + "falls or " * (min(steps) < 0) + "stays level"
 
 
 def by_count(means: "pd.Series[float]") -> str:
@@ -113,4 +116,4 @@ def convergence(results: Sequence[Result]) -> str:
             f"instances** (the lowest is at {lowest:.3f}), and are marked as undertrained. "
             "Such a network hides the effect, so it says little about the paper."
         )
-    return f"Every network learned its task: the lowest accuracy on fully-seen instances is {lowest:.3f}."
+    return f"Accuracy on the fully-seen instances is {lowest:.3f} or more: the task was learned."

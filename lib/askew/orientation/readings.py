@@ -1,4 +1,4 @@
-"""Computed sentences about a study's tables. Like those in `prose`, they hold for any parameters."""
+"""Computed sentences about a study's tables, which hold for any parameters."""
 
 import pandas as pd
 from scipy.spatial import KDTree
@@ -54,7 +54,7 @@ def growth(table: pd.DataFrame, measure: str, column: str = "value") -> str:
     """How a measure changes from the smallest N to the largest."""
     means = _means(table, "N", column)
     if len(means.columns) < 2 or means.iloc[:, [0, -1]].dropna().empty:
-        return f"No condition has {measure} at both ends of a range of N, so there is no trend to read."
+        return f"No condition has {measure} at both ends of a range of N, so there is no trend."
     first, last = means.columns[[0, -1]]
     change = (means[last] - means[first]).dropna()
     sentence = (
@@ -62,7 +62,8 @@ def growth(table: pd.DataFrame, measure: str, column: str = "value") -> str:
         f"The change is {change.max():+.2f} for {_named(change.nlargest(1).index)}"
     )
     if len(change) > 1:
-        sentence += f", the highest, and {change.min():+.2f} for {_named(change.nsmallest(1).index)}, the lowest"
+        lowest = _named(change.nsmallest(1).index)
+        sentence += f", the highest, and {change.min():+.2f} for {lowest}, the lowest"
     return sentence + "."
 
 
@@ -76,9 +77,11 @@ def model_fit(table: pd.DataFrame) -> str:
     return (
         f"The full model's r is {_span(means['all'])}, and passes the paper's 0.8 in "
         f"{_share(means['all'] > 0.8)}. Without the seed's own cubelets it is {_span(masked)}. "
-        f"Noise in the accuracies caps r at about {_span(_means(table, 'model', 'ceiling')['all'])}. "
-        f"The in-plane component alone beats the small-angle one in {_share(means.in_plane > means.small_angle)}, "
-        f"and the silhouette components change r by {_span(means['all'] - means.small_angle_in_plane)}. "
+        f"Noise caps r at about {_span(_means(table, 'model', 'ceiling')['all'])}. "
+        f"The in-plane component alone beats the small-angle one in "
+        f"{_share(means.in_plane > means.small_angle)}, "
+        f"and the silhouette components change r by "
+        f"{_span(means['all'] - means.small_angle_in_plane)}. "
         f"The random and the fully-seen null give {_span(nulls)}; knowing only where the seed is "
         f"gives {_span(means.seed_indicator)}."
     )
@@ -92,8 +95,10 @@ def split(table: pd.DataFrame) -> str:
         return NOTHING
     chance = table.groupby(keys).chance.mean()[means.index]
     return (
-        f"Accuracy is higher in G than outside it in {_share(means['G'] > means['not G'], 'cells')}. "
-        f"In G it is {_span(means['G'], 3)}, and above chance in {_share(means['G'] > chance, 'cells')}. "
+        f"Accuracy is higher in G than outside it in "
+        f"{_share(means['G'] > means['not G'], 'cells')}. "
+        f"In G it is {_span(means['G'], 3)}, and above chance in "
+        f"{_share(means['G'] > chance, 'cells')}. "
         f"Outside G it is {_span(means['not G'], 3)}, and at or below chance in "
         f"{_share(means['not G'] <= chance, 'cells')}. "
         f"G takes up {_span(table.share[table.Set == 'G'])} of all orientations."
@@ -140,6 +145,13 @@ def patterns(study: Study) -> Prose:
         )
         name = f"{names.experiment(study.setup, condition)}, seed {SYMBOLS[condition.seed]}"
         paragraphs.append(
-            f"*{name}.* {prose.trend(results)} {prose.pattern(results)} {prose.convergence(results)}"
+            " ".join(
+                [
+                    f"*{name}.*",
+                    prose.trend(results),
+                    prose.pattern(results),
+                    prose.convergence(results),
+                ]
+            )
         )
     return Prose("\n\n".join(paragraphs) or "Nothing on this page is run at this scale.")

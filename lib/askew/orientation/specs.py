@@ -6,11 +6,13 @@ from functools import cached_property
 from typing import Annotated
 
 from askew.allowed import Count, Index, Range
+from askew.errors import InputError
 from askew.orientation.seeds import Seed
 from askew.orientation.views import Imaging, Split, Views
 from askew.runs.spec import Run, Spec, optional
 from askew.shapes import INSTANCES, Category
 from askew.streams import Stream
+from askew.training.architectures import PATCH_SIZES
 from askew.training.recipe import Recipe
 
 TESTED = 10  # partially-seen instances that are tested outside their seed
@@ -44,10 +46,19 @@ class Training(Run):
     rotate: bool = optional(False)
     jitter: bool = optional(False)
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        architecture, size = self.recipe.architecture, self.imaging.image_size
+        if size % (patch := PATCH_SIZES.get(architecture, 1)):
+            raise InputError(
+                f"image_size must be a multiple of {patch} for {architecture}, not {size}."
+            )
+
     @property
     def label(self) -> str:
         objects = " to ".join(filter(None, [self.category, self.tested_category]))
-        return f"{self.recipe.architecture} {objects} {self.seed} N={self.fully_seen} #{self.repeat + 1}"
+        task = f"{objects}, {self.seed}, N = {self.fully_seen}, repeat {self.repeat + 1}"
+        return f"{self.recipe.architecture} on {task}"
 
     @property
     def key(self) -> tuple[int, int]:

@@ -50,7 +50,8 @@ def execute(chapter: Chapter, values: Mapping[str, Any], options: Options, targe
     except papermill.PapermillExecutionError as error:
         code = "\n".join(f"    {line}" for line in error.source.splitlines())
         raise AskewError(
-            f"{chapter.id} failed in cell [{error.exec_count}]:\n{code}\n{error.ename}: {error.evalue}"
+            f"{chapter.id} failed in cell [{error.exec_count}]:\n{code}\n"
+            f"{error.ename}: {error.evalue}"
         ) from error
     except DeadKernelError as error:
         cells = jupytext.read(target).cells

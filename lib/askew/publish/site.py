@@ -35,8 +35,8 @@ def build(root: Path, values: Mapping[Chapter, Values], options: Options, out: P
 
         print("Building the site", file=sys.stderr)
         html = _run_jupyter_book(root, source)
-        for name, folder in ("html", html), ("notebooks", executed):
-            with replacing(out / name) as draft:
+        for folder in html, executed:
+            with replacing(out / folder.name) as draft:
                 folder.rename(draft)
     (out / "failed.ipynb").unlink(missing_ok=True)
 

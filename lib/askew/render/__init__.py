@@ -11,6 +11,9 @@ from askew.shapes.parts import Mesh
 # Raise this when either renderer's pixels change; tests/test_golden.py notices.
 REVISION = 1
 
+# The most by which the two renderers differ on an image, on average over its pixels, of 255.
+TOLERANCE = 4
+
 Renderer = Literal["batched", "pyrender"]
 
 _MODULES = {"batched": "askew.render.batched", "pyrender": "askew.render.reference"}

@@ -1,6 +1,8 @@
 """The default renderer: many views of a mesh in one draw call, each in a tile of its own."""
 
+import sys
 from functools import cache
+from typing import Any
 
 import moderngl
 import numpy as np
@@ -10,6 +12,9 @@ from askew.render import egl, scene
 from askew.shapes.parts import Mesh, area_vectors
 
 SHEET = 512  # pixels along a side of the framebuffer
+
+# Other systems have no EGL, and give a context without a window by their own means.
+_EGL: dict[str, Any] = {"backend": "egl", "libgl": "libGL.so.1", "libegl": "libEGL.so.1"}
 
 _VERTEX_SHADER = """
 #version 330
@@ -48,7 +53,7 @@ def _program() -> moderngl.Program:
     egl.prepare()
     try:
         context = moderngl.create_context(
-            standalone=True, backend="egl", libgl="libGL.so.1", libegl="libEGL.so.1"
+            standalone=True, **(_EGL if sys.platform == "linux" else {})
         )
     except Exception as error:  # moderngl raises nothing more specific
         raise egl.unavailable(error) from error

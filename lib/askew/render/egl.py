@@ -25,4 +25,4 @@ def prepare() -> None:
 
 
 def unavailable(cause: Exception) -> AskewError:
-    return AskewError(f"{MISSING}; opening them gave: {cause}.")
+    return AskewError(f"{MISSING}; opening them gave: {' '.join(str(cause).split())}.")

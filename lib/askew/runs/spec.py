@@ -31,10 +31,10 @@ class Settings:
     """Values that are checked against their annotations and have one form in JSON."""
 
     def __post_init__(self) -> None:
+        cls: type = type(self)
+        annotations = _annotations(cls)
         for each in fields(self):
-            value = checked(
-                each.name, getattr(self, each.name), _annotations(type(self))[each.name]
-            )
+            value = checked(each.name, getattr(self, each.name), annotations[each.name])
             object.__setattr__(self, each.name, value)
 
     def to_json(self) -> dict[str, Any]:

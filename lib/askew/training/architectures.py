@@ -24,6 +24,9 @@ TITLES: dict[str, str] = {
     "narrow_vit_base": "narrow ViT",
 }
 
+# A ViT cuts the image into squares of this many pixels.
+PATCH_SIZES: dict[Architecture, int] = {"vit_base": 16, "narrow_vit_base": 8}
+
 NARROW: dict[Architecture, Architecture] = {
     "resnet18": "narrow_resnet18",
     "densenet121": "narrow_densenet121",

@@ -7,6 +7,7 @@ after OpenGL has drawn crashes the process.
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import safetensors.torch
 import timm
@@ -16,7 +17,7 @@ from timm.models.vision_transformer import VisionTransformer
 from torch import nn
 
 from askew.errors import AskewError
-from askew.training.architectures import Architecture
+from askew.training.architectures import PATCH_SIZES, Architecture
 from askew.training.cornet import cornet_s
 from askew.training.narrow_resnet import narrow_resnet
 
@@ -42,7 +43,14 @@ MODELS: dict[Architecture, Model] = {
     ),
     "narrow_cornet_s": Model(partial(cornet_s, widths=(16, 32, 64, 128), expansion=1)),
     "narrow_vit_base": Model(
-        partial(VisionTransformer, patch_size=8, embed_dim=64, depth=4, num_heads=4, mlp_ratio=2),
+        partial(
+            VisionTransformer,
+            patch_size=PATCH_SIZES["narrow_vit_base"],
+            embed_dim=64,
+            depth=4,
+            num_heads=4,
+            mlp_ratio=2,
+        ),
         convolutional=False,
     ),
 }
@@ -59,14 +67,14 @@ def build(
 ) -> nn.Module:
     """A network on the CPU, whose initial weights depend on `seed` alone."""
     model = MODELS[architecture]
-    shape = {"num_classes": classes, "in_chans": channels}
+    shape: dict[str, Any] = {"num_classes": classes, "in_chans": channels}
     if not model.convolutional:
         shape["img_size"] = image_size
     torch.manual_seed(seed)
     if not pretrained:
         return model.constructor(**shape)
     try:
-        return partial(timm.create_model, PRETRAINED[architecture], pretrained=True)(**shape)
+        return timm.create_model(PRETRAINED[architecture], pretrained=True, **shape)
     except OSError as error:
         source = f"huggingface.co/timm/{PRETRAINED[architecture]}"
         raise AskewError(

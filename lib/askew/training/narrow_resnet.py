@@ -14,6 +14,7 @@ class Block(nn.Module):
     ) -> None:
         super().__init__()
         first, second = kernels
+        self.needs_even_sides = first == 2
         self.branch = nn.Sequential(
             nn.Conv2d(
                 given, width, first, stride, padding=first // 2 if first % 2 else 0, bias=False
@@ -30,6 +31,8 @@ class Block(nn.Module):
             )
 
     def forward(self, features: torch.Tensor) -> torch.Tensor:
+        if self.needs_even_sides and features.shape[-1] % 2:
+            features = nn.functional.pad(features, (0, 1, 0, 1))
         return torch.relu_(self.branch(features) + self.shortcut(features))
 
 

@@ -65,7 +65,7 @@ def _bars(
             domain=[_MARKERS[name] for name in markers], range=[_SHAPES[name] for name in markers]
         )
         layers.append(
-            base.transform_fold(markers, as_=["name", "level"])
+            base.transform_fold([*markers], as_=["name", "level"])
             .transform_calculate(marker=f"{json.dumps(_MARKERS)}[datum.name]")
             .transform_filter("isValid(datum.level)")
             .mark_point(stroke="black", strokeWidth=1.2, fill="white", size=36, opacity=1)

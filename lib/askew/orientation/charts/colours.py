@@ -1,5 +1,7 @@
 """One colour has one meaning throughout. The hues are Okabe and Ito's, for colour-blind readers."""
 
+from typing import Final
+
 import altair as alt
 
 from askew.orientation import names
@@ -7,8 +9,8 @@ from askew.orientation import names
 SEED = "#d55e00"  # the outline of the orientations that training showed
 SEEN, UNSEEN = "#cc79a7", "#f0e442"  # in and out of distribution
 SEEDS = {"alpha": SEED, "beta": "#0072b2", "gamma": "#009e73", "alpha_prime": "#e69f00"}
-ACCURACY = "viridis"
-ACTIVITY = "magma"
+ACCURACY: Final = "viridis"
+ACTIVITY: Final = "magma"
 FULLY_SEEN = alt.Scale(scheme=alt.SchemeParams("blues", extent=[0.3, 1.0]))  # N
 SETS = alt.Scale(domain=["G", "not G"], range=["#009e73", "#785ef0"])
 MODELS = alt.Scale(

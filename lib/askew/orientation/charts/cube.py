@@ -54,7 +54,7 @@ def cube_with_seeds() -> alt.LayerChart:
         for part in (_edges, _outline)
     )
     labels = _on_page([place for _, place in _LABELS]).assign(text=[text for text, _ in _LABELS])
-    return alt.layer(
+    layers = [
         alt.Chart(_edges(EVERYWHERE)).mark_rule(color="grey").encode(x, y, x2="x2", y2="y2"),
         alt.Chart(outlines)
         .mark_line(interpolate="linear-closed", fillOpacity=0.3, strokeWidth=0)
@@ -63,4 +63,5 @@ def cube_with_seeds() -> alt.LayerChart:
         .mark_rule()
         .encode(x, y, stroke=alt.Stroke("Seed:N", scale=scale), x2="x2", y2="y2"),
         alt.Chart(labels).mark_text(fontSize=12).encode(x, y, text="text"),
-    ).properties(width=440, height=336)
+    ]
+    return alt.LayerChart(layer=layers, width=440, height=336)

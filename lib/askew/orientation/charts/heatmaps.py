@@ -116,8 +116,8 @@ def heatmap(
     low, high = unit(seed.low), unit(seed.high)
     box = pd.DataFrame([{"x": low[across], "x2": high[across], "y": low[up], "y2": high[up]}])
     outline = alt.Chart(box).mark_rect(filled=False, stroke=colours.SEED, strokeWidth=2)
-    layers = alt.layer(squares, outline.encode(x=x, y=y, x2="x2", y2="y2"))
-    return layers.properties(title=title, width=size, height=size)
+    outline = outline.encode(x=x, y=y, x2="x2", y2="y2")
+    return alt.LayerChart(layer=[squares, outline], title=title, width=size, height=size)
 
 
 def drawing(result: Result, instance: int | None = None) -> Draw:

@@ -85,7 +85,7 @@ def paradigm(run: Training, instances: int = 3) -> alt.HConcatChart:
         )
         images = tiles(table, 64, 78, labels=False, tooltip=ANGLES)
         frames = alt.Chart(table).mark_rect().encode(images.encoding.x, images.encoding.y, fill)
-        return alt.layer(frames, images, title=title)
+        return alt.LayerChart(layer=[frames, images], title=title)
 
     return alt.hconcat(
         panel("Fully seen", run.fully_seen_instances, np.ones(len(poses), bool)),

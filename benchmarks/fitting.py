@@ -1,0 +1,26 @@
+"""One fit of the predictive model with its three ablations, on each of Figure 3's runs."""
+
+import time
+
+from askew.orientation import fitting, predictive, results
+from askew.orientation.components import components
+from askew.orientation.cube import Cube
+from askew.orientation.setup import Condition, Setup
+
+
+def main() -> None:
+    setup = Setup("small")
+    cube = Cube(setup.sizes.cubelets)
+    specs = setup.predictions(Condition(), [10, 20, 30, 40]) + setup.predictions(
+        Condition("gamma"), [40]
+    )
+    for result in results.load(specs):
+        accuracy = fitting.accuracy_cube(result.tested, cube)
+        components.cache_clear()
+        start = time.perf_counter()
+        predictive.fit(components(result.seed, cube), accuracy)
+        print(f"{time.perf_counter() - start:.2f} s, with its components: {result.run.label}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,43 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import askew.training.models  # noqa: F401  (before anything renders; see its docstring)
+from askew.runs.options import Options
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def run_all(*arguments, root=ROOT, **environment):
+    """The command as a user types it."""
+    return subprocess.run(
+        [sys.executable, root / "run_all.py", *map(str, arguments)],
+        capture_output=True,
+        text=True,
+        env=os.environ | environment,
+    )
+
+
+@pytest.fixture(autouse=True, scope="session")
+def own_cache(tmp_path_factory):
+    os.environ["ASKEW_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture
+def options(tmp_path):
+    return Options(cache=tmp_path / "cache", results=tmp_path / "results", device="cpu", jobs=1)
+
+
+@pytest.fixture
+def clone(tmp_path):
+    """A copy of the project that a test may change."""
+    root = tmp_path / "clone"
+    for name in "lib", "book", "results":
+        shutil.copytree(ROOT / name, root / name, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in "run", "run_all.py", "_config.yml", "_toc.yml", "pyproject.toml", "environment.yml":
+        shutil.copy(ROOT / name, root)
+    return root

@@ -1,0 +1,156 @@
+"""The command line, short of building the whole book."""
+
+import re
+import subprocess
+import sys
+
+import pytest
+from conftest import ROOT, run_all
+
+from askew.cli import main
+from askew.publish.chapters import chapters
+from askew.publish.parameters import as_typed, assign
+
+CHAPTERS = chapters(ROOT)
+FIG3 = ["--only", "orientation/fig3"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ([*FIG3, "-p", "epohcs=3"], "Did you mean epochs?"),
+        (["-p", "epohcs=3"], "Did you mean epochs?"),
+        ([*FIG3, "-p", "epochs=many"], "epochs must be a whole number of 1 or more, not 'many'"),
+        ([*FIG3, "-p", "epochs=0"], "1 or more"),
+        ([*FIG3, "-p", "epochs=2.5"], "whole number"),
+        ([*FIG3, "-p", "epochs"], "name=value"),
+        ([*FIG3, "-p", "seed=delta"], "one of alpha, beta, gamma, alpha_prime"),
+        ([*FIG3, "-p", "seed=3"], "one of alpha"),
+        ([*FIG3, "-p", "fully_seen=60"], "from 1 to 40"),
+        ([*FIG3, "-p", "fully_seen=10,10"], "without repeats"),
+        ([*FIG3, "-p", "fully_seen="], "from 1 to 40"),
+        ([*FIG3, "-p", "learning_rate=nan"], "a number from"),
+        ([*FIG3, "-p", "jitter=maybe"], "true or false"),
+        ([*FIG3, "-p", "architecture=vit_base", "-p", "image_size=40"], "multiple of 16"),
+        (["--only", "deviations", "-p", "epochs=1"], "Choose from scale"),
+        (["--only", "fig3"], "Did you mean orientation/fig3?"),
+        (["--jobs", "0"], "--jobs must be"),
+        (["publish", "--fresh"], "takes no --fresh"),
+    ],
+)
+def test_wrong_input_exits_2_before_anything_runs(arguments, message, tmp_path, capsys):
+    assert (
+        main([*arguments, "--out", str(tmp_path / "out"), "--cache", str(tmp_path / "cache")]) == 2
+    )
+    assert message in capsys.readouterr().err
+    assert not list(tmp_path.glob("*/*"))
+
+
+def test_values_arrive_with_their_types():
+    chapter = CHAPTERS["orientation/fig3"]
+    typed = [
+        "learning_rate=1e-3",
+        "jitter=false",
+        "fully_seen=10,40",
+        "epochs=none",
+        "seed = gamma",
+    ]
+    expected = {
+        "learning_rate": 0.001,
+        "jitter": False,
+        "fully_seen": [10, 40],
+        "epochs": None,
+        "seed": "gamma",
+    }
+    assert repr(assign([chapter], typed)[chapter]) == repr(expected)
+    assert assign([chapter], ["fully_seen=[20]"])[chapter] == {"fully_seen": [20]}
+
+
+@pytest.mark.parametrize("chapter", CHAPTERS.values(), ids=CHAPTERS)
+def test_every_default_can_be_typed_back(chapter):
+    defaults = {name: parameter.default for name, parameter in chapter.parameters.items()}
+    typed = [f"{name}={as_typed(value)}" for name, value in defaults.items()]
+    assert assign([chapter], typed)[chapter] == defaults
+    assert "scale" in defaults
+    assert not chapter.specs({}) or {"random_seed", "repeats", "epochs"} <= set(defaults)
+
+
+def test_every_chapter_file_is_in_the_table_of_contents():
+    assert {chapter.file for chapter in CHAPTERS.values()} == set((ROOT / "book").rglob("*.py"))
+
+
+def test_without_only_a_parameter_goes_to_the_chapters_that_have_it():
+    values = assign(list(CHAPTERS.values()), ["epochs=3"])
+    assert values[CHAPTERS["orientation/fig3"]] == {"epochs": 3}
+    assert values[CHAPTERS["deviations"]] == {}
+
+
+def test_list_shows_what_the_scale_sets(capsys):
+    assert main(["--list", *FIG3, "--scale", "paper"]) == 0
+    listing = capsys.readouterr().out
+    assert "batch_size = 230" in listing and "fully_seen = 10,20,30,40" in listing
+
+
+def test_a_folder_that_is_not_ours_is_left_alone(tmp_path, capsys):
+    (tmp_path / "notebooks").mkdir()
+    (tmp_path / "notebooks" / "mine.ipynb").touch()
+    assert main(["--out", str(tmp_path)]) == 2
+    assert "won't replace" in capsys.readouterr().err
+    assert main(["--out", str(tmp_path / "notebooks" / "mine.ipynb")]) == 2
+    assert (tmp_path / "notebooks" / "mine.ipynb").is_file()
+
+
+def test_train_needs_neither_jupyter_nor_altair(tmp_path):
+    for name in "altair", "IPython", "jupytext", "nbformat", "papermill", "jupyter_book", "sphinx":
+        (tmp_path / f"{name}.py").write_text("raise ModuleNotFoundError('not installed')")
+    arguments = (
+        "train",
+        "--scale",
+        "smoke",
+        "--only",
+        "orientation/figS9",
+        "--cache",
+        tmp_path / "cache",
+    )
+    done = run_all(*arguments, PYTHONPATH=str(tmp_path))
+    assert re.search(r"Runs reused: 0\. Runs trained: 1\. Device: \w+.*\n$", done.stdout), (
+        done.stderr
+    )
+    assert done.returncode == 0
+    assert "Runs reused: 1. Runs trained: 0." in run_all(*arguments).stdout
+
+
+def test_reading_records_imports_no_torch():
+    code = """
+import sys
+from askew.orientation import results, setup
+(result,) = results.load(setup.Setup("small").predictions(setup.Condition(), [40]))
+assert 0 < result.ood_accuracy < 1 and "torch" not in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", code], cwd=ROOT / "lib", check=True)
+
+
+def test_a_failing_chapter_names_its_cell_and_leaves_the_last_good_site(clone, tmp_path):
+    (clone / "_toc.yml").write_text(
+        "format: jb-book\nroot: book/trial\nchapters:\n- file: book/deviations\n"
+    )
+    (clone / "book/trial.py").write_text(
+        '# %% [markdown]\n# # Trial\n\n# %% tags=["parameters"]\n'
+        'scale: str = "small"\nsizes: list[float] = [1.0]\n'
+        "loud: bool = True\n\n# %%\nprint(repr((sizes, loud)))\n\n# %%\nratio = 1 / sizes[0]\n"
+    )
+    out = tmp_path / "out"
+    arguments = "--only", "trial", "--out", out, "-p", "loud=false", "-p"
+    assert run_all(*arguments, "sizes=1e-3,2", root=clone).returncode == 0
+    assert "([0.001, 2.0], False)" in (out / "notebooks/trial.ipynb").read_text()
+    assert "has not been executed" in (out / "html/book/deviations.html").read_text()
+    before = {file: file.read_bytes() for file in out.rglob("*") if file.is_file()}
+
+    failed = run_all(*arguments, "sizes=0", root=clone)
+    assert failed.returncode == 1 and "Traceback" not in failed.stderr
+    assert all(
+        part in failed.stderr
+        for part in ("trial failed in cell", "ratio = 1 / sizes[0]", "ZeroDivisionError")
+    )
+    (out / "failed.ipynb").unlink()
+    assert {file: file.read_bytes() for file in out.rglob("*") if file.is_file()} == before

@@ -1,0 +1,134 @@
+"""Guards on the revisions in specs.
+
+If one of these fails, the behaviour behind published runs has changed. Undo the change, or
+raise the revision that the test names, put the new values here and train the runs again.
+The values are what the code gave at that revision; other tests check that they are right.
+"""
+
+from typing import get_args
+
+import numpy as np
+import pytest
+import torch
+
+from askew import render, shapes, training
+from askew.orientation import components, predictive, views
+from askew.orientation.analyses import Fit
+from askew.orientation.cube import Cube
+from askew.orientation.seeds import SEEDS
+from askew.orientation.setup import Condition, Setup
+from askew.streams import Stream
+from askew.training import augment, loop, models
+from askew.training.images import Images
+from askew.training.recipe import Recipe
+
+
+def fingerprint(array):
+    """A weighted mean that any change in the values or their order moves."""
+    flat = np.ravel(array)
+    return float(np.mean(flat * Stream("fingerprint").array(len(flat), 1).ravel()))
+
+
+def shapes_now():
+    meshes = {
+        name: [shapes.instance(name, n) for n in range(50)] for name in get_args(shapes.Category)
+    }
+    return {name: fingerprint(np.concatenate(each)) for name, each in meshes.items()}
+
+
+def pixels_now(renderer):
+    poses = views.rotations(np.array([[0.3, 0.5, -1.0], [2.0, -0.8, 2.5]]))
+    images = render.render(shapes.instance("airplane", 0), poses, 32, renderer)
+    return images.reshape(2, 2, 16, 2, 16).mean(axis=(2, 4)).round(2).ravel().tolist()
+
+
+def views_now():
+    specs = [spec for seed in SEEDS for spec in Setup("smoke").predictions(Condition(seed), [20])]
+    sets = [
+        each
+        for spec in specs
+        for each in spec.run.training_views() + spec.run.validation_views() + spec.views()
+    ]
+    return fingerprint(views.rotations(np.concatenate([each.angles() for each in sets])))
+
+
+def losses_now(architecture):
+    parts = (Stream("golden").array(32, 1024) * 255).astype(np.uint8).reshape(2, 16, 32, 32)
+    data = Images(list(parts), [0, 1], torch.device("cpu"))
+    recipe = Recipe(
+        architecture=architecture,
+        learning_rate=1e-4,
+        batch_size=16,
+        epochs=2,
+        weight_decay=100,
+        schedule="one_cycle",
+    )
+    model = models.build(architecture, classes=2, image_size=32, seed=1)
+
+    def changed(batch, draw):
+        return augment.in_plane(batch, draw, rotate=True, jitter=True)
+
+    curve = loop.train(
+        model, recipe, data, data, key=(0, 0), precision=torch.float32, augment=changed
+    )
+    return [round(loss, 4) for loss in curve["loss"]]
+
+
+def fit_now():
+    parts = components.components(SEEDS["gamma"], Cube(8))
+    accuracy = parts[0] ** 6 + parts[1] ** 30 + Stream("golden").array(512, 1).ravel()
+    weights = predictive.fit(parts, accuracy)
+    guesses = (
+        predictive.predict(parts[predictive.MODELS[name]], each) for name, each in weights.items()
+    )
+    return [round(predictive.pearson(guess, accuracy), 4) for guess in guesses]
+
+
+def test_shapes():
+    assert shapes.REVISION == 1
+    assert shapes_now() == pytest.approx(
+        {
+            "airplane": -0.0008051875168633573,
+            "car": 0.030205886015372045,
+            "shepard_metzler": -0.005517559860307898,
+        },
+        abs=1e-12,
+    )
+
+
+@pytest.mark.parametrize(
+    ("renderer", "means"),
+    [
+        ("batched", [39.44, 20.08, 28.55, 45.88, 43.48, 23.77, 47.22, 22.0]),
+        ("pyrender", [39.79, 19.64, 28.82, 46.65, 42.56, 24.21, 47.04, 21.59]),
+    ],
+)
+def test_rendering(renderer, means):
+    """Drivers differ in a few pixels along edges."""
+    assert render.REVISION == 1
+    assert pixels_now(renderer) == pytest.approx(means, abs=0.5)
+
+
+def test_views():
+    assert views.REVISION == 1
+    assert views_now() == pytest.approx(0.021196101402250724, abs=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("architecture", "losses"),
+    [
+        ("resnet18", [0.6466, 0.8511]),
+        ("narrow_resnet18", [0.7863, 0.7457]),
+        ("narrow_densenet121", [0.5866, 0.6798]),
+        ("narrow_cornet_s", [0.7551, 0.7516]),
+        ("narrow_vit_base", [0.7138, 0.7]),
+    ],
+)
+def test_training(architecture, losses):
+    assert training.REVISION == 1
+    assert losses_now(architecture) == pytest.approx(losses, abs=3e-3)
+
+
+def test_the_fit():
+    assert Fit.revision == 1
+    assert fit_now() == pytest.approx([0.3895, 0.734, 0.8266, 0.8292], abs=2e-3)

@@ -1,0 +1,165 @@
+"""The predictive model and the split that follows from it."""
+
+from types import SimpleNamespace
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import optimize, stats
+from scipy.spatial.transform import Rotation
+
+from askew.orientation import fitting, grid, pattern, predictive
+from askew.orientation.components import closeness, components
+from askew.orientation.cube import Cube
+from askew.orientation.outcomes import ANGLES
+from askew.orientation.predictive import MODELS
+from askew.orientation.seeds import EVERYWHERE, SEEDS
+from askew.orientation.setup import Condition, Setup
+from askew.streams import Stream
+
+CUBE = Cube(12)
+PARTS = components(SEEDS["gamma"], CUBE)
+PLANTED = np.array([[0.8, 25, 1], [0.7, 8, 15], [0.9, 10, 1], [1.2, 8, 15]])
+
+
+@pytest.mark.parametrize(
+    ("turn", "small_angle", "in_plane"),
+    [
+        ([0, 0, 0], 1, 1),
+        ([0, np.pi / 2, 0], 1 / 2, 1),  # about the camera's axis
+        ([0, np.pi, 0], 0, 1),
+        ([np.pi / 3, 0, 0], 2 / 3, 0),  # across it
+        ([0, -np.pi / 4 / np.sqrt(2), np.pi / 4 / np.sqrt(2)], 3 / 4, 1 / np.sqrt(2)),
+    ],
+)
+def test_components_of_turns_worked_out_on_paper(turn, small_angle, in_plane):
+    seen = Rotation.from_rotvec([[0.3, -1, 0.5]])
+    found = closeness(Rotation.from_rotvec([turn]) * seen, seen)
+    assert np.ravel(found) == pytest.approx([small_angle, in_plane], abs=1e-6)
+
+
+def test_components_match_scipys_axis_and_angle():
+    targets, seen = Rotation.random(40, random_state=0), Rotation.random(7, random_state=1)
+    turns = np.array([(targets * each.inv()).as_rotvec() for each in seen])
+    angles = np.linalg.norm(turns, axis=2)
+    expected = (1 - angles / np.pi).max(axis=0), np.abs(turns[..., 1] / angles).max(axis=0)
+    assert np.allclose(closeness(targets, seen), expected)
+
+
+@pytest.mark.parametrize(
+    ("axis", "behind"), [("z", [np.pi - 0.1, 0, 1]), ("x", [0, 0, np.pi - 0.1])]
+)
+def test_the_silhouette_components_peak_behind_the_seed(axis, behind):
+    seed = SEEDS["gamma" if axis == "z" else "beta"]
+    parts = components(seed, CUBE, axis)[:, CUBE.index(np.array(behind))]
+    assert parts[2] > 0.9 and parts[0] < 0.3
+
+
+def test_the_model_is_the_papers_formula():
+    value = predictive.predict(
+        np.array([[0.5], [1.0]]), np.array([[0.25, 3, 2], [0, np.log(3), 7]])
+    )
+    assert value == pytest.approx([1 / 2 + 3 / 4])
+
+
+def test_the_gradient_matches_finite_differences():
+    target = stats.zscore(np.random.default_rng(0).random(PARTS.shape[1])) / np.sqrt(PARTS.shape[1])
+    start = np.column_stack([PLANTED[:, 0], np.log(PLANTED[:, 1:])]).ravel()
+    logs = np.log(PARTS + 1e-9)
+    numeric = optimize.approx_fprime(start, lambda x: predictive.loss(x, logs, target)[0], 1e-7)
+    assert predictive.loss(start, logs, target)[1] == pytest.approx(numeric, abs=1e-5)
+
+
+def scores(accuracy, where):
+    weights = predictive.fit(PARTS, np.where(where, np.nan, accuracy))
+    guesses = {
+        name: predictive.predict(PARTS[MODELS[name]], each) for name, each in weights.items()
+    }
+    return weights, {
+        name: stats.pearsonr(f[where], accuracy[where])[0] for name, f in guesses.items()
+    }
+
+
+HELD = np.random.default_rng(1).random(PARTS.shape[1]) < 0.5
+
+
+def test_the_fit_recovers_a_planted_model():
+    _, r = scores(0.1 + 0.3 * predictive.predict(PARTS, PLANTED), HELD)
+    assert r["all"] > 0.999
+    assert max(r["small_angle"], r["in_plane"]) < r["small_angle_in_plane"] < r["all"]
+    weights, _ = scores(predictive.predict(PARTS[:1], PLANTED[:1]), HELD)
+    # a, b and c trade off against each other, but where the logistic turns is fixed.
+    ((a, b, c),) = weights["small_angle"]
+    assert a ** (1 / c) == pytest.approx(0.8, abs=0.005)
+    assert b * c * 0.8 ** (c - 1) == pytest.approx(25, rel=0.05)
+
+
+def test_shuffled_accuracy_gives_r_near_zero():
+    shuffled = np.random.default_rng(2).permutation(predictive.predict(PARTS, PLANTED))
+    assert np.abs(list(scores(shuffled, HELD)[1].values())).max() < 0.1
+
+
+def test_constant_accuracy_is_undefined():
+    assert predictive.fit(PARTS, np.zeros(PARTS.shape[1])) is None
+    assert predictive.pearson(np.zeros(5), np.arange(5.0)) is None
+
+
+def test_r_of_a_model_that_barely_varies():
+    assert predictive.pearson(
+        1e-200 * np.array([1.0, 2, 3]), np.array([1.0, 3, 2])
+    ) == pytest.approx(0.5)
+
+
+def test_reliability_is_the_share_of_variance_that_is_not_noise():
+    random = np.random.default_rng(3)
+    chances = random.random(CUBE.cubelets**3)
+    angles = np.repeat(CUBE.centres(), 40, axis=0)
+    views = pd.DataFrame(angles, columns=ANGLES).assign(
+        correct=random.random(len(angles)) < np.repeat(chances, 40)
+    )
+    expected = (1 / 12) / (1 / 12 + 1 / 6 / 40)
+    assert fitting.reliability(views, CUBE, Stream("test")) == pytest.approx(expected, abs=0.01)
+
+
+def test_g_comes_from_the_same_repeat_at_n_40_and_follows_the_cutoff():
+    study = grid.Study(Setup("small", repeats=2, cubelets=12), [Condition("gamma")], [10])
+    fit = study.partition(study.predictions[1])
+    assert (fit.run.fully_seen, fit.run.repeat) == (40, 1)
+    assert (fitting.held_out(fit) == fitting.held_out(study.fit(study.predictions[1]))).all()
+    # One component is always on, so f has an offset that only the code's rule ignores.
+    record = SimpleNamespace(
+        values={"weights": {"all": [[0.8, 30, 1], [-0.5, 300, 1], [2, 300, 1], [2, 300, 1]]}}
+    )
+    views = np.array([[0, 0, 1], [0.4, 0, 1], [np.pi / 2, 0, 1]])
+    assert list(fitting.orientation_sets(views, fit, record, "range")) == ["seed", "G", "not G"]
+    assert list(fitting.orientation_sets(views, fit, record, "maximum")) == ["seed", "G", "G"]
+
+
+def test_the_zones_of_the_alpha_seed_are_the_figure_8():
+    views = np.array(
+        [
+            [1, 0, 0],
+            [1, 0.4, 0],
+            [1, 1.2, 0],
+            [1, 0, np.pi],
+            [1, 1.56, 1.5],
+            [1, 0, np.pi / 2],
+            [1, 0, -np.pi / 2],
+        ]
+    )
+    assert list(pattern.zones(views, SEEDS["alpha"])) == [
+        "seed",
+        "near",
+        "band",
+        "band",
+        "band",
+        "holes",
+        "holes",
+    ]
+
+
+def test_the_seeds_cubelets_hold_all_of_it():
+    for seed in SEEDS.values():
+        inside = np.unique(Cube(20).index(seed.spread(Stream("test").array(5000, 3))))
+        assert list(inside) == list(np.flatnonzero(Cube(20).touching(seed)))
+    assert Cube(3).touching(EVERYWHERE).all()

@@ -1,0 +1,151 @@
+"""Specs, records, the store and the workers."""
+
+import hashlib
+import json
+import shutil
+import subprocess
+import time
+from dataclasses import replace
+
+import pytest
+from conftest import run_all
+from toy import Look, Toy
+
+from askew.errors import AskewError, InputError
+from askew.files import replacing
+from askew.runs import local, store
+
+RUN = Toy(number=1)
+LOOK = Look(run=RUN)
+
+
+def made(specs, options):
+    summary = local.complete(specs, options)
+    return summary.reused, summary.trained
+
+
+def published(options):
+    """Publish LOOK, and leave the cache empty, as in a fresh clone."""
+    made([LOOK], options)
+    store.publish([LOOK], options)
+    shutil.rmtree(options.cache)
+
+
+def test_a_name_is_the_hash_of_canonical_json():
+    assert RUN.name == "toy-" + hashlib.sha256(b'{"number":1.0}').hexdigest()[:16]
+    assert Toy(number=1.0, trouble="", scale="paper").name == RUN.name
+    assert Toy(number=1, trouble="error").name != RUN.name
+
+
+@pytest.mark.parametrize("number", ["1", True, None, float("nan"), [1]])
+def test_a_spec_checks_its_types(number):
+    with pytest.raises(InputError, match="number must be a number"):
+        Toy(number=number)
+
+
+def test_a_run_is_trained_once_for_all_its_evaluations(options):
+    assert made([LOOK, LOOK, replace(LOOK, factor=2)], options) == (0, 1)
+    assert made([replace(LOOK, factor=3)], options) == (1, 0)
+    assert made([LOOK, Look(run=Toy(number=2))], replace(options, jobs=2)) == (1, 1)
+
+
+def test_published_records_come_first_and_carry_no_weights(options):
+    published(options)
+    assert made([LOOK], options) == (1, 0)
+    assert not list(options.results.rglob("*.safetensors"))
+    assert made([LOOK], replace(options, fresh_since=time.time_ns())) == (0, 1)
+    assert store.find([LOOK], options)[LOOK].folder.is_relative_to(options.results)
+
+
+def test_two_trainings_of_one_spec_are_never_mixed(options):
+    published(options)
+    both = [LOOK, replace(LOOK, factor=2)]
+    assert made(both, options) == (0, 1)
+    found = store.find(both, options)
+    assert {found[each].arrays["seen"].tobytes() for each in both} == {found[RUN].weights()}
+    assert made(both, options) == (1, 0)
+
+
+def test_publish_replaces_a_run_with_all_of_its_evaluations(options):
+    published(options)
+    assert store.publish([LOOK], options) == ([], [])
+    made([LOOK], replace(options, fresh_since=time.time_ns()))
+    weights = store.find([RUN], options, cache_first=True)[RUN].weights()
+    assert store.publish([LOOK], options) == ([RUN, LOOK], [])
+    shutil.rmtree(options.cache)
+    assert store.find([LOOK], options)[LOOK].arrays["seen"].tobytes() == weights
+
+
+def test_publish_leaves_a_run_whose_evaluation_is_missing(options):
+    made([RUN], options)
+    assert store.publish([LOOK], options) == ([], [LOOK])
+
+
+def test_work_of_uncommitted_code_is_flagged_and_not_published(options):
+    made([LOOK], options)
+    index = store.cached_folder(RUN, options) / "record.json"
+    index.write_text(
+        index.read_text().replace('"uncommitted_edits": false', '"uncommitted_edits": true')
+    )
+    with pytest.warns(UserWarning, match="--fresh"):
+        made([LOOK], options)
+    with pytest.raises(AskewError, match="uncommitted"):
+        store.publish([LOOK], options)
+    assert not options.results.exists()
+
+
+def test_reusing_runs_beside_edited_code_warns(clone):
+    git = ["git", "-C", clone, "-c", "user.name=test", "-c", "user.email=test@example.org"]
+    for command in ["init"], ["add", "lib/askew/render/scene.py"], ["commit", "-m", "start"]:
+        subprocess.run(git + command, check=True, capture_output=True)
+    (clone / ".git/info/exclude").write_text("*\n")
+    assert (
+        "Warning"
+        not in run_all("train", "--only", "orientation/fig3", "--device", "cpu", root=clone).stderr
+    )
+    with open(clone / "lib/askew/render/scene.py", "a") as file:
+        file.write("AMBIENT = 0.5\n")
+    warning = run_all("train", "--only", "orientation/fig3", root=clone).stderr
+    assert "scene.py" in warning and "--fresh" in warning
+
+
+def test_a_failure_stops_only_what_depends_on_it(options):
+    broken = [Toy(number=1, trouble=trouble) for trouble in ("error", "death")]
+    summary = local.complete([*(Look(run=run) for run in broken), LOOK], options)
+    assert summary.trained == 1 and list(summary.failures) == broken
+    with pytest.raises(AskewError, match="(?s)it went wrong.*status 9"):
+        summary.raise_failures()
+
+
+def cut(file):
+    file.write_bytes(file.read_bytes()[:-20])
+
+
+def edit(**changes):
+    return lambda file: file.write_text(json.dumps(json.loads(file.read_text()) | changes))
+
+
+@pytest.mark.parametrize(
+    ("name", "damage", "reason"),
+    [
+        ("record.json", cut, "can't be read"),
+        ("record.json", edit(values={"x": 1}), "checksum"),
+        ("record.json", edit(spec={}), "another spec"),
+        ("record.json", edit(format=99), "format 99"),
+        ("arrays.npz", cut, "can't be read"),
+        ("arrays.npz", lambda file: file.unlink(), "can't be read"),
+    ],
+)
+def test_a_damaged_record_is_named(options, name, damage, reason):
+    made([LOOK], options)
+    damage(store.cached_folder(LOOK, options) / name)
+    with pytest.raises(AskewError, match=f"{LOOK.name}.*{reason}"):
+        _ = store.find([LOOK], options)[LOOK].arrays
+
+
+def test_a_write_that_fails_leaves_what_was_there(tmp_path):
+    (tmp_path / "target").write_text("old")
+    with pytest.raises(KeyboardInterrupt), replacing(tmp_path / "target") as draft:
+        draft.write_text("half")
+        raise KeyboardInterrupt
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]

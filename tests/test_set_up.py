@@ -1,0 +1,88 @@
+"""`./run`, the two lists of dependencies, and the wheel."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tomllib
+import zipfile
+
+import pytest
+import yaml
+from conftest import ROOT
+
+# Stands in for micromamba: it logs its call and makes an environment whose python echoes.
+FAKE = """#!/bin/sh
+echo "$*" >> "$LOG"
+while [ "$1" != --prefix ]; do shift; done
+mkdir -p "$2/bin"
+[ -z "$BROKEN" ] || exit 7
+printf '#!/bin/sh\\nprintf "[%%s]" "$@"\\n' > "$2/bin/python"
+chmod +x "$2/bin/python"
+"""
+
+
+@pytest.fixture
+def run(clone, tmp_path):
+    (tmp_path / "micromamba").write_text(FAKE)
+    (tmp_path / "micromamba").chmod(0o755)
+    log = tmp_path / "log"
+    log.touch()
+
+    def run(*arguments, **more):
+        environment = {"PATH": f"{tmp_path}{os.pathsep}{os.defpath}", "LOG": str(log), **more}
+        done = subprocess.run(
+            [clone / "run", *arguments], env=environment, capture_output=True, text=True
+        )
+        return done, len(log.read_text().splitlines())
+
+    return run
+
+
+def test_the_environment_is_made_once_and_again_when_its_list_changes(run, clone):
+    done, calls = run("-p", "a=b c")
+    assert done.stdout == f"[{clone}/run_all.py][-p][a=b c]" and calls == 1
+    assert run()[1] == 1
+    with open(clone / "environment.yml", "a") as file:
+        file.write("  - six\n")
+    assert run()[1] == 2
+
+
+def test_a_set_up_that_failed_is_tried_again(run):
+    assert run(BROKEN="yes")[0].returncode == 7
+    done, calls = run()
+    assert done.returncode == 0 and calls == 2
+
+
+def test_a_folder_that_is_not_our_environment_is_left_alone(run, clone):
+    done, calls = run(ASKEW_ENVIRONMENT=str(clone / "book"))
+    assert done.returncode == 2 and calls == 0 and (clone / "book/deviations.py").exists()
+
+
+def test_conda_and_pip_get_the_same_dependencies():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    pip = {*project["dependencies"], *project["optional-dependencies"]["dev"]}
+    listed = yaml.safe_load((ROOT / "environment.yml").read_text())["dependencies"]
+    conda = {each.replace(" ", "").replace("pytorch", "torch") for each in listed}
+    assert pip <= conda
+    assert {each.split(">")[0] for each in conda - pip} == {
+        "python",
+        "pip",
+        "editables",
+        "mesalib",
+        "pyopengl",
+    }
+
+
+def test_the_wheel_holds_the_book_and_its_records(clone, tmp_path):
+    for name in "README.md", "LICENSE":
+        shutil.copy(ROOT / name, clone)
+    subprocess.run(
+        [sys.executable, "-m", "hatchling", "build", "-t", "wheel"], cwd=clone, check=True
+    )
+    (wheel,) = clone.glob("dist/*.whl")
+    zipfile.ZipFile(wheel).extractall(tmp_path / "installed")
+    command = [sys.executable, "-m", "askew", "train", "--only", "orientation/fig3"]
+    done = subprocess.run(command, cwd=tmp_path / "installed", capture_output=True, text=True)
+    assert "Runs reused: 5. Runs trained: 0." in done.stdout, done.stderr
+    assert (tmp_path / "installed/askew/publish/static/charts.js").exists()

@@ -1,0 +1,182 @@
+from dataclasses import replace
+from typing import get_args
+
+import numpy as np
+import pytest
+import torch
+from scipy import ndimage
+
+from askew.errors import AskewError, InputError
+from askew.orientation import experiment
+from askew.orientation.setup import Condition, Setup
+from askew.runs import devices
+from askew.runs.job import Job
+from askew.streams import Stream
+from askew.training import augment, images, inference, loop, models
+from askew.training.architectures import Architecture
+from askew.training.images import Images
+from askew.training.precision import precision
+from askew.training.recipe import Recipe
+
+CPU = torch.device("cpu")
+RECIPE = Recipe(architecture="narrow_resnet18", learning_rate=3e-3, batch_size=16, epochs=1)
+
+
+def noisy_bars(count, device=CPU):
+    """Two classes: noise with a bright row, and noise with a bright column."""
+    parts = np.random.default_rng(count).integers(0, 100, (2, count, 32, 32), dtype=np.uint8)
+    parts[0, :, 10:14] = parts[1, :, :, 10:14] = 255
+    return Images(list(parts), [0, 1], device)
+
+
+def train(recipe, data, dtype=torch.float32, **more):
+    model = models.place(models.build(recipe.architecture, classes=2, image_size=32), data.device)
+    return model, loop.train(model, recipe, data, data, key=(0, 0), precision=dtype, **more)
+
+
+@pytest.mark.parametrize(
+    ("accuracies", "stop"),
+    [
+        ([1.0] * 300, 100),  # ties are no improvement
+        (list(np.linspace(0, 1, 300)), 200),
+        ([0.5] * 97 + [0.9] + [0.8] * 200, 105),
+        ([0.5] * 97 + [0.9] + [0.8] * 6 + [0.95] + [0.95] * 200, 112),
+    ],
+)
+def test_the_papers_stopping_rule(accuracies, stop):
+    recipe = replace(RECIPE, epochs=100, patience=7)
+    assert next(n for n in range(300) if recipe.is_finished(accuracies[:n])) == stop
+
+
+def test_the_loop_obeys_the_stopping_rule():
+    _, curve = train(replace(RECIPE, epochs=4, patience=2), noisy_bars(16))
+    recipe, accuracies = replace(RECIPE, epochs=4, patience=2), curve["validation_accuracy"]
+    assert recipe.is_finished(accuracies) and not recipe.is_finished(accuracies[:-1])
+
+
+def test_the_loop_takes_the_steps_of_plain_adam():
+    data, recipe = noisy_bars(8), replace(RECIPE, epochs=3, learning_rate=1e-4)
+    _, curve = train(recipe, data)
+    model = models.build("narrow_resnet18", classes=2, image_size=32)
+    adam, losses = torch.optim.Adam(model.parameters(), 1e-4), []
+    for _ in range(3):
+        loss = torch.nn.functional.cross_entropy(model(data.take(torch.arange(16))), data.labels)
+        adam.zero_grad()
+        loss.backward()
+        adam.step()
+        losses.append(loss.item())
+    assert curve["loss"] == pytest.approx(losses, rel=1e-2)
+
+
+@pytest.mark.parametrize("name", ["cpu", "cuda", "mps"])
+@pytest.mark.parametrize("mixed", [False, True])
+def test_a_network_learns_on_each_device(name, mixed):
+    try:
+        device = devices.choose(name)
+    except InputError as error:
+        pytest.skip(str(error))
+    lower = torch.bfloat16 if name == "cpu" else precision(device, convolutional=True)
+    recipe = replace(RECIPE, epochs=4, schedule="one_cycle")
+    model, _ = train(recipe, noisy_bars(48, device), lower if mixed else torch.float32)
+    unseen = noisy_bars(20, device)
+    assert (inference.logits(model, unseen, 16).argmax(dim=1) == unseen.labels.cpu()).all()
+
+
+@pytest.mark.parametrize("architecture", get_args(Architecture))
+def test_each_architecture_takes_a_step_and_shows_its_neurons(architecture):
+    data = noisy_bars(2)
+    model, curve = train(replace(RECIPE, architecture=architecture), data)
+    start = models.build(architecture, classes=2, image_size=32)
+    changed = [
+        not torch.equal(*pair) for pair in zip(model.parameters(), start.parameters(), strict=True)
+    ]
+    assert np.mean(changed) > 0.95 and len(curve["loss"]) == 1
+    models.restore(start, models.save(model))
+    head = [each for each in start.modules() if isinstance(each, torch.nn.Linear)][-1]
+    scores = head(inference.penultimate(start, data, 3))
+    assert torch.allclose(scores, inference.logits(model, data, 4), rtol=1e-2, atol=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("architecture", "published"),
+    # From torchvision's table of models, and for CORnet-S from its authors' "53 M".
+    [
+        ("resnet18", 11_689_512),
+        ("densenet121", 7_978_856),
+        ("vit_base", 86_567_656),
+        ("cornet_s", pytest.approx(53.4e6, abs=1e5)),
+    ],
+)
+def test_full_size_networks_have_their_published_size(architecture, published):
+    with torch.device("meta"):
+        model = models.build(architecture, classes=1000, image_size=224, channels=3)
+    assert models.parameter_count(model) == published
+
+
+def test_an_image_size_that_the_patches_do_not_tile_is_refused():
+    with pytest.raises(InputError, match="multiple of 8"):
+        Setup("small", image_size=36).run(Condition(family="vit_base"), 10)
+
+
+@pytest.mark.parametrize("size", [33, 40, 48, 100])
+@pytest.mark.parametrize(
+    "architecture", ["narrow_resnet18", "narrow_densenet121", "narrow_cornet_s"]
+)
+def test_convolutional_networks_take_any_image_size(architecture, size):
+    model = models.build(architecture, classes=5, image_size=size)
+    assert model(torch.rand(2, 1, size, size)).shape == (2, 5)
+
+
+def test_images_that_do_not_fit_give_the_same_batches(monkeypatch):
+    resident = noisy_bars(9)
+    monkeypatch.setattr(images, "free_memory", lambda device: 0)
+    indices = torch.tensor([17, 0, 9, 8, 3])
+    assert torch.equal(noisy_bars(9).take(indices), resident.take(indices))
+
+
+def test_a_loss_that_is_not_a_number_fails_the_run():
+    with pytest.raises(AskewError, match="loss became nan"):
+        train(RECIPE, noisy_bars(8), augment=lambda batch, draw: batch * torch.nan)
+
+
+def test_random_rotation_matches_scipys():
+    picture = ndimage.gaussian_filter(np.pad(np.arange(100.0).reshape(10, 10), 11), 1.5)
+    batch = torch.tensor(picture, dtype=torch.float32).expand(6, 1, 32, 32)
+    turned = augment.in_plane(batch, Stream("test"), rotate=True, jitter=False)
+    for image, turn in zip(turned, Stream("test").array(6, 4)[:, 0], strict=True):
+        assert np.allclose(
+            image[0], ndimage.rotate(picture, 360 * turn, reshape=False, order=1), atol=0.01
+        )
+
+
+def test_jitter_stays_within_its_limits():
+    batch = torch.zeros(300, 1, 50, 50)
+    batch[..., 15:35, 15:35] = 1
+    moved = augment.in_plane(batch, Stream("test"), rotate=False, jitter=True)[:, 0].numpy()
+    shifts = np.abs(np.array([ndimage.center_of_mass(image) for image in moved]) - 24.5) / 50
+    zooms = np.sqrt(moved.sum(axis=(1, 2))) / 20
+    assert shifts.max() == pytest.approx(0.08, abs=0.004)
+    assert [zooms.min(), zooms.max()] == pytest.approx([0.8, 1.2], abs=0.02)
+
+
+def test_cpu_runs_repeat_exactly_and_share_initial_weights_across_n(options):
+    setup = Setup("smoke", epochs=1, jitter=True)
+    run = setup.run(Condition(), 10)
+    first, second = (experiment.train(run, Job(options)) for _ in range(2))
+    assert first.weights == second.weights and first.values == second.values
+    assert first.provenance["threads"] == 1
+    runs = run, setup.run(Condition("gamma"), 40), replace(run, repeat=1)
+    ten, forty, other = (models.save(experiment.untrained(each, CPU, False)) for each in runs)
+    assert ten == forty != other
+
+
+def test_a_gpu_that_torch_cannot_use_is_reported(monkeypatch, tmp_path):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: False)
+    (tmp_path / "nvidia-smi").write_text("#!/bin/sh\necho 'GPU 0: Example'\n")
+    (tmp_path / "nvidia-smi").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.warns(UserWarning, match="can't use"):
+        assert devices.choose("auto") == CPU
+    with pytest.raises(InputError, match="only cpu"):
+        devices.choose("cuda")
