@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from askew.orientation import prose, readings, tables
-from askew.orientation.charts.bars import summarise
+from askew.orientation.charts.bars import by_fully_seen, summarise
 from askew.orientation.grid import Study
 from askew.orientation.pattern import Pattern
 from askew.orientation.setup import Condition, Setup
@@ -58,6 +58,17 @@ def test_bars_have_a_spread_only_over_repeats_and_mark_what_is_missing():
     summary = summarise(rows, ["N"])
     assert list(summary.label) == ["n = 2", "undertrained", "not run", "undefined"]
     assert summary.sd[0] == pytest.approx(0.141) and summary.sd[1:].isna().all()
+
+
+def test_a_grid_of_bars_has_no_gap():
+    rows = table(("A", 10, 1, 0.1, False), ("B", 10, 1, 0.2, False)).assign(Seed=["α̂", "γ̂"])
+    panels = by_fully_seen(rows, "title").data.fillna(-1)
+    assert panels[["Experiment", "Seed", "mean"]].values.tolist() == [
+        ["A", "α̂", 0.1],
+        ["A", "γ̂", -1],
+        ["B", "α̂", -1],
+        ["B", "γ̂", 0.2],
+    ]
 
 
 def test_growth_counts_only_conditions_with_both_ends():

@@ -60,3 +60,9 @@ def test_predictions_for_other_views_are_refused(monkeypatch):
     monkeypatch.setattr(Predictions, "views", lambda self: views(self)[::-1])
     with pytest.raises(AskewError, match="other views"):
         _ = result.views
+
+
+def test_the_readme_quotes_the_published_accuracies():
+    trend = results.load(CHAPTERS["orientation/fig3"].specs({})[:4])
+    row = " | ".join(f"{result.ood_accuracy:.2f}" for result in trend)
+    assert f"one run each | {row} |" in (ROOT / "README.md").read_text()

@@ -85,6 +85,17 @@ def test_hovering_over_a_cell_shows_the_object_there(book, browser):
     assert pictures[0] != pictures[1]
 
 
+def test_each_panel_of_a_grid_stands_under_its_own_headings(book, browser):
+    """Figure S5's grid is ragged, as the paper runs its ViT at one seed only."""
+    visit(browser, page(ROOT, CHAPTERS["orientation/figS5"], book[1]))
+    panels = browser.execute_script("""
+        const cells = document.querySelector('.askew-chart g.role-scope.cell').children;
+        return [...cells].map(({__data__: cell}) => [cell.datum.Experiment, cell.y, cell.datum.Seed, cell.x])
+    """)
+    assert len({(name, y) for name, y, _, _ in panels}) == 6
+    assert len({(seed, x) for _, _, seed, x in panels}) == 4
+
+
 def test_formulas_are_typeset(book, browser):
     visit(browser, page(ROOT, CHAPTERS["orientation/fig4"], book[1]))
     above, below = browser.find_elements("css selector", "math mfrac > *")[:2]

@@ -1,8 +1,8 @@
 # %% [markdown]
 # # Is the network blind in the holes, or only betting?
 #
-# In the dark holes of [Figure 3](../orientation/fig3_accuracy_heatmaps.ipynb), the network hardly
-# ever names the right instance. One reading is that it sees nothing familiar there.
+# In the holes of the paper's [Figure 3](../orientation/fig3_accuracy_heatmaps.ipynb), its networks
+# hardly ever name the right instance. One reading is that they see nothing familiar there.
 #
 # There is another. In training, every image at such an orientation showed a fully-seen instance.
 # A network that learns this will never name a partially-seen one there, whatever it sees. To tell

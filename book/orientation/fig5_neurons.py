@@ -106,4 +106,8 @@ Prose(readings.parity(pairs))
 # training, on the same images and the same $G$.
 
 # %%
-Table(tables.before_and_after(baseline), digits=2, missing="undefined")
+learned = tables.before_and_after(baseline)
+Table(learned, digits=2, missing="undefined")
+
+# %% tags=["remove-input"]
+Prose(readings.training_effect(learned))

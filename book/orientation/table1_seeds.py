@@ -59,7 +59,8 @@ Prose(f"No seed covers more than {max(seed.share for seed in SEEDS.values()):.2%
 # %%
 each_seed = [setup.run(Condition(seed, category), fully_seen=40) for seed in SEEDS]
 instance = each_seed[0].tested_instances[0]
-pictures.samples({SYMBOLS[run.seed]: run.training_views()[instance] for run in each_seed})
+views = {SYMBOLS[run.seed]: run.training_views()[instance] for run in each_seed}
+pictures.samples(views)
 
 # %% [markdown]
 # The seeds are of two kinds. $\hat{\alpha}$ and $\hat{\gamma}$ turn the object in depth, and so

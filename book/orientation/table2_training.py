@@ -62,7 +62,7 @@ networks = results.load(runs)
 learning_curves(networks)
 
 # %% tags=["remove-input"]
-Prose(f"{prose.convergence(networks)} Here is what each one cost.")
+Prose(f"{prose.convergence(networks)} Here is what each run cost.")
 
 # %% tags=["hide-input"]
 Table(recipes.costs(networks), digits=1)

@@ -63,6 +63,15 @@ class Table:
         return f'<div class="askew-table">{html}</div>'
 
 
+def not_run(title: str = "", size: int = 130) -> alt.Chart:
+    """What stands in for a chart that has no runs."""
+    view = alt.ViewBackground(fill="#f3f3f3")
+    chart = alt.Chart(
+        pd.DataFrame({"text": ["not run"]}), title=title, width=size, height=size, view=view
+    )
+    return chart.mark_text(fontSize=13, color="#555555").encode(text="text")
+
+
 def listed(items: Iterable[object]) -> str:
     """As in "a, b and c"."""
     *first, last = map(str, items)

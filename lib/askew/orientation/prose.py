@@ -96,11 +96,7 @@ def pattern(results: Sequence[Result]) -> str:
     found = Pattern.of([result for result in results if result.run.fully_seen == count])
     if np.isnan([found.near, found.band, found.holes]).any():
         return f"At N = {count}, a zone holds no test image, so the zones can't be compared."
-    figure = (
-        "The figure 8 with its two holes"
-        if results[0].run.seed == "alpha"
-        else "A band of in-plane turns"
-    )
+    figure = "The figure 8 with its two holes" if results[0].run.seed == "alpha" else "The band"
     return (
         f"At N = {count}, accuracy is {found.near:.3f} near the seed, {found.band:.3f} in the band "
         f"and {found.holes:.3f} in the holes. "

@@ -28,7 +28,7 @@ def scale_note(chapter: str, *studies: Study) -> Prose:
 
 def _span(values: "pd.Series[float]", digits: int = 2) -> str:
     return " to ".join(
-        dict.fromkeys(f"{value:.{digits}f}" for value in (values.min(), values.max()))
+        dict.fromkeys(f"{value:z.{digits}f}" for value in (values.min(), values.max()))
     )
 
 
@@ -115,6 +115,18 @@ def parity(table: pd.DataFrame, margin: float = 0.1) -> str:
         for reading, gap in gaps.groupby(table.Reading)
     ]
     return f"The two scores are within {margin} of each other for {listed(counts)}."
+
+
+def training_effect(table: pd.DataFrame) -> str:
+    """What training does to invariance, from `tables.before_and_after`."""
+    change = (table.Trained - table.Untrained).dropna()
+    if change.empty:
+        return NOTHING
+    return (
+        f"Training raises {_share(change > 0, 'scores that are defined at both times')}; the "
+        f"change is {_span(change)}. A neuron that responds to everything alike is invariant "
+        "too, so a high score by itself is no sign that anything was learned."
+    )
 
 
 def neighbours(views: pd.DataFrame) -> str:

@@ -49,6 +49,7 @@ def costs(results: Sequence[Result]) -> pd.DataFrame:
             "Repeat": result.run.repeat + 1,
             "Epochs": len(result.training.values["curve"]["loss"]),
             "Minutes": result.training.provenance["seconds"] / 60,
+            "CPU minutes": result.training.provenance["cpu_seconds"] / 60,
             **{
                 key.title(): result.training.provenance[key]
                 for key in ("device", "threads", "precision")

@@ -46,6 +46,7 @@ def execute(chapter: Chapter, values: Mapping[str, Any], options: Options, targe
             request_save_on_cell_execute=False,
             kernel_manager_class=ThisPython,
             extra_arguments=["--log-level=ERROR"],
+            shutdown_kernel="immediate",
         )
     except papermill.PapermillExecutionError as error:
         code = "\n".join(f"    {line}" for line in error.source.splitlines())

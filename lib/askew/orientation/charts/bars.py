@@ -36,61 +36,70 @@ def summarise(table: pd.DataFrame, keys: Sequence[str]) -> pd.DataFrame:
     return summary.reset_index().round(3)
 
 
+def with_every_panel(summary: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+    """Add blank rows for the panels that the paper's grid lacks.
+
+    If a sorted grid has a gap, Vega-Lite draws the other panels under the wrong headings.
+    """
+    panels = summary[["Experiment"]].drop_duplicates()
+    for columns in ["Seed"], keys:
+        panels = panels.merge(summary[columns].drop_duplicates(), how="cross")
+    return panels.merge(summary, how="left").fillna({"label": ""})
+
+
+def _labels(base: alt.Chart) -> list[alt.Chart]:
+    """Notes hang from the top of their column, with a white rim in case a bar is behind them."""
+    text = base.encode(y=alt.value(2), text="label:N")
+    style: Any = {"angle": 270, "align": "right", "fontSize": 10}
+    return [
+        text.mark_text(stroke="white", strokeWidth=2.5, **style),
+        text.mark_text(color="#555555", **style),
+    ]
+
+
+def _markers(base: alt.Chart, names: list[str]) -> alt.Chart:
+    shapes = alt.Scale(
+        domain=[_MARKERS[name] for name in names], range=[_SHAPES[name] for name in names]
+    )
+    return (
+        base.transform_fold([*names], as_=["name", "level"])
+        .transform_calculate(marker=f"{json.dumps(_MARKERS)}[datum.name]")
+        .transform_filter("isValid(datum.level)")
+        .mark_point(stroke="black", strokeWidth=1.2, fill="white", size=36, opacity=1)
+        .encode(shape=alt.Shape("marker:N", scale=shapes, title=None))
+    )
+
+
 def _bars(
     table: pd.DataFrame, keys: list[str], title: str, position: dict[str, Any], colour: alt.Color
 ) -> alt.FacetChart:
-    summary = summarise(table, keys)
+    summary = with_every_panel(summarise(table, keys), keys)
+    summary["low"], summary["high"] = summary["mean"] - summary.sd, summary["mean"] + summary.sd
     markers = [name for name in _MARKERS if name in summary and summary[name].notna().any()]
-    base = alt.Chart().encode(**position)
-    tooltip = ["Experiment", "Seed", *keys, "mean", "sd", "repeats", *markers]
+    levels = summary[["mean", "low", "high", *markers]].fillna(0).to_numpy(float)
+    scale = alt.Scale(domain=[min(0, levels.min()), 1.1 * levels.max() or 1])
 
     def height(field: str) -> alt.Y:
-        return alt.Y(f"{field}:Q", title=title, axis=alt.Axis(tickCount=4))
+        return alt.Y(f"{field}:Q", title=title, scale=scale, axis=alt.Axis(tickCount=4))
 
-    bars = base.mark_bar().encode(y=height("mean"), color=colour, tooltip=tooltip)
-    errors = (
-        base.transform_filter("isValid(datum.sd)")
-        .transform_calculate(low="datum.mean - datum.sd", high="datum.mean + datum.sd")
-        .mark_rule()
-        .encode(y=height("low"), y2="high:Q")
-    )
-    labels = (
-        base.transform_calculate(floor="0")
-        .mark_text(angle=270, align="left", dx=3, fontSize=10, color="#555555")
-        .encode(y=height("floor"), text="label:N")
-    )
-    layers = [bars, errors, labels]
-    if markers:
-        shapes = alt.Scale(
-            domain=[_MARKERS[name] for name in markers], range=[_SHAPES[name] for name in markers]
-        )
-        layers.append(
-            base.transform_fold([*markers], as_=["name", "level"])
-            .transform_calculate(marker=f"{json.dumps(_MARKERS)}[datum.name]")
-            .transform_filter("isValid(datum.level)")
-            .mark_point(stroke="black", strokeWidth=1.2, fill="white", size=36, opacity=1)
-            .encode(
-                y=height("level"),
-                shape=alt.Shape("marker:N", scale=shapes, title=None),
-                tooltip=tooltip,
-            )
-        )
-    width = min(300, 520 // summary.Seed.nunique())
-    header = alt.Header(
-        labelAngle=0,
-        labelAlign="left",
-        labelOrient="top",
-        labelAnchor="start",
-        labelFontWeight="bold",
-    )
+    tooltip = ["Experiment", "Seed", *keys, "mean", "sd", "repeats", *markers]
+    base = alt.Chart().encode(tooltip=tooltip, **position)
+    layers = [
+        base.mark_bar().encode(y=height("mean"), color=colour),
+        base.mark_rule().encode(y=height("low"), y2="high:Q"),
+        *_labels(base),
+        *([_markers(base, markers).encode(y=height("level"))] if markers else []),
+    ]
+    two_lines = "split(replace(datum.value, regexp('(,| →) '), '$1|'), '|')"
+    rows = alt.Header(labelExpr=two_lines, labelFontWeight="bold", labelFontSize=11)
     return (
-        alt.layer(*layers, data=summary, width=width, height=100)
+        alt.layer(*layers, data=summary, width=min(300, 560 // summary.Seed.nunique()), height=105)
         .facet(
             row=alt.Row(
-                "Experiment:N", sort=list(summary.Experiment.unique()), title=None, header=header
+                "Experiment:N", sort=list(summary.Experiment.unique()), title=None, header=rows
             ),
             column=alt.Column("Seed:N", sort=list(summary.Seed.unique()), title=None),
-            spacing=10,
+            spacing=14,
         )
         .configure_legend(orient="bottom", direction="vertical")
     )
@@ -111,6 +120,9 @@ def by_model(table: pd.DataFrame) -> alt.FacetChart:
 
 
 def by_set(table: pd.DataFrame) -> alt.FacetChart:
-    position = {"x": alt.X("N:O", axis=alt.Axis(labelAngle=0)), "xOffset": alt.XOffset("Set:N")}
+    position = {
+        "x": alt.X("N:O", axis=alt.Axis(labelAngle=0)),
+        "xOffset": alt.XOffset("Set:N", scale=alt.Scale(domain=colours.SETS["domain"])),
+    }
     colour = alt.Color("Set:N", scale=colours.SETS, title=None)
     return _bars(table, ["N", "Set"], "Accuracy", position, colour)

@@ -19,7 +19,7 @@ from askew.orientation.grid import Study
 from askew.orientation.outcomes import angles
 from askew.orientation.results import Result, load
 from askew.orientation.seeds import AXES, EVERYWHERE, SYMBOLS, Angles, Region
-from askew.page import picture
+from askew.page import not_run, picture
 
 Draw = Callable[[Angles], NDArray[np.uint8]]
 
@@ -63,12 +63,15 @@ def _grid(seed: Region, cube: Cube, draw: Draw | None) -> pd.DataFrame:
     return grid
 
 
-def _position(channel: Any, field: str, axis: int) -> Any:
+def _position(channel: Any, field: str, axis: int, size: int) -> Any:
     """An axis of the unit cube, labelled in radians."""
     ticks = ["−π/2", "−π/6", "0", "π/6", "π/2"] if axis == 1 else ["−π", "−π/2", "0", "π/2", "π"]
     labels = f"{json.dumps(ticks, ensure_ascii=False)}[round(4 * datum.value)]"
     style = alt.Axis(
-        values=[0, 0.25, 0.5, 0.75, 1], labelExpr=labels, grid=False, labelOverlap=False
+        values=[0, 0.25, 0.5, 0.75, 1][:: 1 if size > 200 else 2],
+        labelExpr=labels,
+        grid=False,
+        labelOverlap=False,
     )
     scale = alt.Scale(domain=[0, 1], nice=False)
     return channel(f"{field}:Q", title=AXES[axis], axis=style, scale=scale)
@@ -88,7 +91,7 @@ def heatmap(
     """One heatmap from a table of `cells`, with the seed outlined."""
     across, up = shown_axes(seed)
     grid = _grid(seed, cube, draw)
-    x, y = _position(alt.X, "x", across), _position(alt.Y, "y", up)
+    x, y = _position(alt.X, "x", across, size), _position(alt.Y, "y", up, size)
     tooltip = [
         *([alt.Tooltip("image:N")] if draw else []),
         *(alt.Tooltip(f"{AXES[axis]}:Q") for axis in (across, up)),
@@ -168,7 +171,7 @@ def of_study(study: Study, column: str = "correct") -> alt.VConcatChart:
         panels = [
             accuracy_heatmap(load(cell.predictions), cube, f"N = {cell.fully_seen}", column, size)
             if cell.predictions
-            else _not_run(f"N = {cell.fully_seen}", size)
+            else not_run(f"N = {cell.fully_seen}", size)
             for cell in row
         ]
         title = f"{names.experiment(study.setup, condition)}, seed {SYMBOLS[condition.seed]}"
@@ -176,16 +179,8 @@ def of_study(study: Study, column: str = "correct") -> alt.VConcatChart:
     return alt.vconcat(*rows).configure_legend(orient="bottom")
 
 
-def _not_run(title: str, size: int) -> alt.Chart:
-    view = alt.ViewBackground(fill="#f3f3f3")
-    chart = alt.Chart(
-        pd.DataFrame({"text": ["not run"]}), title=title, width=size, height=size, view=view
-    )
-    return chart.mark_text(fontSize=13, color="#555555").encode(text="text")
-
-
 def with_objects(
-    results: Sequence[Result], cube: Cube, title: str, per_side: int = 5
+    results: Sequence[Result], cube: Cube, title: str, per_side: int = 5, size: int = 440
 ) -> alt.LayerChart:
     """A large heatmap with the object laid over it, as it looks at some of the orientations."""
     result = results[0]
@@ -196,5 +191,7 @@ def with_objects(
     urls = [picture(image, see_through=True) for image in drawing(result)(centres)]
     objects = pd.DataFrame({"x": places[:, across], "y": places[:, up], "url": urls})
     marks = alt.Chart(objects).mark_image(width=60, height=60, aria=False)
-    overlay = marks.encode(x=_position(alt.X, "x", across), y=_position(alt.Y, "y", up), url="url")
-    return accuracy_heatmap(results, cube, title, size=440) + overlay
+    overlay = marks.encode(
+        x=_position(alt.X, "x", across, size), y=_position(alt.Y, "y", up, size), url="url"
+    )
+    return accuracy_heatmap(results, cube, title, size=size) + overlay

@@ -16,19 +16,24 @@ from askew.page import picture
 from askew.shapes import INSTANCES, Category
 
 REST = np.zeros((1, 3))
-THREE_QUARTER = np.array([[0.72, 0.38, -1.2]])  # from the front, the side and above
+THREE_QUARTER = np.array([[0.0, 0.8, -1.05]])  # from the front, the side and above
 
 
 def tiles(
-    table: pd.DataFrame, side: int, step: int, labels: bool, tooltip: Sequence[str]
+    table: pd.DataFrame,
+    side: int,
+    step: int,
+    labels: bool,
+    tooltip: Sequence[str],
+    smooth: bool = False,
 ) -> alt.Chart:
-    """The images in `url`, placed by `row` and `column`, with their pixels left sharp."""
+    """The images in `url`, placed by `row` and `column`."""
     axis: Any = (
         alt.Axis(domain=False, ticks=False, labelAngle=0, labelPadding=6) if labels else None
     )
     return (
         alt.Chart(table, width=alt.Step(step), height=alt.Step(step))
-        .mark_image(width=side, height=side, smooth=False, aria=False)
+        .mark_image(width=side, height=side, smooth=smooth, aria=False)
         .encode(
             x=alt.X("column:N", sort=None, axis=None),
             y=alt.Y("row:N", sort=None, axis=axis, title=None),
@@ -43,7 +48,7 @@ def catalogue(category: Category, imaging: Imaging, pose: Angles) -> alt.Chart:
     table = pd.DataFrame({"instance": range(INSTANCES)})
     table["row"], table["column"] = np.divmod(table.instance, 10)
     table["url"] = [picture(imaging.draw(category, each, pose)[0]) for each in table.instance]
-    return tiles(table, 64, 66, labels=False, tooltip=["instance"])
+    return tiles(table, 72, 74, labels=False, tooltip=["instance"], smooth=imaging.image_size > 72)
 
 
 def _first(views: Views, count: int, row: str) -> pd.DataFrame:

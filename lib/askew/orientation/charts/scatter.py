@@ -5,6 +5,7 @@ import pandas as pd
 
 from askew.orientation.charts import colours
 from askew.orientation.tables import INSTANCE_GROUPS
+from askew.page import not_run
 
 _UNIT = alt.Scale(domain=[0, 1])
 _READINGS = {"text": "The text's reading", "code": "The code's reading"}
@@ -28,8 +29,10 @@ def _points(table: pd.DataFrame, x: str, y: str) -> alt.Chart:
     )
 
 
-def _by_reading(table: pd.DataFrame, *layers: alt.Chart) -> alt.FacetChart:
+def _by_reading(table: pd.DataFrame, *layers: alt.Chart) -> alt.TopLevelMixin:
     """A column for each reading. ViTs get a row of their own, as in the paper."""
+    if table.empty:
+        return not_run()
     table = table.round(3).assign(
         Reading=table.Reading.map(_READINGS),
         Networks=table.Experiment.str.contains("ViT").map({False: "Convolutional", True: "ViT"}),
@@ -41,7 +44,7 @@ def _by_reading(table: pd.DataFrame, *layers: alt.Chart) -> alt.FacetChart:
     )
 
 
-def against_accuracy(invariances: pd.DataFrame) -> alt.FacetChart:
+def against_accuracy(invariances: pd.DataFrame) -> alt.TopLevelMixin:
     table = invariances.rename(columns={"value": "Invariance", "accuracy": "Accuracy"})
     shapes = alt.Scale(domain=INSTANCE_GROUPS, range=["circle", "cross"])
     points = _points(table, "Invariance", "Accuracy").encode(
@@ -52,7 +55,7 @@ def against_accuracy(invariances: pd.DataFrame) -> alt.FacetChart:
     return _by_reading(table, points)
 
 
-def dissemination(table: pd.DataFrame) -> alt.FacetChart:
+def dissemination(table: pd.DataFrame) -> alt.TopLevelMixin:
     partial, full = INSTANCE_GROUPS
     points = _points(table, full, partial).encode(
         x=alt.X(f"{full}:Q", scale=_UNIT, title="Invariance, fully seen"),
