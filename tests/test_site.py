@@ -90,7 +90,8 @@ def test_each_panel_of_a_grid_stands_under_its_own_headings(book, browser):
     visit(browser, page(ROOT, CHAPTERS["orientation/figS5"], book[1]))
     panels = browser.execute_script("""
         const cells = document.querySelector('.askew-chart g.role-scope.cell').children;
-        return [...cells].map(({__data__: cell}) => [cell.datum.Experiment, cell.y, cell.datum.Seed, cell.x])
+        return [...cells].map(each => each.__data__).map(
+            ({datum, x, y}) => [datum.Experiment, y, datum.Seed, x])
     """)
     assert len({(name, y) for name, y, _, _ in panels}) == 6
     assert len({(seed, x) for _, _, seed, x in panels}) == 4

@@ -86,8 +86,8 @@ bars.by_model(at_largest)
 
 # %% [markdown]
 # Circles are our r without the seed's own cubelets. Compare these, not the bars, with the
-# diamonds, which are the authors' 2021 results with the same cubelets left out. Dashes mark the
-# most that any model could reach, given the noise in the accuracies.
+# diamonds: the authors' 2021 results, from full-size networks, which also leave out their seed's
+# cubelets. Dashes mark the most that any model could reach, given the noise in the accuracies.
 
 # %% tags=["remove-input"]
 Prose(readings.model_fit(at_largest))
