@@ -100,6 +100,12 @@ def test_a_folder_that_is_not_ours_is_left_alone(tmp_path, capsys):
     assert (tmp_path / "notebooks" / "mine.ipynb").is_file()
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="EGL is Linux's")
+def test_a_build_without_a_driver_says_so_in_one_line(tmp_path):
+    done = run_all("--out", tmp_path, __EGL_VENDOR_LIBRARY_DIRS=str(tmp_path))
+    assert done.returncode == 1 and "libegl1" in done.stderr and done.stderr.count("\n") == 1
+
+
 def test_train_needs_neither_jupyter_nor_altair(tmp_path):
     for name in "altair", "IPython", "jupytext", "nbformat", "papermill", "jupyter_book", "sphinx":
         (tmp_path / f"{name}.py").write_text("raise ModuleNotFoundError('not installed')")

@@ -14,6 +14,7 @@ from toy import Look, Toy
 from askew.errors import AskewError, InputError
 from askew.files import replacing
 from askew.runs import local, store
+from askew.runs.publishing import publish
 
 RUN = Toy(number=1)
 LOOK = Look(run=RUN)
@@ -27,7 +28,7 @@ def made(specs, options):
 def published(options):
     """Publish LOOK, and leave the cache empty, as in a fresh clone."""
     made([LOOK], options)
-    store.publish([LOOK], options)
+    publish([LOOK], options)
     shutil.rmtree(options.cache)
 
 
@@ -68,17 +69,26 @@ def test_two_trainings_of_one_spec_are_never_mixed(options):
 
 def test_publish_replaces_a_run_with_all_of_its_evaluations(options):
     published(options)
-    assert store.publish([LOOK], options) == ([], [])
+    assert publish([LOOK], options) == ([], [])
     made([LOOK], replace(options, fresh_since=time.time_ns()))
     weights = store.find([RUN], options, cache_first=True)[RUN].weights()
-    assert store.publish([LOOK], options) == ([RUN, LOOK], [])
+    assert publish([LOOK], options) == ([RUN, LOOK], [])
     shutil.rmtree(options.cache)
     assert store.find([LOOK], options)[LOOK].arrays["seen"].tobytes() == weights
 
 
+def test_publish_does_not_strand_a_published_evaluation(options):
+    published(options)
+    other = replace(LOOK, factor=2)
+    made([other], options)
+    with pytest.raises(AskewError, match=LOOK.name):
+        publish([other], options)
+    assert store.find([LOOK], options)[LOOK].folder.is_relative_to(options.results)
+
+
 def test_publish_leaves_a_run_whose_evaluation_is_missing(options):
     made([RUN], options)
-    assert store.publish([LOOK], options) == ([], [LOOK])
+    assert publish([LOOK], options) == ([], [LOOK])
 
 
 def test_work_of_uncommitted_code_is_flagged_and_not_published(options):
@@ -90,7 +100,7 @@ def test_work_of_uncommitted_code_is_flagged_and_not_published(options):
     with pytest.warns(UserWarning, match="--fresh"):
         made([LOOK], options)
     with pytest.raises(AskewError, match="uncommitted"):
-        store.publish([LOOK], options)
+        publish([LOOK], options)
     assert not options.results.exists()
 
 

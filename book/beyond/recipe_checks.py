@@ -3,9 +3,10 @@
 #
 # To fit a laptop, the `small` scale trains a narrow ResNet with weight decay, where the paper
 # trains a full ResNet-18 with plain Adam. Two checks ask whether that matters: the narrow network
-# with plain Adam, and the full one from scratch. The second has the budget of the pretrained
-# control of [Figure S4](../orientation/figS4_pretraining_and_rotation.ipynb), so it also shows
-# what pretraining itself adds.
+# with plain Adam (no weight decay and a lower rate, but still one cycle), and the full one from
+# scratch. The second has the budget of the pretrained control of
+# [Figure S4](../orientation/figS4_pretraining_and_rotation.ipynb), so it also shows what
+# pretraining itself adds.
 
 # %% tags=["parameters", "hide-input"]
 from askew import parameters as allowed

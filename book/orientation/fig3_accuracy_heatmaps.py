@@ -16,7 +16,7 @@ scale: allowed.Scale = "small"
 category: allowed.Category = "airplane"
 seed: allowed.Seed = "alpha"  # the seen orientations in panel b
 fully_seen: list[allowed.FullySeen] = [10, 20, 30, 40]  # N
-other_seed: allowed.Seed = "gamma"  # the seen orientations in panel c, at the largest N
+other_seed: allowed.Seed = "gamma"  # for panel c; if it equals seed, another is taken
 random_seed: allowed.Index = 0
 repeats: allowed.Count = 1  # networks pooled in each heatmap
 architecture: allowed.Architecture | None = None
@@ -49,7 +49,8 @@ setup = Setup(
     jitter=jitter,
 )
 panel_b = setup.predictions(Condition(seed, category), sorted(fully_seen))
-panel_c = setup.predictions(Condition(other_seed, category), [max(fully_seen)])
+contrast = next(each for each in (other_seed, "alpha", "gamma") if each != seed)
+panel_c = setup.predictions(Condition(contrast, category), [max(fully_seen)])
 runs = panel_b + panel_c
 
 # %% tags=["remove-input"]

@@ -11,6 +11,7 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Annotated
 
+from askew import render
 from askew.allowed import Count, Range, checked
 from askew.errors import InputError
 from askew.files import book_root, replacing
@@ -18,7 +19,7 @@ from askew.orientation.cube import Cube, Cubelets
 from askew.orientation.seeds import SEEDS, SYMBOLS
 from askew.publish.chapters import Chapter, chapters, unknown
 from askew.publish.parameters import Values, assign, listing
-from askew.runs import local, store
+from askew.runs import local, publishing
 from askew.runs.options import Options
 from askew.runs.spec import Run, Spec
 
@@ -36,6 +37,7 @@ def build(given: Namespace) -> None:
     chosen = _chosen(given)
     specs, options = _specs(chosen), _options(given)
     out = _claim_out(given.out)
+    render.require_driver()
     with _trained(specs, options):
         from askew.publish import site
 
@@ -47,7 +49,7 @@ def publish(given: Namespace) -> None:
     if given.fresh:
         raise InputError("publish trains nothing, so it takes no --fresh. Use train --fresh first.")
     options = _options(given)
-    copied, unfinished = store.publish(_specs(_chosen(given)), options)
+    copied, unfinished = publishing.publish(_specs(_chosen(given)), options)
     runs = sum(isinstance(spec, Run) for spec in copied)
     print(f"Copied {len(copied)} records, {runs} of them runs, to {options.results}.")
     if unfinished:

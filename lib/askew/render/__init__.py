@@ -20,6 +20,11 @@ _MODULES = {"batched": "askew.render.batched", "pyrender": "askew.render.referen
 _PIXELS_AT_ONCE = 2**20
 
 
+def require_driver() -> None:
+    """Fail now, in one sentence, if the system lacks what rendering needs."""
+    render(np.eye(3)[None], np.eye(3)[None], 1)
+
+
 def render(
     mesh: Mesh, rotations: NDArray[np.float64], size: int, renderer: Renderer = "batched"
 ) -> NDArray[np.uint8]:

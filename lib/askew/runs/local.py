@@ -22,10 +22,12 @@ class Summary:
     failures: dict[Spec, str] = field(default_factory=dict)
 
     def raise_failures(self) -> None:
-        if self.failures:
-            lines = (
-                f"{spec.label} ({spec.name}) failed: {why}" for spec, why in self.failures.items()
-            )
+        """Each reason is given once, under all the work that it stopped."""
+        lines = []
+        for reason in dict.fromkeys(self.failures.values()):
+            failed = (spec for spec, why in self.failures.items() if why == reason)
+            lines += [*(f"{spec.label} ({spec.name}) failed." for spec in failed), reason]
+        if lines:
             raise AskewError("\n".join(lines))
 
 
@@ -70,7 +72,12 @@ def complete(specs: Sequence[Spec], options: Options) -> Summary:
 
 def load(specs: Sequence[Spec]) -> dict[Spec, Record]:
     """The records of a chapter's specs and of their sources, made now if they are missing."""
-    options = Options.from_environment()
+    inherited = Options.from_environment()
+    options = inherited or Options()
+    found = store.find(specs, options)
+    # A command has warned of stale runs in its terminal, so the page is spared that.
+    if inherited and all(spec in found for spec in specs):
+        return found
     complete(specs, options).raise_failures()
     return store.find(specs, options)
 

@@ -39,9 +39,9 @@ class Options:
         return {_VARIABLE: json.dumps(asdict(self), default=str)}
 
     @classmethod
-    def from_environment(cls) -> "Options":
-        """The options of the command that started this kernel; in JupyterLab, the defaults."""
+    def from_environment(cls) -> "Options | None":
+        """The options of the command that started this kernel, if one did."""
         if _VARIABLE not in os.environ:
-            return cls()
+            return None
         given = json.loads(os.environ[_VARIABLE])
         return cls(**given | {name: Path(given[name]) for name in ("cache", "results")})

@@ -1,6 +1,6 @@
 """Finding records: in `results/` first, then in the cache."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
 from askew.errors import AskewError
@@ -44,34 +44,3 @@ def _stored(spec: Spec, options: Options) -> list[Record]:
         if record.spec != spec.to_json():
             raise AskewError(f"{record.folder / INDEX} holds another spec than its name says.")
     return records
-
-
-def publish(specs: Sequence[Spec], options: Options) -> tuple[list[Spec], list[Spec]]:
-    """Copy finished records from the cache to `results/`. Returns (copied, unfinished).
-
-    A run is finished when every evaluation that is asked of its weights is.
-    """
-    found = find(specs, options, cache_first=True)
-    unfinished = [spec for spec in with_sources(specs) if spec not in found]
-    waiting = {spec.network() for spec in unfinished}
-    with_weights = {spec.network() for spec in found if spec.publishes_weights}
-
-    def is_new(spec: Spec) -> bool:
-        folder = options.results / spec.name
-        if not folder.exists():
-            return True
-        old, new = Record.read(folder), found[spec]
-        gains_weights = spec in with_weights and new.has_weights and not old.has_weights
-        return (old.checksum, old.sources) != (new.checksum, new.sources) or gains_weights
-
-    new = [spec for spec in found if waiting.isdisjoint(with_sources([spec])) and is_new(spec)]
-    for spec in new:
-        if found[spec].provenance["uncommitted_edits"]:
-            raise AskewError(
-                f"{spec.name} was made by code with uncommitted edits, so nothing was published. "
-                "Commit the code, then train again with --fresh."
-            )
-    for spec in new:
-        record = found[spec]
-        record.copy(options.results / spec.name, spec in with_weights and record.has_weights)
-    return new, unfinished

@@ -24,7 +24,7 @@ def learning_curves(results: Sequence[Result]) -> alt.HConcatChart:
             x=alt.X(
                 "epoch:Q",
                 title="Epoch",
-                axis=alt.Axis(tickCount=min(8, table.epoch.max() - 1), format="d"),
+                axis=alt.Axis(tickCount=min(8, max(1, table.epoch.max() - 1)), format="d"),
                 scale=alt.Scale(zero=False),
             ),
             color=alt.Color("N:O", scale=colours.FULLY_SEEN),
