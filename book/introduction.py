@@ -13,11 +13,14 @@
 from askew import parameters as allowed
 
 scale: allowed.Scale = "small"
+random_seed: allowed.Index = 0
+repeats: allowed.Count = 1  # networks pooled in each heatmap
+epochs: allowed.Count | None = None
 
 # %% tags=["runs", "hide-input"]
 from askew.orientation.setup import Condition, Setup
 
-setup = Setup(scale)
+setup = Setup(scale, random_seed, repeats, epochs=epochs)
 runs = setup.predictions(Condition(), [10, 40])
 
 # %% tags=["remove-input"]

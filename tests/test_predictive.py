@@ -122,7 +122,9 @@ def test_reliability_is_the_share_of_variance_that_is_not_noise():
 
 
 def test_g_comes_from_the_same_repeat_at_n_40_and_follows_the_cutoff():
-    study = grid.Study(Setup("small", repeats=2, cubelets=12), [Condition("gamma")], [10])
+    study = grid.Study(
+        Setup("small", repeats=2, cubelets=12), [Condition("gamma")], [10], whole_grid=True
+    )
     fit = study.partition(study.predictions[1])
     assert (fit.run.fully_seen, fit.run.repeat) == (40, 1)
     assert (fitting.held_out(fit) == fitting.held_out(study.fit(study.predictions[1]))).all()

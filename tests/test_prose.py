@@ -62,7 +62,7 @@ def test_bars_have_a_spread_only_over_repeats_and_mark_what_is_missing():
 
 def test_a_grid_of_bars_has_no_gap():
     rows = table(("A", 10, 1, 0.1, False), ("B", 10, 1, 0.2, False)).assign(Seed=["α̂", "γ̂"])
-    panels = by_fully_seen(rows, "title").data.fillna(-1)
+    panels = by_fully_seen(rows, "title").data.fillna({"mean": -1})
     assert panels[["Experiment", "Seed", "mean"]].values.tolist() == [
         ["A", "α̂", 0.1],
         ["A", "γ̂", -1],

@@ -18,6 +18,11 @@ from askew.publish.chapters import Chapter
 from askew.runs.options import Options
 
 
+# Altair's schema checks would import this optional parser, which no chart needs. That
+# takes two seconds, in every chapter.
+_SKIP_SLOW_IMPORT = "__import__('sys').modules['rfc3987_syntax'] = None"
+
+
 class ThisPython(AsyncKernelManager):
     """Starts `sys.executable`, whatever kernels the user has installed."""
 
@@ -45,7 +50,7 @@ def execute(chapter: Chapter, values: Mapping[str, Any], options: Options, targe
             progress_bar=False,
             request_save_on_cell_execute=False,
             kernel_manager_class=ThisPython,
-            extra_arguments=["--log-level=ERROR"],
+            extra_arguments=["--log-level=ERROR", f"--IPKernelApp.exec_lines={_SKIP_SLOW_IMPORT}"],
             shutdown_kernel="immediate",
         )
     except papermill.PapermillExecutionError as error:
