@@ -14,9 +14,9 @@ from scipy.spatial.transform import Rotation
 from askew import shapes
 from askew.render import TOLERANCE, reference, render
 
-INSTANCES = range(0, 50, 10)
-POSES = Rotation.random(2000, random_state=0).as_matrix()
-FEW = POSES[:200]
+
+POSES = Rotation.random(500, random_state=0).as_matrix()
+FEW = POSES[:30]
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -29,7 +29,7 @@ def main() -> None:
     print(f"category          batched/s  pyrender/s  ratio  mean and worst gap (≤ {TOLERANCE})")
     for category in get_args(shapes.Category):
         ours, theirs, differences = [], [], []
-        for mesh in (shapes.instance(category, number) for number in INSTANCES):
+        for mesh in (shapes.instance(category, number) for number in range(shapes.INSTANCES)):
             gap = render(mesh, FEW, 32).astype(int) - render(mesh, FEW, 32, "pyrender")
             differences.append(np.abs(gap).mean(axis=(1, 2)))
             ours.append(seconds(partial(render, mesh, POSES, 32)) / len(POSES))

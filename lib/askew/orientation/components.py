@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial.transform import Rotation
+from threadpoolctl import threadpool_limits
 
 from askew.orientation.cube import Cube
 from askew.orientation.seeds import Angles, Region
@@ -20,6 +21,7 @@ def seed_samples(seed: Region, cube: Cube) -> Angles:
     return np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1).reshape(-1, 3)
 
 
+@threadpool_limits.wrap(1)
 def closeness(targets: Rotation, seen: Rotation) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """A (Eq. 1) and E (Eq. 2) of each target, each a maximum of its own over `seen`.
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 from askew.orientation import experiment, outcomes
 from askew.orientation.analyses import Activity, Embedding, OfWeights, Portraits
@@ -104,5 +105,6 @@ def embedding(spec: Embedding, job: Job) -> Outcome:
     rows = views[views.everywhere].groupby("instance").head(spec.points_per_instance).index
     activations = probe.activations(spec.predictions.views())[rows]
     tsne = TSNE(random_state=Stream(*spec.run.key, "t-SNE").seed() % 2**32)
-    arrays = {"rows": rows.to_numpy(np.int32), "points": tsne.fit_transform(activations)}
+    with threadpool_limits(devices.THREADS):
+        arrays = {"rows": rows.to_numpy(np.int32), "points": tsne.fit_transform(activations)}
     return Outcome(arrays=arrays, provenance=probe.provenance)

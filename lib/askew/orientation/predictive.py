@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import expit
+from threadpoolctl import threadpool_limits
 
 Floats = NDArray[np.float64]
 
@@ -75,6 +76,8 @@ class _Descent:
         return np.column_stack([best[:, 0], np.exp(best[:, 1:])])
 
 
+# Sums this short only lose time to more threads, and come out in another order.
+@threadpool_limits.wrap(1)
 def fit(components: Floats, accuracy: Floats) -> dict[str, Floats] | None:
     """The weights of each model that maximise r. None if accuracy doesn't vary.
 

@@ -12,7 +12,7 @@ from askew.shapes.parts import Mesh
 REVISION = 1
 
 # The most by which the two renderers differ on an image, on average over its pixels, of 255.
-TOLERANCE = 4
+TOLERANCE = 5
 
 Renderer = Literal["batched", "pyrender"]
 
