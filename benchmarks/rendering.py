@@ -14,7 +14,6 @@ from scipy.spatial.transform import Rotation
 from askew import shapes
 from askew.render import TOLERANCE, reference, render
 
-
 POSES = Rotation.random(500, random_state=0).as_matrix()
 FEW = POSES[:30]
 

@@ -16,7 +16,7 @@ from askew.allowed import Count, Range, checked
 from askew.errors import InputError
 from askew.files import book_root, replacing
 from askew.orientation.cube import Cube, Cubelets
-from askew.orientation.seeds import SEEDS, SYMBOLS
+from askew.orientation.seeds import SEEDS
 from askew.publish.chapters import Chapter, chapters, unknown
 from askew.publish.parameters import Values, assign, listing
 from askew.runs import local, publishing
@@ -36,7 +36,7 @@ def train(given: Namespace) -> None:
 def build(given: Namespace) -> None:
     chosen = _chosen(given)
     specs, options = _specs(chosen), _options(given)
-    out = _claim_out(given.out)
+    out = _claim_out(given.out, "html", "notebooks", "failed.ipynb")
     render.require_driver()
     with _trained(specs, options):
         from askew.publish import site
@@ -67,18 +67,12 @@ def analyze(given: Namespace) -> None:
     from askew.publish.markup import lone_page
 
     views = predictions_file.read(given.file, given.degrees)
-    page = _claim_out(given.out) / "analysis.html"
+    page = _claim_out(given.out, "analysis.html") / "analysis.html"
     report = Report.of(views, seed, cube)
     lines = report.lines()
-    text = (
-        f"Accuracy over orientations, pooled along the free angle of seed {SYMBOLS[given.seed]}, "
-        "which the orange box outlines. The predictive model is fitted and scored on all "
-        "cubelets that have images, and is drawn on accuracy's scale."
-    )
     with replacing(page) as draft:
-        draft.write_text(
-            lone_page(given.file.name, text, lines, report.chart().to_dict()), encoding="utf-8"
-        )
+        html = lone_page(given.file.name, report.CAPTION, lines, report.chart().to_dict())
+        draft.write_text(html, encoding="utf-8")
     if given.json:
         print(json.dumps(report.summary(), indent=1))
     else:
@@ -126,16 +120,17 @@ def _folder(flag: str, path: Path) -> Path:
     return path
 
 
-def _claim_out(path: Path) -> Path:
-    """Make the output folder. A build replaces what is in it, so that must be ours."""
+def _claim_out(path: Path, *names: str) -> Path:
+    """Make the output folder, and note that these names in it are ours to replace."""
     out = _folder("--out", path)
-    mark = out / ".askew"
-    for name in "html", "notebooks", "failed.ipynb", "analysis.html":
-        if (out / name).exists() and not mark.exists():
+    ledger = out / ".askew"
+    ours = ledger.read_text().split() if ledger.exists() else []
+    for name in names:
+        if (out / name).exists() and name not in ours:
             raise InputError(
                 f"askew did not write {out / name}, and won't replace it. Choose another --out."
             )
-    mark.touch()
+    ledger.write_text("\n".join(sorted({*ours, *names})))
     return out
 
 

@@ -19,6 +19,12 @@ REPORTED = "small_angle", "in_plane", "all"
 
 @dataclass(frozen=True)
 class Report:
+    CAPTION = (
+        "Accuracy over orientations, pooled along the free angle of the seed, which the orange "
+        "box outlines. The predictive model is fitted and scored on all cubelets that have "
+        "images, and is drawn on accuracy's scale."
+    )
+
     views: pd.DataFrame
     seed: Region
     cube: Cube

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import groupby, product
 from typing import get_args
 
 from askew.orientation.analyses import Activity, Cutoff, Fit, SilhouetteAxis
@@ -97,6 +97,10 @@ class Study:
     @property
     def predictions(self) -> list[Predictions]:
         return [spec for cell in self.cells for spec in cell.predictions]
+
+    def by_condition(self) -> dict[Condition, list[Cell]]:
+        groups = groupby(self.cells, lambda cell: cell.condition)
+        return {condition: list(cells) for condition, cells in groups}
 
     def fit(self, predictions: Predictions) -> Fit:
         cubelets = self.setup.sizes.cubelets

@@ -1,5 +1,6 @@
 """What pages call things."""
 
+from askew.orientation.seeds import SYMBOLS
 from askew.orientation.setup import Condition, Setup
 from askew.training.architectures import TITLES
 
@@ -30,3 +31,7 @@ def experiment(setup: Setup, condition: Condition) -> str:
     parts = TITLES[setup.recipe(condition).architecture], CONTROLS.get(condition.control)
     name = ", ".join(filter(None, parts))
     return name[0].upper() + name[1:]
+
+
+def heading(setup: Setup, condition: Condition) -> str:
+    return f"{experiment(setup, condition)}, seed {SYMBOLS[condition.seed]}"

@@ -1,6 +1,6 @@
 """Sentences that are computed, so that they stay true when parameters change."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -12,50 +12,37 @@ from askew.orientation.setup import Condition, Setup
 from askew.orientation.specs import Training
 from askew.page import Prose, listed
 from askew.shapes import INSTANCES
-from askew.training.architectures import FULL_SIZE, TITLES
+from askew.training.architectures import NARROW, TITLES
 
 
 def scale_note(setup: Setup, runs: Sequence[Training] = ()) -> Prose:
     """The page's scale, and how its runs (or the scale's usual one) fall short of the paper's."""
-    repeats = 1 + max(run.repeat for run in runs) if runs else None
-    runs = runs or [setup.run(Condition(), 40)]
-    paper = Setup("paper").run(Condition(), 40)
-    narrow = [each for run in runs if FULL_SIZE[each := run.recipe.architecture] != each]
-    shrunk = []
-    if (size := setup.sizes.image_size) < paper.imaging.image_size:
-        shrunk.append(f"images are {size} px wide, not {paper.imaging.image_size}")
-    if (views := setup.sizes.views_per_instance) < paper.views_per_instance:
-        shrunk.append(
-            f"a run trains on {INSTANCES * views:,} images, "
-            f"not {INSTANCES * paper.views_per_instance:,}"
-        )
-    if narrow:
-        stand_ins = listed(
-            dict.fromkeys(f"a {TITLES[each]} for {TITLES[FULL_SIZE[each]]}" for each in narrow)
-        )
-        shrunk.append(f"we use {stand_ins}")
-    if short := sorted(
-        run.recipe.epochs for run in runs if run.recipe.epochs < paper.recipe.epochs
-    ):
-        span = f"{short[0]} to {short[-1]}" if short[0] < short[-1] else short[0]
-        shrunk.append(
-            f"training lasts {span} epoch{'s' * (short[-1] > 1)}, not {paper.recipe.epochs} or more"
-        )
-    if repeats and repeats < 5:
-        shrunk.append(
-            f"an experiment has {'one run' if repeats == 1 else f'up to {repeats} runs'}, not five"
-        )
     note = f"> **Scale: `{setup.scale}`.** "
     if setup.scale == "smoke":
         note += "This only checks that the code runs, and **proves nothing about the papers**. "
-    return Prose(
-        note
-        + (
-            f"Against the paper, {'; '.join(shrunk)}."
-            if shrunk
-            else "Nothing is smaller than in the paper."
-        )
-    )
+    if shrunk := "; ".join(_shortfalls(setup, runs)):
+        return Prose(f"{note}Against the paper, {shrunk}.")
+    return Prose(f"{note}Nothing is smaller than in the paper.")
+
+
+def _shortfalls(setup: Setup, runs: Sequence[Training]) -> Iterator[str]:
+    ours, paper = (each.run(Condition(), 40) for each in (setup, Setup("paper")))
+    recipes = [run.recipe for run in runs or [ours]]
+    if ours.imaging.image_size < paper.imaging.image_size:
+        yield f"images are {ours.imaging.image_size} px wide, not {paper.imaging.image_size}"
+    images, papers_images = (INSTANCES * run.views_per_instance for run in (ours, paper))
+    if images < papers_images:
+        yield f"a run trains on {images:,} images, not {papers_images:,}"
+    used = {recipe.architecture for recipe in recipes}
+    if narrow := [
+        f"a {TITLES[name]} for {TITLES[full]}" for full, name in NARROW.items() if name in used
+    ]:
+        yield f"we use {listed(narrow)}"
+    if short := sorted({each.epochs for each in recipes if each.epochs < paper.recipe.epochs}):
+        span = f"{short[0]} to {short[-1]}" if len(short) > 1 else short[0]
+        yield f"training lasts {span} epoch{'s' * (short != [1])}, not {paper.recipe.epochs} or more"
+    if runs and (repeats := 1 + max(run.repeat for run in runs)) < 5:
+        yield f"an experiment has {'one run' if repeats == 1 else f'up to {repeats} runs'}, not five"
 
 
 def interval(low: float, high: float) -> str:
@@ -112,4 +99,4 @@ def convergence(results: Sequence[Result]) -> str:
             f"instances** (the lowest is at {lowest:.3f}), and are marked as undertrained. "
             "Such a network hides the effect, so it says little about the paper."
         )
-    return f"Accuracy on the fully-seen instances is {lowest:.3f} or more: the task was learned."
+    return f"The task was learned: the lowest accuracy on fully-seen instances is {lowest:.3f}."

@@ -6,7 +6,6 @@ from scipy.spatial import KDTree
 from askew.orientation import names, prose
 from askew.orientation.grid import Study
 from askew.orientation.results import load
-from askew.orientation.seeds import SYMBOLS
 from askew.page import Prose, listed
 
 CONDITION = ["Experiment", "Seed"]
@@ -42,17 +41,12 @@ def _named(conditions: pd.Index) -> str:
 
 def _means(table: pd.DataFrame, by: str, column: str = "value") -> pd.DataFrame:
     """Means over repeats: a row for each condition that has any, and a column for each `by`."""
-    return (
-        table.groupby([*CONDITION, by], sort=False)[column]
-        .mean()
-        .unstack(sort=False)
-        .dropna(how="all")
-    )
+    return table.groupby([*CONDITION, by])[column].mean().unstack().dropna(how="all")
 
 
-def growth(table: pd.DataFrame, measure: str, column: str = "value") -> str:
+def growth(table: pd.DataFrame, measure: str) -> str:
     """How a measure changes from the smallest N to the largest."""
-    means = _means(table, "N", column)
+    means = _means(table, "N")
     if len(means.columns) < 2 or means.iloc[:, [0, -1]].dropna().empty:
         return f"No condition has {measure} at both ends of a range of N, so there is no trend."
     first, last = means.columns[[0, -1]]
@@ -146,24 +140,8 @@ def neighbours(views: pd.DataFrame) -> str:
 def patterns(study: Study) -> Prose:
     """For each condition that is run, its trend in N and whether the band stands out."""
     paragraphs = []
-    for condition in dict.fromkeys(cell.condition for cell in study.cells if cell.predictions):
-        results = load(
-            [
-                spec
-                for cell in study.cells
-                if cell.condition == condition
-                for spec in cell.predictions
-            ]
-        )
-        name = f"{names.experiment(study.setup, condition)}, seed {SYMBOLS[condition.seed]}"
-        paragraphs.append(
-            " ".join(
-                [
-                    f"*{name}.*",
-                    prose.trend(results),
-                    prose.pattern(results),
-                    prose.convergence(results),
-                ]
-            )
-        )
+    for condition, cells in study.by_condition().items():
+        if results := load([spec for cell in cells for spec in cell.predictions]):
+            sentences = prose.trend(results), prose.pattern(results), prose.convergence(results)
+            paragraphs.append(f"*{names.heading(study.setup, condition)}.* {' '.join(sentences)}")
     return Prose("\n\n".join(paragraphs) or "Nothing on this page is run at this scale.")

@@ -17,7 +17,6 @@ from askew.files import PACKAGE
 from askew.publish.chapters import Chapter
 from askew.runs.options import Options
 
-
 # Altair's schema checks would import this optional parser, which no chart needs. That
 # takes two seconds, in every chapter.
 _SKIP_SLOW_IMPORT = "__import__('sys').modules['rfc3987_syntax'] = None"

@@ -165,8 +165,7 @@ def by_fully_seen(
 def of_study(study: Study, column: str = "correct") -> alt.VConcatChart:
     """A row for each condition and a heatmap for each N, or a square that says "not run"."""
     cube, rows = Cube(study.setup.sizes.cubelets), []
-    for condition, group in groupby(study.cells, lambda cell: cell.condition):
-        row = list(group)
+    for condition, row in study.by_condition().items():
         size = min(250, 520 // len(row))
         panels = [
             accuracy_heatmap(load(cell.predictions), cube, f"N = {cell.fully_seen}", column, size)
@@ -174,7 +173,7 @@ def of_study(study: Study, column: str = "correct") -> alt.VConcatChart:
             else not_run(f"N = {cell.fully_seen}", size)
             for cell in row
         ]
-        title = f"{names.experiment(study.setup, condition)}, seed {SYMBOLS[condition.seed]}"
+        title = names.heading(study.setup, condition)
         rows.append(alt.hconcat(*panels, title=alt.Title(title, anchor="start"), spacing=8))
     return alt.vconcat(*rows).configure_legend(orient="bottom")
 
