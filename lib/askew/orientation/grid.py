@@ -46,8 +46,7 @@ _PARTS: dict[Scale, list[tuple[list[Condition], tuple[int, ...], int]]] = {
         ([Condition()], (10, 40), 2),
     ],
     "small": [
-        ([Condition()], FULLY_SEEN, 1),
-        ([Condition("gamma")], (40,), 1),
+        ([Condition(seed) for seed in SEEDS], FULLY_SEEN, 1),
     ],
     "paper": [(CATEGORIES + TRANSFERS + ARCHITECTURES + CONTROLS, FULLY_SEEN, 5)],
 }

@@ -40,9 +40,11 @@ def _shortfalls(setup: Setup, runs: Sequence[Training]) -> Iterator[str]:
         yield f"we use {listed(narrow)}"
     if short := sorted({each.epochs for each in recipes if each.epochs < paper.recipe.epochs}):
         span = f"{short[0]} to {short[-1]}" if len(short) > 1 else short[0]
-        yield f"training lasts {span} epoch{'s' * (short != [1])}, not {paper.recipe.epochs} or more"
+        unit = "epoch" if short == [1] else "epochs"
+        yield f"training lasts {span} {unit}, not {paper.recipe.epochs} or more"
     if runs and (repeats := 1 + max(run.repeat for run in runs)) < 5:
-        yield f"an experiment has {'one run' if repeats == 1 else f'up to {repeats} runs'}, not five"
+        count = "one run" if repeats == 1 else f"up to {repeats} runs"
+        yield f"an experiment has {count}, not five"
 
 
 def interval(low: float, high: float) -> str:
