@@ -2,7 +2,6 @@
 name: askew
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   # What pip gets from the system or fetches for itself
   - python >=3.11,<3.14
