@@ -83,14 +83,14 @@ def pattern(results: Sequence[Result]) -> str:
     """Whether in-plane turns stand out, at the largest N among runs of one condition."""
     count = max(result.run.fully_seen for result in results)
     found = Pattern.of([result for result in results if result.run.fully_seen == count])
-    if np.isnan([found.near, found.band, found.holes]).any():
-        return f"At N = {count}, a zone holds no test image, so the zones can't be compared."
+    zones = {"near the seed": found.near, "in the band": found.band, "in the holes": found.holes}
+    scores = [f"{value:.3f} {zone}" for zone, value in zones.items() if not np.isnan(value)]
+    sentence = f"At N = {count}, accuracy is {listed(scores)}."
+    if empty := [zone for zone, value in zones.items() if np.isnan(value)]:
+        return f"{sentence} No test image lies {' or '.join(empty)}."
     figure = "The figure 8 with its two holes" if results[0].run.seed == "alpha" else "The band"
-    return (
-        f"At N = {count}, accuracy is {found.near:.3f} near the seed, {found.band:.3f} in the band "
-        f"and {found.holes:.3f} in the holes. "
-        f"**{figure} {'stands out' if found.band_stands_out else 'does not stand out'}.**"
-    )
+    verdict = "stands out" if found.band_stands_out else "does not stand out"
+    return f"{sentence} **{figure} {verdict}.**"
 
 
 def convergence(results: Sequence[Result]) -> str:

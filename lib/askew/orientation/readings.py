@@ -58,7 +58,8 @@ def growth(table: pd.DataFrame, measure: str) -> str:
     if len(change) > 1:
         lowest = _named(change.nsmallest(1).index)
         sentence += f", the highest, and {change.min():+.2f} for {lowest}, the lowest"
-    return sentence + "."
+    single = " These are single runs, so a small change may be noise."
+    return sentence + "." + single * bool(table.Repeat.max() == 1)
 
 
 def model_fit(table: pd.DataFrame) -> str:
