@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from askew.scales import Scale
+from askew.shapes import Category
 from askew.training.architectures import FULL_SIZE, Architecture
 from askew.training.recipe import Recipe
 
@@ -42,7 +43,11 @@ _SMALL: dict[Architecture, tuple[float, int]] = {
 }
 
 
-def recipe(scale: Scale, architecture: Architecture) -> Recipe:
+# Shepard-Metzler objects take longer to learn: this many times the epochs above.
+_LONGER: dict[Category, int] = {"shepard_metzler": 2}
+
+
+def recipe(scale: Scale, architecture: Architecture, category: Category = "airplane") -> Recipe:
     if scale == "paper":
         rate, batch_size = TABLE_2[FULL_SIZE[architecture]]
         return Recipe(
@@ -57,7 +62,7 @@ def recipe(scale: Scale, architecture: Architecture) -> Recipe:
         architecture=architecture,
         learning_rate=rate,
         batch_size=128,
-        epochs=epochs,
+        epochs=epochs * _LONGER.get(category, 1),
         weight_decay=0.03,
         schedule="one_cycle",
     )

@@ -60,7 +60,7 @@ class Setup:
     def recipe(self, condition: Condition) -> Recipe:
         full = self.scale == "paper" or condition.control in ("pretrained", "from_scratch")
         architecture = self.architecture or (condition.family if full else NARROW[condition.family])
-        recipe = scales.recipe(self.scale, architecture)
+        recipe = scales.recipe(self.scale, architecture, condition.category)
         if condition.control == "plain_adam" and recipe.weight_decay:
             recipe = replace(recipe, weight_decay=0.0, learning_rate=3e-3)
         recipe = self._overriding(recipe)
