@@ -21,10 +21,26 @@ parts:
       - file: book/orientation/figS7_other_components
       - file: book/orientation/figS8_generalizable_orientations
       - file: book/orientation/figS9_embedding
-  - caption: Beyond the paper
+  - caption: Incorrect perspective
+    chapters:
+      - file: book/perspective/table1_architectures
+      - file: book/perspective/table2_base_accuracy
+      - file: book/perspective/table3_by_architecture
+      - file: book/perspective/fig1_degradation
+      - file: book/perspective/fig2_innate_and_learned
+      - file: book/perspective/fig3_families
+      - file: book/perspective/table4_by_distortion
+      - file: book/perspective/fig4_distortions
+      - file: book/perspective/fig5_learned_fraction
+      - file: book/perspective/fig6_gap
+  - caption: Beyond the papers
     chapters:
       - file: book/beyond/holes_blind_or_betting
       - file: book/beyond/recipe_checks
+      - file: book/beyond/arithmetic_of_the_tables
+      - file: book/beyond/stability_in_place_of_sigma
+      - file: book/beyond/offaxis_size
+      - file: book/beyond/turning_flat_and_solid
   - caption: Reference
     chapters:
       - file: book/deviations

@@ -1,10 +1,12 @@
 # %% [markdown]
-# # Deviations from the paper
+# # Deviations from the papers
 #
-# We follow the paper's text. Where that is silent or can't be carried out, we follow its
-# authors' code ([Cooper et al.](https://github.com/avicooper1/OOD_Orientation_Generalization)),
-# which has a 2021 and a 2023 version. Where another reading could change a result, it is a
-# parameter. This page lists each such choice once.
+# We follow each paper's text. Where the orientation paper is silent or can't be carried out, we
+# follow its authors' code ([Cooper et
+# al.](https://github.com/avicooper1/OOD_Orientation_Generalization)), which has a 2021 and a 2023
+# version. We found no code for the perspective paper, which the last three sections concern.
+# Where another reading could change a result, it is a parameter. This page lists each such choice
+# once.
 
 # %% tags=["parameters", "hide-input"]
 from askew import parameters as allowed
@@ -68,3 +70,37 @@ prose.scale_note(Setup(scale))
 # | No word on a network with no pair above the threshold | Its score is undefined | Zero would read as a measured lack of invariance. |
 # | No word on negative activations, which a ViT has | They count as 0 | Otherwise $\delta$ can leave the range from 0 to 1. |
 # | One r over all points | Also r within $G$ and outside it, and an untrained network's score | Two clusters correlate by themselves, and a score needs a baseline. |
+#
+# ## The warp
+#
+# | The paper | This book | Why |
+# |---|---|---|
+# | Homographies, with no camera given | A picture turned about its centre before a pinhole camera, with a focal length of one image width | Parameter `focal_length`. |
+# | An angle of $s$ × 60° | The same, in a direction drawn for each image | Parameter `max_angle`. |
+# | Off-axis moves the principal point, by no stated amount | By $s$ × 17.5% of the width on each axis | That is a pure shift. Parameter `off_axis`; [a chapter](beyond/offaxis_size.ipynb) varies it. |
+# | Combined is a composition | The picture tilts, then pans, and then the view shifts | It stays one plane before one camera. At severity 1 it is nearly edge-on. |
+# | No word on resampling | Bilinear, and black outside the picture | Strongly squeezed images alias a little. |
+#
+# ## Data and training
+#
+# | The paper | This book | Why |
+# |---|---|---|
+# | No dataset | At `small`, Fashion-MNIST with a black border, at 32 px; at `paper`, ImageNet | Its accuracies and parameter counts suggest ImageNet. Parameter `dataset`. |
+# | Full-size networks | At `small`, narrow ones | Minutes on a CPU. Parameter `narrow`. |
+# | No recipe | From scratch, with AdamW and one cycle, and no augmentation but the warp | Random crops would teach shifts and zooms to the restricted network. |
+# | Restricted training is "near-frontal" | Severity up to 0.1, against up to 1, over all four distortions | Parameter `restricted_severity`. |
+# | One random seed | Three repeats at `small`, and five at `paper` | A ranking needs a spread. |
+#
+# **What was tuned.** Only whether each narrow network, under diverse training, reaches our bar on
+# undistorted validation images. The trials had another random seed than the published runs, and no
+# tolerance was computed for them.
+#
+# ## Tolerance
+#
+# | The paper | This book | Why |
+# |---|---|---|
+# | Means over all six severities | Over the five above 0 | [Its own tables](beyond/arithmetic_of_the_tables.ipynb) fit only so. Parameter `include_zero`. |
+# | $\varphi = \tau_L / \tau_{total}$ | For each condition, and then averaged | Its tables don't fit a ratio of means. |
+# | $\tau_I$ is divided by the diverse network's $a_0$ | That, and also by the restricted network's own | The first rewards a diverse network that trained badly. A ranking that flips between the two is inconclusive. |
+# | A ± over conditions | That, and separately a ± over repeats | Only the second says how sure a mean is. |
+# | A score $\sigma$ with no definition | Quoted, with [a measured stand-in](beyond/stability_in_place_of_sigma.ipynb) | |

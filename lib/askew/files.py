@@ -1,10 +1,15 @@
 """Where the book's files are, and how ours reach the disk whole or not at all."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import mkdtemp
+
+import numpy as np
+from numpy.typing import NDArray
+
+from askew.errors import AskewError
 
 PACKAGE = Path(__file__).resolve().parent
 
@@ -28,3 +33,17 @@ def replacing(target: Path) -> Iterator[Path]:
         draft.replace(target)
     finally:
         shutil.rmtree(scratch)
+
+
+def cached_array(
+    file: Path, make: Callable[[], NDArray[np.uint8]], usable: bool
+) -> NDArray[np.uint8]:
+    """Images mapped from a file, which `make` fills first unless it is usable as it is."""
+    if not usable:
+        with replacing(file) as draft:
+            np.save(draft, make())
+    try:
+        images: NDArray[np.uint8] = np.load(file, mmap_mode="r")
+    except (ValueError, EOFError) as error:
+        raise AskewError(f"{file} is damaged ({error}). Delete it to make it anew.") from error
+    return images

@@ -2,9 +2,9 @@
 
 import base64
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import altair as alt
 import numpy as np
@@ -14,6 +14,11 @@ from PIL import Image
 
 # JupyterLab draws this type itself, offline; the site turns it into HTML.
 VEGA_LITE = "application/vnd.vegalite.v5+json"
+
+# A table's output has its numbers under this type, as a chart has them under `usermeta`.
+TABLE = "text/csv"
+
+ChartT = TypeVar("ChartT", bound=alt.TopLevelMixin)
 
 alt.renderers.register("askew", lambda spec, **_: {VEGA_LITE: spec, "text/plain": "A chart"})
 alt.renderers.enable("askew")
@@ -52,6 +57,9 @@ class Table:
     digits: int = 3
     missing: str = "–"
 
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+        return {TABLE: _csv(self.frame)}
+
     def _repr_html_(self) -> str:
         html = self.frame.to_html(
             index=False,
@@ -61,6 +69,41 @@ class Table:
             float_format=f"{{:.{self.digits}f}}".format,
         )
         return f'<div class="askew-table">{html}</div>'
+
+
+def described(chart: ChartT, text: str, data: pd.DataFrame) -> ChartT:
+    """The chart with its alt text, and with the table that readers download and `verify` checks."""
+    return chart.properties(
+        description=text, usermeta={"csv": _csv(data.drop(columns="url", errors="ignore"))}
+    )
+
+
+def _csv(frame: pd.DataFrame) -> str:
+    return str(frame.to_csv(index=False, float_format="%.8g", lineterminator="\n"))
+
+
+def tiles(
+    table: pd.DataFrame,
+    side: int,
+    step: int,
+    labels: bool,
+    tooltip: Sequence[str],
+    smooth: bool = False,
+) -> alt.Chart:
+    """The images in `url`, placed by `row` and `column`."""
+    axis: Any = (
+        alt.Axis(domain=False, ticks=False, labelAngle=0, labelPadding=6) if labels else None
+    )
+    return (
+        alt.Chart(table, width=alt.Step(step), height=alt.Step(step))
+        .mark_image(width=side, height=side, smooth=smooth, aria=False)
+        .encode(
+            x=alt.X("column:N", sort=None, axis=None),
+            y=alt.Y("row:N", sort=None, axis=axis, title=None),
+            url="url",
+            tooltip=list(tooltip),
+        )
+    )
 
 
 def not_run(title: str = "", size: int = 130) -> alt.Chart:
@@ -74,12 +117,13 @@ def not_run(title: str = "", size: int = 130) -> alt.Chart:
 
 def listed(items: Iterable[object]) -> str:
     """As in "a, b and c"."""
-    *first, last = map(str, items)
-    return f"{', '.join(first)} and {last}" if first else last
+    words = list(map(str, items))
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
-def picture(image: NDArray[np.uint8], see_through: bool = False) -> str:
-    """A grey image as a URL that holds it. `see_through` drops the black background."""
-    file = io.BytesIO()
-    Image.fromarray(image).save(file, "PNG", optimize=True, transparency=0 if see_through else None)
+def picture(image: NDArray[np.uint8], see_through: bool = False, largest: int = 256) -> str:
+    """An image as a URL that holds it. `see_through` drops a grey image's black background."""
+    file, shown = io.BytesIO(), Image.fromarray(image)
+    shown.thumbnail((largest, largest))
+    shown.save(file, "PNG", optimize=True, transparency=0 if see_through else None)
     return "data:image/png;base64," + base64.b64encode(file.getvalue()).decode()

@@ -6,28 +6,36 @@ from askew.orientation.cube import Cubelets
 from askew.orientation.seeds import Seed
 from askew.orientation.specs import FullySeen, TestViews
 from askew.orientation.views import ImageSize
+from askew.perspective.geometry import Angle, FocalLength, Offset, Severity
+from askew.perspective.specs import TestImages
 from askew.render import Renderer
 from askew.scales import Scale
 from askew.shapes import Category
-from askew.training.architectures import Architecture
+from askew.training.architectures import Architecture, Design
 from askew.training.recipe import BatchSize, LearningRate
 
 __all__ = [
+    "Angle",
     "Architecture",
     "BatchSize",
     "Category",
     "Count",
     "Cubelets",
     "Cutoff",
+    "Design",
+    "FocalLength",
     "FullySeen",
     "ImageSize",
     "Index",
     "LearningRate",
     "NeuronCount",
+    "Offset",
     "PointCount",
     "Renderer",
     "Scale",
     "Seed",
+    "Severity",
     "SilhouetteAxis",
+    "TestImages",
     "TestViews",
 ]

@@ -1,7 +1,6 @@
 """Sentences that are computed, so that they stay true when parameters change."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -13,13 +12,12 @@ from askew.orientation.specs import Training
 from askew.page import Prose, listed
 from askew.shapes import INSTANCES
 from askew.training.architectures import NARROW, TITLES
+from askew.wording import course, scale_heading
 
 
 def scale_note(setup: Setup, runs: Sequence[Training] = ()) -> Prose:
     """The page's scale, and how its runs (or the scale's usual one) fall short of the paper's."""
-    note = f"> **Scale: `{setup.scale}`.** "
-    if setup.scale == "smoke":
-        note += "This only checks that the code runs, and **proves nothing about the papers**. "
+    note = scale_heading(setup.scale)
     if shrunk := "; ".join(_shortfalls(setup, runs)):
         return Prose(f"{note}Against the paper, {shrunk}.")
     return Prose(f"{note}Nothing is smaller than in the paper.")
@@ -53,18 +51,6 @@ def interval(low: float, high: float) -> str:
     return " to ".join(
         "−" * (end < 0) + names.get(abs(end), f"{abs(end):g}") for end in (low, high)
     )
-
-
-def course(values: Sequence[float]) -> str:
-    """How a sequence of two or more values moves."""
-    steps = [after - before for before, after in pairwise(values)]
-    if all(step > 0 for step in steps):
-        return "rises" + " at every step" * (len(steps) > 1)
-    if all(step < 0 for step in steps):
-        return "falls" + " at every step" * (len(steps) > 1)
-    if min(steps) < 0 < max(steps):
-        return "moves both ways"
-    return "rises or " * (max(steps) > 0) + "falls or " * (min(steps) < 0) + "stays level"
 
 
 def by_count(means: "pd.Series[float]") -> str:

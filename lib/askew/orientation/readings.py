@@ -7,6 +7,7 @@ from askew.orientation import names, prose
 from askew.orientation.grid import Study
 from askew.orientation.results import load
 from askew.page import Prose, listed
+from askew.wording import span
 
 CONDITION = ["Experiment", "Seed"]
 NOTHING = "No run here gives this a value."
@@ -23,12 +24,6 @@ def scale_note(chapter: str, *studies: Study) -> Prose:
             f"scale. To train them: `./run{scale} --only {chapter} -p whole_grid=true`"
         )
     return Prose(note)
-
-
-def _span(values: "pd.Series[float]", digits: int = 2) -> str:
-    return " to ".join(
-        dict.fromkeys(f"{value:z.{digits}f}" for value in (values.min(), values.max()))
-    )
 
 
 def _share(flags: "pd.Series[bool]", what: str = "conditions") -> str:
@@ -70,15 +65,15 @@ def model_fit(table: pd.DataFrame) -> str:
     masked = _means(table, "model", "masked")["all"]
     nulls = means[["random_uniform", "fully_seen_accuracy"]].stack()
     return (
-        f"The full model's r is {_span(means['all'])}, and passes the paper's 0.8 in "
-        f"{_share(means['all'] > 0.8)}. Without the seed's own cubelets it is {_span(masked)}. "
-        f"Noise caps r at about {_span(_means(table, 'model', 'ceiling')['all'])}. "
+        f"The full model's r is {span(means['all'])}, and passes the paper's 0.8 in "
+        f"{_share(means['all'] > 0.8)}. Without the seed's own cubelets it is {span(masked)}. "
+        f"Noise caps r at about {span(_means(table, 'model', 'ceiling')['all'])}. "
         f"The in-plane component alone beats the small-angle one in "
         f"{_share(means.in_plane > means.small_angle)}, "
         f"and the silhouette components change r by "
-        f"{_span(means['all'] - means.small_angle_in_plane)}. "
-        f"The random and the fully-seen null give {_span(nulls)}; knowing only where the seed is "
-        f"gives {_span(means.seed_indicator)}."
+        f"{span(means['all'] - means.small_angle_in_plane)}. "
+        f"The random and the fully-seen null give {span(nulls)}; knowing only where the seed is "
+        f"gives {span(means.seed_indicator)}."
     )
 
 
@@ -92,11 +87,11 @@ def split(table: pd.DataFrame) -> str:
     return (
         f"Accuracy is higher in G than outside it in "
         f"{_share(means['G'] > means['not G'], 'cells')}. "
-        f"In G it is {_span(means['G'], 3)}, and above chance in "
+        f"In G it is {span(means['G'], 3)}, and above chance in "
         f"{_share(means['G'] > chance, 'cells')}. "
-        f"Outside G it is {_span(means['not G'], 3)}, and at or below chance in "
+        f"Outside G it is {span(means['not G'], 3)}, and at or below chance in "
         f"{_share(means['not G'] <= chance, 'cells')}. "
-        f"G takes up {_span(table.share[table.Set == 'G'])} of all orientations."
+        f"G takes up {span(table.share[table.Set == 'G'])} of all orientations."
     )
 
 
@@ -119,7 +114,7 @@ def training_effect(table: pd.DataFrame) -> str:
         return NOTHING
     return (
         f"Training raises {_share(change > 0, 'scores that are defined at both times')}; the "
-        f"change is {_span(change)}. A neuron that responds to everything alike is invariant "
+        f"change is {span(change)}. A neuron that responds to everything alike is invariant "
         "too, so a high score by itself is no sign that anything was learned."
     )
 

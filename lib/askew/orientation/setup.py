@@ -1,20 +1,19 @@
 """From a chapter's parameters to specs."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, fields, replace
-from typing import Literal, TypeVar
+from dataclasses import dataclass, replace
+from typing import Literal
 
 from askew.orientation import scales
 from askew.orientation.seeds import Seed
 from askew.orientation.specs import Predictions, Training
 from askew.orientation.views import Imaging
 from askew.render import Renderer
+from askew.runs.spec import overridden
 from askew.scales import Scale
 from askew.shapes import Category
 from askew.training.architectures import NARROW, Architecture
 from askew.training.recipe import Recipe
-
-Defaults = TypeVar("Defaults", scales.Sizes, Recipe)
 
 # The first three are the paper's controls. The last two check our own recipe.
 Control = Literal["none", "pretrained", "rotated", "half_data", "plain_adam", "from_scratch"]
@@ -51,7 +50,7 @@ class Setup:
 
     @property
     def sizes(self) -> scales.Sizes:
-        return self._overriding(scales.SIZES[self.scale])
+        return overridden(scales.SIZES[self.scale], self)
 
     @property
     def imaging(self) -> Imaging:
@@ -63,7 +62,7 @@ class Setup:
         recipe = scales.recipe(self.scale, architecture, condition.category)
         if condition.control == "plain_adam" and recipe.weight_decay:
             recipe = replace(recipe, weight_decay=0.0, learning_rate=3e-3)
-        recipe = self._overriding(recipe)
+        recipe = overridden(recipe, self)
         if condition.control == "half_data":
             recipe = replace(recipe, epochs=2 * recipe.epochs, patience=2 * recipe.patience)
         return replace(recipe, pretrained=condition.control == "pretrained")
@@ -92,9 +91,3 @@ class Setup:
             for count in fully_seen
             for repeat in range(self.repeats or 1)
         ]
-
-    def _overriding(self, defaults: Defaults) -> Defaults:
-        given = {each.name: getattr(self, each.name, None) for each in fields(defaults)}
-        return replace(
-            defaults, **{name: value for name, value in given.items() if value is not None}
-        )

@@ -6,13 +6,12 @@ from functools import cached_property
 from typing import Annotated
 
 from askew.allowed import Count, Index, Range
-from askew.errors import InputError
 from askew.orientation.seeds import Seed
 from askew.orientation.views import Imaging, Split, Views
 from askew.runs.spec import Run, Spec, optional
 from askew.shapes import INSTANCES, Category
 from askew.streams import Stream
-from askew.training.architectures import PATCH_SIZES
+from askew.training.architectures import check_image_size
 from askew.training.recipe import Recipe
 
 TESTED = 10  # partially-seen instances that are tested outside their seed
@@ -48,11 +47,7 @@ class Training(Run):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        architecture, size = self.recipe.architecture, self.imaging.image_size
-        if size % (patch := PATCH_SIZES.get(architecture, 1)):
-            raise InputError(
-                f"image_size must be a multiple of {patch} for {architecture}, not {size}."
-            )
+        check_image_size(self.recipe.architecture, self.imaging.image_size)
 
     @property
     def label(self) -> str:

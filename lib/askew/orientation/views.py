@@ -8,8 +8,7 @@ from numpy.typing import NDArray
 
 from askew import render, shapes
 from askew.allowed import Count, Index, Range
-from askew.errors import AskewError
-from askew.files import replacing
+from askew.files import cached_array
 from askew.orientation.seeds import EVERYWHERE, SEEDS, Angles, Seed
 from askew.runs.options import Options
 from askew.runs.spec import Settings, optional
@@ -74,13 +73,8 @@ class Views(Settings):
     def images(self, options: Options) -> NDArray[np.uint8]:
         """The images, rendered if the cache lacks them, and mapped from its file."""
         file = options.cache / "images" / f"{self.category}-{self.digest}.npy"
-        if not options.usable(file):
-            with replacing(file) as draft:
-                np.save(draft, self.imaging.draw(self.category, self.instance, self.angles()))
-        try:
-            images: NDArray[np.uint8] = np.load(file, mmap_mode="r")
-        except (ValueError, EOFError) as error:
-            raise AskewError(
-                f"{file} is damaged ({error}). Delete it to render it anew."
-            ) from error
-        return images
+
+        def draw() -> NDArray[np.uint8]:
+            return self.imaging.draw(self.category, self.instance, self.angles())
+
+        return cached_array(file, draw, options.usable(file))

@@ -76,4 +76,6 @@ def provenance(device: torch.device, precision: torch.dtype = torch.float32) -> 
         "device": describe(device),
         "precision": str(precision).removeprefix("torch."),
         "threads": torch.get_num_threads(),
+        # Virtual machines give unlike processors the same name.
+        "instructions": torch.backends.cpu.get_cpu_capability(),
     }

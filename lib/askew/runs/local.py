@@ -1,7 +1,7 @@
 """Making the missing records on this machine, several at a time."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 
@@ -13,6 +13,8 @@ from askew.runs.progress import Progress
 from askew.runs.record import Record
 from askew.runs.spec import Run, Spec, with_sources
 from askew.runs.workers import Ended, Workers
+
+Loader = Callable[[Sequence[Spec]], dict[Spec, Record]]
 
 
 @dataclass
@@ -41,6 +43,8 @@ def complete(specs: Sequence[Spec], options: Options) -> Summary:
     if not missing:
         return summary
 
+    for spec in missing:
+        spec.prepare(options)
     jobs = options.jobs or _capacity(missing, options)
     # Taken once, before the workers import the code, which may be edited while they run.
     code = {paths: provenance.of_code(paths) for paths in {spec.code for spec in ordered}}
@@ -85,7 +89,8 @@ def load(specs: Sequence[Spec]) -> dict[Spec, Record]:
 def _capacity(missing: Sequence[Spec], options: Options) -> int:
     from askew.runs import devices  # here, so that reading records imports no torch
 
-    memory = max(spec.memory() for spec in with_sources(missing) if isinstance(spec, Run))
+    runs = [spec for spec in with_sources(missing) if isinstance(spec, Run)]
+    memory = max((run.memory() for run in runs), default=2**30)
     return devices.capacity(devices.choose(options.device), memory)
 
 

@@ -3,11 +3,12 @@
 import hashlib
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cache, cached_property
-from typing import Any, ClassVar, TypeVar, get_type_hints
+from typing import Any, ClassVar, TypeVar, cast, get_type_hints
 
 from askew.allowed import checked
+from askew.runs.options import Options
 
 T = TypeVar("T")
 
@@ -19,6 +20,14 @@ def optional(usual: T) -> T:
     change that value: then published names hold.
     """
     return field(default=usual, metadata={"optional": True})
+
+
+def overridden(defaults: T, given: object) -> T:
+    """A dataclass, with each field that `given` also has, and not as None, taken from there."""
+    dataclass_: Any = defaults
+    values = {each.name: getattr(given, each.name, None) for each in fields(dataclass_)}
+    changes = {name: value for name, value in values.items() if value is not None}
+    return cast(T, replace(dataclass_, **changes))
 
 
 @cache
@@ -60,8 +69,6 @@ class Spec(Settings):
     maker: ClassVar[str]
     # The files and folders of this package whose behaviour the spec's revisions stand for.
     code: ClassVar[tuple[str, ...]]
-    # Whether `publish` copies the weights that this spec evaluates.
-    publishes_weights: ClassVar[bool] = False
 
     @property
     def name(self) -> str:
@@ -72,6 +79,11 @@ class Spec(Settings):
         """A few words for people."""
         raise NotImplementedError
 
+    @property
+    def publishes_weights(self) -> bool:
+        """Whether `publish` copies the weights that this spec evaluates."""
+        return False
+
     def sources(self) -> tuple["Spec", ...]:
         """The specs whose records this one reads."""
         return ()
@@ -79,6 +91,9 @@ class Spec(Settings):
     def network(self) -> "Run | None":
         """The run, among the sources, whose weights this spec needs."""
         return None
+
+    def prepare(self, options: Options) -> None:
+        """Fetch or check what the work needs. A command does this before it starts any work."""
 
 
 @dataclass(frozen=True, kw_only=True)

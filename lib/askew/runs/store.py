@@ -37,6 +37,11 @@ def find(specs: Iterable[Spec], options: Options, cache_first: bool = False) -> 
         need_weights |= needed
 
 
+def published(specs: Iterable[Spec]) -> dict[Spec, Record]:
+    """What `results/` holds of the specs, whatever the cache has and even with --fresh."""
+    return find(specs, Options(cache=Options().results))
+
+
 def _stored(spec: Spec, options: Options) -> list[Record]:
     folders = options.results / spec.name, cached_folder(spec, options)
     records = [Record.read(folder) for folder in folders if options.usable(folder)]

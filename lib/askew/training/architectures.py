@@ -2,6 +2,9 @@
 
 from typing import Literal
 
+from askew.errors import InputError
+
+# The orientation paper's.
 Architecture = Literal[
     "resnet18",
     "densenet121",
@@ -13,6 +16,18 @@ Architecture = Literal[
     "narrow_vit_base",
 ]
 
+# The perspective paper's, at full size.
+Design = Literal["resnet50", "convnext_tiny", "vit_base", "deit_small", "swin_tiny", "mixer_base"]
+Network = Literal[
+    Architecture,
+    Design,
+    "narrow_resnet50",
+    "narrow_convnext_tiny",
+    "narrow_deit_small",
+    "narrow_swin_tiny",
+    "narrow_mixer_base",
+]
+
 TITLES: dict[str, str] = {
     "resnet18": "ResNet-18",
     "densenet121": "DenseNet-121",
@@ -22,10 +37,29 @@ TITLES: dict[str, str] = {
     "narrow_densenet121": "narrow DenseNet",
     "narrow_cornet_s": "narrow CORnet",
     "narrow_vit_base": "narrow ViT",
+    "resnet50": "ResNet-50",
+    "convnext_tiny": "ConvNeXt-T",
+    "deit_small": "DeiT-S",
+    "swin_tiny": "Swin-T",
+    "mixer_base": "MLP-Mixer-B",
+    "narrow_resnet50": "narrow ResNet-50",
+    "narrow_convnext_tiny": "narrow ConvNeXt",
+    "narrow_deit_small": "narrow DeiT",
+    "narrow_swin_tiny": "narrow Swin",
+    "narrow_mixer_base": "narrow Mixer",
 }
 
-# A ViT cuts the image into squares of this many pixels.
-PATCH_SIZES: dict[Architecture, int] = {"vit_base": 16, "narrow_vit_base": 8}
+# These cut the image into squares of this many pixels.
+PATCH_SIZES: dict[Network, int] = {
+    "vit_base": 16,
+    "deit_small": 16,
+    "swin_tiny": 4,
+    "mixer_base": 16,
+    "narrow_vit_base": 8,
+    "narrow_deit_small": 8,
+    "narrow_swin_tiny": 4,
+    "narrow_mixer_base": 8,
+}
 
 NARROW: dict[Architecture, Architecture] = {
     "resnet18": "narrow_resnet18",
@@ -34,3 +68,17 @@ NARROW: dict[Architecture, Architecture] = {
     "vit_base": "narrow_vit_base",
 }
 FULL_SIZE = {name: full for full, narrow in NARROW.items() for name in (full, narrow)}
+
+NARROW_DESIGNS: dict[Design, Network] = {
+    "resnet50": "narrow_resnet50",
+    "convnext_tiny": "narrow_convnext_tiny",
+    "vit_base": "narrow_vit_base",
+    "deit_small": "narrow_deit_small",
+    "swin_tiny": "narrow_swin_tiny",
+    "mixer_base": "narrow_mixer_base",
+}
+
+
+def check_image_size(network: Network, size: int) -> None:
+    if size % (patch := PATCH_SIZES.get(network, 1)):
+        raise InputError(f"image_size must be a multiple of {patch} for {network}, not {size}.")

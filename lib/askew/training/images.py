@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
+from typing import Protocol
 
 import numpy as np
 import torch
@@ -10,19 +11,29 @@ from numpy.typing import NDArray
 from askew.runs.devices import free_memory
 
 
+class Batches(Protocol):
+    def in_order(self, batch_size: int) -> Iterator[torch.Tensor]: ...
+
+
 class Images:
-    """Grey images from arrays `(count, size, size)` that have one label each.
+    """Images from arrays `(count, size, size)`, or `(count, size, size, 3)` in colour.
+
+    Each array has one label for all its images, or an array of them.
 
     They are copied to the device if they fit into half of its free memory. Otherwise they
     stay in the arrays, which may be mapped from disk.
     """
 
     def __init__(
-        self, parts: Sequence[NDArray[np.uint8]], labels: Sequence[int], device: torch.device
+        self,
+        parts: Sequence[NDArray[np.uint8]],
+        labels: Sequence[int | NDArray[np.int64]],
+        device: torch.device,
     ) -> None:
         counts = [len(part) for part in parts]
         self.device = device
-        self.labels = torch.from_numpy(np.repeat(labels, counts)).to(device)
+        spread = [np.broadcast_to(*pair) for pair in zip(labels, counts, strict=True)]
+        self.labels = torch.from_numpy(np.concatenate(spread)).to(device)
         self._parts = parts
         self._starts = np.cumsum([0, *counts])
         self._resident = None
@@ -42,7 +53,7 @@ class Images:
         return digest.hexdigest()
 
     def take(self, indices: torch.Tensor) -> torch.Tensor:
-        """A batch `(count, 1, size, size)` on the device, with black 0 and white 1."""
+        """A batch `(count, channels, size, size)` on the device, with black 0 and white 1."""
         if self._resident is not None:
             pixels = self._resident[indices]
         else:
@@ -51,7 +62,7 @@ class Images:
             places = zip(parts, rows - self._starts[parts], strict=True)
             gathered = np.stack([self._parts[part][row] for part, row in places])
             pixels = torch.from_numpy(gathered).to(self.device)
-        return pixels.unsqueeze(1) / 255
+        return (pixels.unsqueeze(1) if pixels.ndim == 3 else pixels.permute(0, 3, 1, 2)) / 255
 
     def in_order(self, batch_size: int) -> Iterator[torch.Tensor]:
         for indices in torch.arange(len(self), device=self.device).split(batch_size):

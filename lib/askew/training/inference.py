@@ -3,17 +3,17 @@
 import torch
 from torch import nn
 
-from askew.training.images import Images
+from askew.training.images import Batches
 
 
 @torch.no_grad()
-def logits(model: nn.Module, images: Images, batch_size: int) -> torch.Tensor:
+def logits(model: nn.Module, images: Batches, batch_size: int) -> torch.Tensor:
     """`(images, classes)`, on the CPU."""
     model.eval()
     return torch.cat([model(batch).cpu() for batch in images.in_order(batch_size)])
 
 
-def penultimate(model: nn.Module, images: Images, batch_size: int) -> torch.Tensor:
+def penultimate(model: nn.Module, images: Batches, batch_size: int) -> torch.Tensor:
     """What the last linear layer is given: `(images, neurons)`, on the CPU."""
     head = [module for module in model.modules() if isinstance(module, nn.Linear)][-1]
     seen = []

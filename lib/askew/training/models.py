@@ -12,12 +12,16 @@ from typing import Any
 import safetensors.torch
 import timm
 import torch
+from timm.models.convnext import ConvNeXt
 from timm.models.densenet import DenseNet
+from timm.models.mlp_mixer import MlpMixer
+from timm.models.resnet import Bottleneck, ResNet
+from timm.models.swin_transformer import SwinTransformer
 from timm.models.vision_transformer import VisionTransformer
 from torch import nn
 
 from askew.errors import AskewError
-from askew.training.architectures import PATCH_SIZES, Architecture
+from askew.training.architectures import PATCH_SIZES, Network
 from askew.training.cornet import cornet_s
 from askew.training.narrow_resnet import narrow_resnet
 
@@ -31,7 +35,14 @@ class Model:
     convolutional: bool = True
 
 
-MODELS: dict[Architecture, Model] = {
+def _narrow_vit(width: int) -> Model:
+    """DeiT-S is ViT-B at half the width, with half the heads. So are the narrow ones."""
+    shape = {"embed_dim": width, "num_heads": width // 16, "depth": 4, "mlp_ratio": 2}
+    patch = PATCH_SIZES["narrow_vit_base"]
+    return Model(partial(VisionTransformer, patch_size=patch, **shape), convolutional=False)
+
+
+MODELS: dict[Network, Model] = {
     # Initialised as in torchvision, which the paper used.
     "resnet18": Model(partial(timm.create_model, "resnet18", zero_init_last=False)),
     "densenet121": Model(partial(timm.create_model, "densenet121")),
@@ -42,14 +53,49 @@ MODELS: dict[Architecture, Model] = {
         partial(DenseNet, growth_rate=16, block_config=(2, 4, 6, 8), bn_size=2)
     ),
     "narrow_cornet_s": Model(partial(cornet_s, widths=(16, 32, 64, 128), expansion=1)),
-    "narrow_vit_base": Model(
+    "narrow_vit_base": _narrow_vit(64),
+    "resnet50": Model(partial(timm.create_model, "resnet50")),
+    "convnext_tiny": Model(partial(timm.create_model, "convnext_tiny")),
+    "deit_small": Model(partial(timm.create_model, "deit_small_patch16_224"), convolutional=False),
+    # Swin alone would drop blocks at random by default.
+    "swin_tiny": Model(
+        partial(timm.create_model, "swin_tiny_patch4_window7_224", drop_path_rate=0.0),
+        convolutional=False,
+    ),
+    "mixer_base": Model(partial(timm.create_model, "mixer_b16_224"), convolutional=False),
+    # timm's 7×7 stem has 64 channels at any width, so this takes its stem of three 3×3s.
+    "narrow_resnet50": Model(
         partial(
-            VisionTransformer,
-            patch_size=PATCH_SIZES["narrow_vit_base"],
-            embed_dim=64,
-            depth=4,
-            num_heads=4,
+            ResNet,
+            Bottleneck,
+            layers=(1, 1, 1, 1),
+            channels=(12, 16, 32, 64),
+            stem_type="deep",
+            stem_width=8,
+        )
+    ),
+    "narrow_convnext_tiny": Model(partial(ConvNeXt, depths=(1, 1, 1, 1), dims=(24, 48, 64, 96))),
+    "narrow_deit_small": _narrow_vit(32),
+    "narrow_swin_tiny": Model(
+        partial(
+            SwinTransformer,
+            patch_size=PATCH_SIZES["narrow_swin_tiny"],
+            window_size=4,
+            embed_dim=24,
+            depths=(2, 2),
+            num_heads=(1, 2),
             mlp_ratio=2,
+            drop_path_rate=0.0,
+        ),
+        convolutional=False,
+    ),
+    "narrow_mixer_base": Model(
+        partial(
+            MlpMixer,
+            patch_size=PATCH_SIZES["narrow_mixer_base"],
+            num_blocks=4,
+            embed_dim=64,
+            mlp_ratio=(0.5, 2),
         ),
         convolutional=False,
     ),
@@ -57,7 +103,7 @@ MODELS: dict[Architecture, Model] = {
 
 
 def build(
-    architecture: Architecture,
+    architecture: Network,
     *,
     classes: int,
     image_size: int,

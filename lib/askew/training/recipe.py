@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from askew.allowed import Amount, Count, Index, Range
 from askew.runs.spec import Settings, optional
 from askew.training import REVISION
-from askew.training.architectures import Architecture
+from askew.training.architectures import Network
 
 # Batch normalisation needs two images.
 BatchSize = Annotated[int, Range(2)]
@@ -17,7 +17,7 @@ Schedule = Literal["constant", "one_cycle"]
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe(Settings):
-    architecture: Architecture
+    architecture: Network
     learning_rate: LearningRate
     batch_size: BatchSize
     epochs: Count  # with patience, the fewest

@@ -8,8 +8,9 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
+from askew import colours
 from askew.orientation import authors
-from askew.orientation.charts import colours
+from askew.orientation.charts import scales
 
 _MARKERS = {
     "masked": "Ours, without the seed's cubelets",
@@ -113,16 +114,16 @@ def by_fully_seen(table: pd.DataFrame, title: str) -> alt.FacetChart:
 
 
 def by_model(table: pd.DataFrame) -> alt.FacetChart:
-    x = alt.X("Model:N", sort=colours.MODELS["domain"], axis=None)
+    x = alt.X("Model:N", sort=scales.MODELS["domain"], axis=None)
     return _bars(
-        table, ["Model"], "r", {"x": x}, alt.Color("Model:N", scale=colours.MODELS, title=None)
+        table, ["Model"], "r", {"x": x}, alt.Color("Model:N", scale=scales.MODELS, title=None)
     )
 
 
 def by_set(table: pd.DataFrame) -> alt.FacetChart:
     position = {
         "x": alt.X("N:O", axis=alt.Axis(labelAngle=0)),
-        "xOffset": alt.XOffset("Set:N", scale=alt.Scale(domain=colours.SETS["domain"])),
+        "xOffset": alt.XOffset("Set:N", scale=alt.Scale(domain=scales.SETS["domain"])),
     }
-    colour = alt.Color("Set:N", scale=colours.SETS, title=None)
+    colour = alt.Color("Set:N", scale=scales.SETS, title=None)
     return _bars(table, ["N", "Set"], "Accuracy", position, colour)

@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy.spatial import ConvexHull
 
-from askew.orientation.charts import colours
+from askew import colours
 from askew.orientation.cube import unit
 from askew.orientation.seeds import EVERYWHERE, SEEDS, SYMBOLS, Region
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import altair as alt
 import pandas as pd
 
-from askew.orientation.charts import colours
+from askew import colours
 from askew.orientation.results import Result
 
 

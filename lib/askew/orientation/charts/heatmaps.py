@@ -12,8 +12,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from askew import colours
 from askew.orientation import names
-from askew.orientation.charts import colours
 from askew.orientation.cube import Cube, unit
 from askew.orientation.grid import Study
 from askew.orientation.outcomes import angles

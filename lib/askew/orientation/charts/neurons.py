@@ -4,15 +4,14 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
+from askew import colours
 from askew.orientation import fitting
 from askew.orientation.analyses import Embedding, Fit, Portraits
-from askew.orientation.charts import colours
 from askew.orientation.charts.heatmaps import heatmap
-from askew.orientation.charts.pictures import tiles
 from askew.orientation.cube import Cube
 from askew.orientation.outcomes import ANGLES, angles, outcomes
 from askew.orientation.seeds import SEEDS
-from askew.page import picture
+from askew.page import picture, tiles
 from askew.runs import local
 
 

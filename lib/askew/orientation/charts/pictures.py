@@ -1,46 +1,21 @@
 """Grids of rendered images."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import altair as alt
 import numpy as np
 import pandas as pd
 
-from askew.orientation.charts import colours
+from askew import colours
 from askew.orientation.outcomes import ANGLES
 from askew.orientation.seeds import SEEDS, SYMBOLS, Angles
 from askew.orientation.specs import Training
 from askew.orientation.views import Imaging, Views
-from askew.page import picture
+from askew.page import picture, tiles
 from askew.shapes import INSTANCES, Category
 
 REST = np.zeros((1, 3))
 THREE_QUARTER = np.array([[0.0, 0.8, -1.05]])  # from the front, the side and above
-
-
-def tiles(
-    table: pd.DataFrame,
-    side: int,
-    step: int,
-    labels: bool,
-    tooltip: Sequence[str],
-    smooth: bool = False,
-) -> alt.Chart:
-    """The images in `url`, placed by `row` and `column`."""
-    axis: Any = (
-        alt.Axis(domain=False, ticks=False, labelAngle=0, labelPadding=6) if labels else None
-    )
-    return (
-        alt.Chart(table, width=alt.Step(step), height=alt.Step(step))
-        .mark_image(width=side, height=side, smooth=smooth, aria=False)
-        .encode(
-            x=alt.X("column:N", sort=None, axis=None),
-            y=alt.Y("row:N", sort=None, axis=axis, title=None),
-            url="url",
-            tooltip=list(tooltip),
-        )
-    )
 
 
 def catalogue(category: Category, imaging: Imaging, pose: Angles) -> alt.Chart:

@@ -3,7 +3,7 @@
 import altair as alt
 import pandas as pd
 
-from askew.orientation.charts import colours
+from askew.orientation.charts import scales
 from askew.orientation.tables import INSTANCE_GROUPS
 from askew.page import not_run
 
@@ -17,7 +17,7 @@ def _points(table: pd.DataFrame, x: str, y: str) -> alt.Chart:
         alt.Chart()
         .mark_point(filled=True, size=45, opacity=0.75, strokeWidth=1.2)
         .encode(
-            color=alt.Color("Set:N", scale=colours.SETS, title="Orientations"),
+            color=alt.Color("Set:N", scale=scales.SETS, title="Orientations"),
             stroke=alt.Stroke(
                 "flag:N",
                 scale=alt.Scale(domain=["undertrained"], range=["black"]),

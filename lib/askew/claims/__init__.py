@@ -1,0 +1,1 @@
+"""Testing a paper's claims: estimates from repeats, verdicts, and how pages show them."""

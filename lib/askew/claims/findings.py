@@ -1,0 +1,140 @@
+"""The kinds of test that a claim can have, and the verdicts that they give."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal, NamedTuple
+
+from askew.claims.estimates import Estimate, Spread
+
+Verdict = Literal["holds", "fails", "inconclusive", "not comparable", "not run"]
+
+BORROWED = "A single run borrows the pooled spread of the repeated ones."
+
+
+class Case(NamedTuple):
+    """One quantity in one condition."""
+
+    label: str
+    estimate: Estimate
+    verdict: Verdict
+
+
+@dataclass(frozen=True)
+class Finding:
+    verdict: Verdict
+    test: str  # in words, with its threshold
+    ours: str = ""  # what was measured, in brief
+    cases: Sequence[Case] = ()
+    notes: Sequence[str] = ()
+
+    @property
+    def repeats(self) -> int:
+        """The fewest behind any of its cases."""
+        return min((case.estimate.repeats for case in self.cases), default=0)
+
+
+@dataclass(frozen=True)
+class Measure:
+    """A quantity, with its value for each repeat of each condition.
+
+    A test holds if every condition's interval lies on the claimed side of the threshold, and
+    fails if any lies wholly on the other. All else is inconclusive.
+    """
+
+    what: str
+    values: Mapping[str, Sequence[float]]  # empty for a condition that is not run
+    others: Sequence[Sequence[float]] = ()  # repeats to borrow from, if `values` has none
+    undertrained: frozenset[str] = field(default_factory=frozenset)
+    exact: bool = False  # counted, so that repeats could not differ
+
+    def above(self, threshold: float) -> Finding:
+        return self._test(f"{self.what} is above {threshold:g}", threshold, math.inf)
+
+    def below(self, threshold: float) -> Finding:
+        return self._test(f"{self.what} is below {threshold:g}", -math.inf, threshold)
+
+    def within(self, margin: float) -> Finding:
+        """For a claim of no difference, which can hold only up to a margin."""
+        return self._test(f"{self.what} is within ±{margin:g}", -margin, margin)
+
+    def not_comparable(self) -> Finding:
+        """For an absolute value from data that the paper doesn't name."""
+        shown = self._test("", -math.inf, math.inf)
+        cases = [case._replace(verdict="not comparable") for case in shown.cases]
+        test = f"none, as the paper names no data. We show {self.what}"
+        return Finding("not comparable" if cases else "not run", test, _brief(cases), cases)
+
+    def _test(self, test: str, low: float, high: float) -> Finding:
+        run = {label: values for label, values in self.values.items() if len(values)}
+        spread = Spread.pooled(run.values()) or Spread.pooled(self.others)
+        cases, notes = [], []
+        for label, values in run.items():
+            estimate = Estimate.of(values, Spread(0, 1) if self.exact else spread)
+            verdict = _judge(estimate, low, high)
+            if label in self.undertrained:
+                verdict = "inconclusive"
+                notes.append("Where a network didn't learn its task, we draw no conclusion.")
+            if math.isnan(estimate.value):
+                notes.append("Where a run leaves the quantity undefined, we draw no conclusion.")
+            elif len(values) == 1 and not self.exact:
+                notes.append(BORROWED if spread else "No repeats give a single run its spread.")
+            cases.append(Case(label, estimate, verdict))
+        if run and (absent := len(self.values) - len(run)):
+            notes.append(f"Not run: {absent} of its {len(self.values)} conditions.")
+        verdict = _worst(case.verdict for case in cases)
+        return Finding(verdict, test, _brief(cases), cases, list(dict.fromkeys(notes)))
+
+
+def every(*findings: Finding) -> Finding:
+    """A claim with several parts. It is not run while any part is not."""
+    verdicts = [each.verdict for each in findings]
+    verdict = "not run" if "not run" in verdicts else _worst(verdicts)
+    joined = _joined({f"part {number}": each for number, each in enumerate(findings, 1)})
+    return replace(joined, verdict=verdict, test="; and ".join(each.test for each in findings))
+
+
+def under_readings(readings: Mapping[str, Finding]) -> Finding:
+    """A claim that can be read in several ways. They must agree, or it is inconclusive."""
+    first, *others = readings.values()
+    joined = _joined(readings)
+    test = f"{first.test}; for {' and for '.join(readings)}"
+    if all(each.verdict == first.verdict for each in others):
+        return replace(joined, verdict=first.verdict, test=test)
+    split = "; ".join(f"{name}: {each.verdict}" for name, each in readings.items())
+    return replace(joined, test=test, notes=[f"The readings disagree ({split}).", *joined.notes])
+
+
+def _joined(parts: Mapping[str, Finding]) -> Finding:
+    cases = [
+        case._replace(label=", ".join(filter(None, [name, case.label])))
+        for name, part in parts.items()
+        for case in part.cases
+    ]
+    ours = "; ".join(f"{name}: {part.ours}" for name, part in parts.items() if part.ours)
+    notes = dict.fromkeys(note for part in parts.values() for note in part.notes)
+    return Finding("inconclusive", "", ours, cases, list(notes))
+
+
+def _judge(estimate: Estimate, low: float, high: float) -> Verdict:
+    start, end = estimate.value - estimate.margin, estimate.value + estimate.margin
+    if low < start and end < high:
+        return "holds"
+    return "fails" if end <= low or high <= start else "inconclusive"
+
+
+def _worst(verdicts: Iterable[Verdict]) -> Verdict:
+    order: list[Verdict] = ["fails", "inconclusive", "holds"]
+    present = set(verdicts)
+    return next((each for each in order if each in present), "not run")
+
+
+def _brief(cases: Sequence[Case]) -> str:
+    if len(cases) <= 2:
+        return ", ".join(
+            f"{case.estimate} ({case.label})" if case.label else str(case.estimate)
+            for case in cases
+        )
+    values = [case.estimate.value for case in cases if not math.isnan(case.estimate.value)]
+    span = f"{min(values):z.3f} to {max(values):z.3f}" if values else "undefined"
+    return f"{span} in {len(cases)} cases"

@@ -1,0 +1,29 @@
+"""One colour has one meaning throughout the book.
+
+The hues are from Okabe and Ito's and from Tol's palettes, which colour-blind readers can tell
+apart. Numbers quoted from a paper or its authors have no colour: they are white diamonds.
+"""
+
+from typing import Final
+
+import altair as alt
+
+# The orientation paper
+SEED = "#d55e00"
+# Where all four seeds are drawn, they are shades of that.
+SEEDS = {"alpha": SEED, "beta": "#5c2000", "gamma": "#ffb380", "alpha_prime": "#993d00"}
+SEEN, UNSEEN = "#cc79a7", "#f0e442"  # in and out of distribution
+GENERALIZABLE, NOT_GENERALIZABLE = "#009e73", "#785ef0"
+FULLY_SEEN_INSTANCES, PARTIALLY_SEEN_INSTANCES = "#88ccee", "#aa4499"
+NULLS = "#dddddd", "#bbbbbb", "#999999"
+SMALL_ANGLE, IN_PLANE, BOTH_COMPONENTS, ALL_COMPONENTS = "#e69f00", "#44aa99", "#882255", "#444444"
+FULLY_SEEN = alt.Scale(scheme=alt.SchemeParams("blues", extent=[0.3, 1.0]))  # N
+ACCURACY: Final = "viridis"
+WRONG, RIGHT = "#440154", "#fde725"  # its two ends
+ACTIVITY: Final = "magma"
+
+# The perspective paper
+INNATE = "#332288"  # and restricted training, which measures it
+LEARNED = "#999933"  # and the gap between the regimes, and φ
+TOTAL = "#cc6677"  # and diverse training, which measures it
+LEARNED_RAMP = "#f7f7e8", LEARNED, "#33330d"

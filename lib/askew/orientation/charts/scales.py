@@ -1,0 +1,18 @@
+"""The colour scales that several charts share."""
+
+import altair as alt
+
+from askew import colours
+from askew.orientation import names
+
+SETS = alt.Scale(domain=["G", "not G"], range=[colours.GENERALIZABLE, colours.NOT_GENERALIZABLE])
+MODELS = alt.Scale(
+    domain=list(names.MODELS.values()),
+    range=[
+        *colours.NULLS,
+        colours.SMALL_ANGLE,
+        colours.IN_PLANE,
+        colours.BOTH_COMPONENTS,
+        colours.ALL_COMPONENTS,
+    ],
+)

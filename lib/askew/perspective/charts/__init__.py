@@ -1,0 +1,1 @@
+"""The perspective paper's charts."""

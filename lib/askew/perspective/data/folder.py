@@ -1,0 +1,163 @@
+"""A folder with one subfolder of images for each class, as ImageNet is usually kept."""
+
+import hashlib
+import json
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from functools import cache, partial
+from pathlib import Path
+
+import numpy as np
+
+from askew.errors import InputError
+from askew.files import cached_array, replacing
+from askew.orientation.views import Split
+from askew.perspective.data.dataset import VALIDATION_SHARE, Dataset, Labelled
+from askew.runs.options import Options, default_cache
+from askew.streams import Stream
+
+SUFFIXES = {".jpg", ".jpeg", ".png", ".bmp", ".gif", ".ppm", ".pgm", ".tif", ".tiff", ".webp"}
+TEST_SHARE = 5  # one image in this many is for testing, where the folder sets none aside
+SHARD = 8192  # images in each file of the cache
+
+Files = list[tuple[Path, int]]  # each with its class
+
+
+@dataclass(frozen=True, kw_only=True)
+class Folder(Dataset):
+    """Known by its content. It is decoded once, into files that training maps from the cache."""
+
+    sha256: str
+    path: Path = field(compare=False)
+
+    @classmethod
+    def at(cls, path: Path, image_size: int) -> "Folder":
+        path = path.expanduser().resolve()
+        return cls(image_size=image_size, sha256=_content_digest(path), path=path)
+
+    @property
+    def title(self) -> str:
+        return "a folder of images"
+
+    @property
+    def classes(self) -> int:
+        return 1 + max(label for _, label in _splits(self.path)["training"])
+
+    @property
+    def channels(self) -> int:
+        return 3
+
+    @property
+    def training_images(self) -> int:
+        return len(_splits(self.path)["training"])
+
+    def prepare(self, options: Options) -> None:
+        for split in _splits(self.path):
+            self.load(split, options)
+
+    def load(self, split: Split, options: Options) -> Labelled:
+        from askew.perspective.data.decoding import decode
+
+        files, parts, labels = _splits(self.path)[split], [], []
+        for start in range(0, len(files), SHARD):
+            paths, classes = zip(*files[start : start + SHARD], strict=True)
+            shard = options.cache / "images" / f"folder-{self.digest}-{split}-{start}.npy"
+            make = partial(decode, paths, self.image_size)
+            parts.append(cached_array(shard, make, options.usable(shard)))
+            labels.append(np.array(classes, np.int64))
+        return Labelled(parts, labels)
+
+
+@dataclass(frozen=True, kw_only=True)
+class MissingImageNet(Dataset):
+    """What the `paper` scale has until it is given a folder: enough to list, and not to train."""
+
+    title, classes, channels, training_images = "ImageNet", 1000, 3, 1_281_167
+
+    def prepare(self, options: Options) -> None:
+        raise InputError(
+            "The paper scale trains the perspective networks on ImageNet, which needs an account "
+            "at image-net.org. Unpack it into DIR/train/CLASS/ and DIR/val/CLASS/, and add "
+            "-p dataset=DIR. Or choose -p dataset=cifar10 or fashion_mnist."
+        )
+
+
+def _classes(root: Path) -> dict[str, list[Path]]:
+    """Each class's images. Hidden files and folders don't count."""
+    found = {}
+    for folder in sorted(root.glob("[!.]*/")):
+        files = [
+            file
+            for file in sorted(folder.rglob("*"))
+            if file.suffix.lower() in SUFFIXES
+            and not any(part.startswith(".") for part in file.relative_to(folder).parts)
+        ]
+        if files:
+            found[folder.name] = files
+    return found
+
+
+def _hold_out(classes: dict[str, list[Path]], share: int) -> dict[str, list[Path]]:
+    """Move one in `share` of each class's images, rounded up, out of `classes`."""
+    held = {}
+    for name, files in classes.items():
+        mixed = [files[each] for each in Stream("held out", share).permutation(len(files))]
+        count = -(-len(files) // share)
+        held[name], classes[name] = mixed[:count], mixed[count:]
+    return held
+
+
+@cache
+def _splits(root: Path) -> dict[Split, Files]:
+    """`train/` with `val/` or `test/`, `train/` alone, or the classes themselves."""
+    parts = {folder.name.lower(): folder for folder in root.glob("*/")}
+    source = parts.get("train", root)
+    training = _classes(source)
+    if len(training) < 2:
+        raise InputError(
+            f"{source} needs a subfolder of images for each of two or more classes, "
+            f"and has {len(training)}."
+        )
+    aside = [parts[name] for name in ("val", "valid", "validation", "test") if name in parts]
+    test = _classes(aside[0]) if aside and source != root else _hold_out(training, TEST_SHARE)
+    if not test:
+        raise InputError(
+            f"{aside[0]} has no subfolders of images. Sort it into one for each class."
+        )
+    if strays := sorted(set(test) - set(training)):
+        raise InputError(f"{aside[0]} has classes that {source} lacks: {', '.join(strays)}.")
+    validation = _hold_out(training, VALIDATION_SHARE)
+    if few := [name for name, files in training.items() if not files]:
+        raise InputError(
+            f"These classes of {source} have too few images to hold some out: {', '.join(few)}."
+        )
+    labels = {name: label for label, name in enumerate(training)}
+
+    def mixed(classes: dict[str, list[Path]]) -> Files:
+        files = [(file, labels[name]) for name, each in classes.items() for file in each]
+        return [files[each] for each in Stream("order").permutation(len(files))]
+
+    return {"training": mixed(training), "validation": mixed(validation), "test": mixed(test)}
+
+
+def _content_digest(root: Path) -> str:
+    """Of every image's bytes, class and split.
+
+    Reading ImageNet takes long, so the cache keeps the digest for as long as no file is touched.
+    """
+    rows = [(split, *each) for split, files in _splits(root).items() for each in files]
+    listing = hashlib.sha256()
+    for split, file, label in rows:
+        stat = file.stat()
+        facts = split, label, str(file), stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns
+        listing.update(json.dumps(facts).encode())
+    memo = default_cache() / "digests" / listing.hexdigest()
+    if not memo.exists():
+        content = hashlib.sha256()
+        with ThreadPoolExecutor() as pool:
+            digests = pool.map(lambda row: hashlib.sha256(row[1].read_bytes()).hexdigest(), rows)
+            for (split, _, label), digest in zip(rows, digests, strict=True):
+                content.update(f"{split} {label} {digest}".encode())
+        with replacing(memo) as draft:
+            draft.write_text(content.hexdigest())
+    return memo.read_text()

@@ -1,0 +1,153 @@
+"""Making the perspective paper's records: from specs to weights, answers and feature stability."""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import nn
+
+from askew.perspective.data.renders import Renders
+from askew.perspective.geometry import SEVERITIES, Camera, Poses, fixed_poses, training_poses
+from askew.perspective.specs import Answers, Evaluation, Examples, Stability, Training
+from askew.perspective.warp import Warped, warp
+from askew.runs import devices
+from askew.runs.job import Job
+from askew.runs.record import Outcome
+from askew.streams import Stream
+from askew.training import inference, loop, models
+from askew.training.images import Batches, Images
+from askew.training.precision import precision
+
+# Stability is measured at these moves right and down, in image widths: 1 and 2 px of 32.
+SHIFTS = [
+    (sign * size * right, sign * size * (1 - right))
+    for size, right, sign in product([1 / 32, 2 / 32], [1, 0], [1, -1])
+]
+
+
+def untrained(run: Training, device: torch.device) -> nn.Module:
+    model = models.build(
+        run.recipe.architecture,
+        classes=run.dataset.classes,
+        image_size=run.dataset.image_size,
+        channels=run.dataset.channels,
+        seed=Stream(*run.key, "weights").seed(),
+    )
+    return models.place(model, device)
+
+
+def augmentation(run: Training) -> loop.Augment:
+    def warped(images: torch.Tensor, draw: Stream) -> torch.Tensor:
+        poses = training_poses(draw, len(images), run.max_severity)
+        return warp(images, run.camera.homographies(poses))
+
+    return warped
+
+
+def train(run: Training, job: Job) -> Outcome:
+    device = devices.claim(job.options.device)
+    model = untrained(run, device)
+    job.report(0, "loading")
+    training = Images(*run.dataset.load("training", job.options), device)
+    validation = Images(*run.dataset.load("validation", job.options), device)
+    dtype = precision(device, models.MODELS[run.recipe.architecture].convolutional)
+    start = time.perf_counter()
+    curve = loop.train(
+        model,
+        run.recipe,
+        training,
+        validation,
+        key=run.key,
+        precision=dtype,
+        augment=augmentation(run),
+        report=job.report,
+    )
+    provenance = {
+        "training_seconds": round(time.perf_counter() - start, 1),
+        "data_sha256": training.digest(),
+        **devices.provenance(device, dtype),
+    }
+    values = {"parameters": models.parameter_count(model), "curve": curve}
+    return Outcome(values, weights=models.save(model), provenance=provenance)
+
+
+def answer(spec: Answers, job: Job) -> Outcome:
+    model, test = _network_and_test_images(spec, job)
+    dataset, camera = spec.run.dataset, spec.run.camera
+    if spec.off_axis is not None:
+        camera = replace(camera, off_axis=spec.off_axis)
+
+    def guesses(poses: Poses) -> torch.Tensor:
+        images: Batches
+        if spec.solid:
+            assert isinstance(dataset, Renders), "only our own objects can be turned"
+            images = Images(*dataset.turned("test", camera.rotations(poses)), test.device)
+        else:
+            images = Warped(test, camera.homographies(poses))
+        return inference.logits(model, images, spec.run.recipe.batch_size).argmax(dim=1)
+
+    unwarped = guesses(fixed_poses("tilt", 0, len(test)))  # alike for all distortions
+    predicted = [
+        [
+            guesses(fixed_poses(distortion, each, len(test))) if each else unwarped
+            for each in SEVERITIES
+        ]
+        for distortion in spec.distortions
+    ]
+    compact = np.min_scalar_type(dataset.classes - 1)
+    arrays = {
+        "predicted": np.array(predicted).astype(compact),
+        "labels": test.labels.cpu().numpy().astype(compact),
+    }
+    provenance = {"data_sha256": test.digest(), **devices.provenance(test.device)}
+    return Outcome(arrays=arrays, provenance=provenance)
+
+
+def measure_stability(spec: Stability, job: Job) -> Outcome:
+    model, test = _network_and_test_images(spec, job)
+    batch_size = spec.run.recipe.batch_size
+    arrays = {
+        "features": similarities(lambda each: inference.penultimate(model, each, batch_size), test),
+        "pixels": similarities(
+            lambda each: torch.cat([*each.in_order(batch_size)]).flatten(1), test
+        ),
+    }
+    provenance = {"data_sha256": test.digest(), **devices.provenance(test.device)}
+    return Outcome(arrays=arrays, provenance=provenance)
+
+
+def similarities(
+    describe: Callable[[Batches], torch.Tensor], images: Images
+) -> NDArray[np.float16]:
+    """`(shifts, images)`: the cosine between the descriptions of an image and of its moved copy.
+
+    The mean description is taken off first. What all images share would otherwise count as stable.
+    """
+    still, cosines = describe(images).cpu().double(), []
+    mean = still.mean(dim=0)
+    for shift in SHIFTS:
+        poses = np.tile([0, 0, *shift], (len(images), 1)) / 0.5
+        moved = describe(Warped(images, Camera(off_axis=0.5).homographies(poses))).cpu().double()
+        cosines.append(torch.cosine_similarity(still - mean, moved - mean, eps=1e-30))
+    return np.array(cosines).astype(np.float16)
+
+
+def collect_examples(spec: Examples, job: Job) -> Outcome:
+    """The first test image of each of the first classes to come up."""
+    test = spec.dataset.load("test", job.options)
+    rows = np.sort(np.unique(test.labels[0], return_index=True)[1])[: spec.count]
+    return Outcome(arrays={"images": np.array(test.parts[0][rows])})
+
+
+def _network_and_test_images(spec: Evaluation, job: Job) -> tuple[nn.Module, Images]:
+    device = devices.claim(job.options.device)
+    model = untrained(spec.run, device)
+    if spec.network():
+        models.restore(model, job.sources[spec.run].weights())
+    return model, Images(
+        *spec.run.dataset.load("test", job.options).first(spec.test_images), device
+    )

@@ -1,0 +1,139 @@
+"""From a chapter's parameters to specs."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, get_args
+
+from askew.errors import InputError
+from askew.perspective import scales
+from askew.perspective.data.dataset import Dataset
+from askew.perspective.data.folder import Folder, MissingImageNet
+from askew.perspective.data.public import Name, Public
+from askew.perspective.data.renders import Renders
+from askew.perspective.geometry import Camera
+from askew.perspective.specs import Answers, Regime, Stability, Training
+from askew.runs.spec import overridden
+from askew.scales import Scale
+from askew.shapes import Category
+from askew.training.architectures import NARROW_DESIGNS, Design, Network
+
+DESIGNS: tuple[Design, ...] = get_args(Design)
+STABILITY_IMAGES = 500
+
+
+@dataclass(frozen=True)
+class Pair:
+    """The two regimes of one repeat. They share their initial weights, batches and steps."""
+
+    design: Design
+    diverse: Answers
+    restricted: Answers
+
+    @property
+    def specs(self) -> tuple[Answers, Answers]:
+        return self.diverse, self.restricted
+
+    @property
+    def stabilities(self) -> tuple[Stability, Stability]:
+        """Of the restricted network, before training and after."""
+        images = min(self.restricted.test_images, STABILITY_IMAGES)
+        trained = Stability(run=self.restricted.run, test_images=images)
+        return replace(trained, untrained=True), trained
+
+    def shifted(self, off_axis: float) -> Answers:
+        """The restricted network, tested with this off-axis size."""
+        same = off_axis == self.restricted.run.camera.off_axis
+        return self.restricted if same else replace(self.restricted, off_axis=off_axis)
+
+
+@dataclass(frozen=True)
+class Setup:
+    """A scale, and the values that a chapter puts in place of its defaults. None keeps one."""
+
+    scale: Scale
+    dataset: str | None = None  # a name, or the path of a folder
+    architectures: Sequence[Design] | None = None
+    narrow: bool | None = None
+    random_seed: int = 0
+    repeats: int | None = None
+    epochs: int | None = None
+    learning_rate: float | None = None
+    batch_size: int | None = None
+    image_size: int | None = None
+    test_images: int | None = None
+    focal_length: float | None = None
+    max_angle: float | None = None
+    off_axis: float | None = None
+    restricted_severity: float = 0.1
+    category: Category = "airplane"  # where the data are our renders
+    views_per_instance: int | None = None
+
+    @classmethod
+    def of(cls, parameters: Mapping[str, Any]) -> "Setup":
+        """From those of a chapter's variables that are named like a field."""
+        return cls(
+            **{each.name: parameters[each.name] for each in fields(cls) if each.name in parameters}
+        )
+
+    @property
+    def sizes(self) -> scales.Sizes:
+        return overridden(scales.SIZES[self.scale], self)
+
+    @property
+    def designs(self) -> list[Design]:
+        """In the paper's order."""
+        return [each for each in DESIGNS if each in (self.architectures or DESIGNS)]
+
+    @property
+    def camera(self) -> Camera:
+        return overridden(Camera(), self)
+
+    @cached_property
+    def data(self) -> Dataset:
+        name, size = self.sizes.dataset, self.sizes.image_size
+        if name is None:
+            return MissingImageNet(image_size=size)
+        if name == "renders":
+            views = self.sizes.views_per_instance
+            return Renders(image_size=size, category=self.category, views_per_instance=views)
+        for public in get_args(Name):
+            if name == public:
+                return Public(image_size=size, name=public)
+        if not (name and Path(name).expanduser().is_dir()):
+            raise InputError(
+                f"dataset must be {', '.join(get_args(Name))}, renders or a folder of images, "
+                f"and there is no folder {name!r}."
+            )
+        return Folder.at(Path(name), size)
+
+    def network(self, design: Design) -> Network:
+        return NARROW_DESIGNS[design] if self.sizes.narrow else design
+
+    def run(self, design: Design, regime: Regime, repeat: int = 0) -> Training:
+        return Training(
+            scale=self.scale,
+            dataset=self.data,
+            camera=self.camera,
+            max_severity=1.0 if regime == "diverse" else self.restricted_severity,
+            recipe=overridden(scales.recipe(self.scale, self.network(design)), self),
+            random_seed=self.random_seed,
+            repeat=repeat,
+        )
+
+    def pairs(self, **variant: Any) -> list[Pair]:
+        """Each run, tested on every condition. `variant` sets further fields of `Answers`."""
+
+        def answers(design: Design, regime: Regime, repeat: int) -> Answers:
+            run = self.run(design, regime, repeat)
+            return Answers(run=run, test_images=self.sizes.test_images, **variant)
+
+        return [
+            Pair(design, answers(design, "diverse", repeat), answers(design, "restricted", repeat))
+            for repeat in range(self.sizes.repeats)
+            for design in self.designs
+        ]
+
+    def answers(self, **variant: Any) -> list[Answers]:
+        return [spec for pair in self.pairs(**variant) for spec in pair.specs]

@@ -1,0 +1,142 @@
+"""The perspective paper's run, and the evaluations of its weights."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from askew.allowed import Index, Range
+from askew.perspective.data.dataset import Dataset
+from askew.perspective.geometry import DISTORTIONS, Camera, Distortion, Offset, Severity
+from askew.runs.options import Options
+from askew.runs.spec import Run, Spec, optional
+from askew.training.architectures import check_image_size
+from askew.training.recipe import Recipe
+
+Regime = Literal["diverse", "restricted"]
+TestImages = Annotated[int, Range(50)]
+
+CODE = (
+    *("streams.py", "shapes", "render", "training", "orientation/views.py", "perspective/data"),
+    *(f"perspective/{name}.py" for name in ("geometry", "warp", "specs", "experiment")),
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Training(Run):
+    """A network learns a dataset's classes, from images that are warped anew at every step."""
+
+    kind = "perspective"
+    maker = "askew.perspective.experiment:train"
+    code = CODE
+
+    dataset: Dataset
+    camera: Camera
+    max_severity: Severity  # all that sets the two regimes apart
+    recipe: Recipe
+    random_seed: Index
+    repeat: Index
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_image_size(self.recipe.architecture, self.dataset.image_size)
+
+    @property
+    def label(self) -> str:
+        task = f"severity up to {self.max_severity:g}, repeat {self.repeat + 1}"
+        return f"{self.recipe.architecture} on {self.dataset.title}, {task}"
+
+    @property
+    def key(self) -> tuple[int, int]:
+        """What all of the run's random streams start from. Both regimes have the same."""
+        return self.random_seed, self.repeat
+
+    def prepare(self, options: Options) -> None:
+        self.dataset.prepare(options)
+
+    def samples(self) -> int:
+        return self.dataset.training_images * self.recipe.epochs
+
+    def memory(self) -> int:
+        """The process itself, its images unless they are too many, and a guess at activations."""
+        pixels = self.dataset.image_size**2
+        images = self.dataset.training_images * self.dataset.channels * pixels
+        return 2**30 + min(2 * images, 2**34) + 2500 * self.recipe.batch_size * pixels
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evaluation(Spec):
+    code = CODE
+
+    run: Training
+    test_images: TestImages  # or all that the dataset has, if that is fewer
+
+    @property
+    def label(self) -> str:
+        return f"{self.kind} of {self.run.label}"
+
+    def sources(self) -> tuple[Spec, ...]:
+        return (self.run,)
+
+    def network(self) -> Run | None:
+        return self.run
+
+    def prepare(self, options: Options) -> None:
+        self.run.prepare(options)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answers(Evaluation):
+    """The class that a network names for each test image, distortion and severity."""
+
+    kind = "answers"
+    maker = "askew.perspective.experiment:answer"
+
+    off_axis: Offset | None = optional(None)  # to test with another size than training had
+    solid: bool = optional(False)  # turn the rendered object itself, in place of its picture
+
+    @property
+    def distortions(self) -> tuple[Distortion, ...]:
+        """A variant leaves out the distortions that it doesn't bear on."""
+        if self.solid:
+            return "tilt", "pan"
+        return DISTORTIONS if self.off_axis is None else ("off_axis", "combined")
+
+    @property
+    def publishes_weights(self) -> bool:
+        """One network for each dataset, so that `verify --evaluate` works on a fresh clone."""
+        run = self.run
+        return (run.recipe.architecture, run.max_severity, run.repeat) == ("narrow_resnet50", 1, 0)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stability(Evaluation):
+    """How alike a network's features are for an image and for that image moved a little."""
+
+    kind = "stability"
+    maker = "askew.perspective.experiment:measure_stability"
+
+    untrained: bool = optional(False)  # with the weights that the run starts from
+
+    def sources(self) -> tuple[Spec, ...]:
+        return () if self.untrained else (self.run,)
+
+    def network(self) -> Run | None:
+        return None if self.untrained else self.run
+
+
+@dataclass(frozen=True, kw_only=True)
+class Examples(Spec):
+    """A few test images, so that a page can show them without the dataset."""
+
+    kind = "examples"
+    maker = "askew.perspective.experiment:collect_examples"
+    code = CODE
+
+    dataset: Dataset
+    count: Annotated[int, Range(1, 8)]
+
+    @property
+    def label(self) -> str:
+        return f"examples of {self.dataset.title}"
+
+    def prepare(self, options: Options) -> None:
+        self.dataset.prepare(options)

@@ -1,0 +1,83 @@
+"""The paper's four tables, with its printed numbers beside ours."""
+
+import math
+
+import pandas as pd
+
+from askew.perspective import names, printed
+from askew.perspective.study import Study
+from askew.perspective.tolerance import summary
+
+PAPER = "Paper's"
+
+
+def number(value: float, form: str = "z.3f") -> str:
+    return "undefined" if math.isnan(value) else format(value, form)
+
+
+def _with_spread(means: "pd.Series[float]", spreads: "pd.Series[float]") -> list[str]:
+    return [
+        number(mean) + f" ± {spread:.3f}" * (not math.isnan(spread))
+        for mean, spread in zip(means, spreads, strict=True)
+    ]
+
+
+def _printed(study: Study, by: str) -> pd.DataFrame:
+    """By the values of `by`. A family's is the mean of its members' printed numbers."""
+    table = printed.DISTORTIONS
+    if by != "Distortion":
+        groups = study.cells.groupby("design")[by].first()
+        table = printed.ARCHITECTURES.groupby(groups).mean()
+    return table.assign(total=table.innate + table.learned)
+
+
+def tolerances(study: Study, by: str) -> pd.DataFrame:
+    """A row for each measure and each Network, Family or Distortion."""
+    theirs = _printed(study, by)
+    parts = []
+    for measure in "innate", "learned", "total", "fraction":
+        part = summary(study.cells, [by], measure)
+        parts.append(part.assign(measure=measure, paper=part[by].map(theirs[measure])))
+    return pd.concat(parts).round(4)
+
+
+def base_accuracies(study: Study) -> pd.DataFrame:
+    """Table 2."""
+    pairs = study.all_cells.drop_duplicates(["design", "Repeat"])
+    diverse, restricted = (summary(pairs, ["Network", "design"], each) for each in ("a0", "own_a0"))
+    unmatched = pairs.groupby("design", sort=False).unmatched.sum()
+    return pd.DataFrame(
+        {
+            "Network": diverse.Network,
+            "a0": _with_spread(diverse["mean"], diverse.sd),
+            f"{PAPER} a0": diverse.design.map(printed.ARCHITECTURES.a0).map("{:g}".format),
+            "Restricted, s = 0": _with_spread(restricted["mean"], restricted.sd),
+            "Pairs": diverse.repeats,
+            "Marked": unmatched.to_numpy(),
+        }
+    )
+
+
+def decomposition(study: Study, by: str) -> pd.DataFrame:
+    """Tables 3 and 4, whose ± is over conditions."""
+    theirs, columns = _printed(study, by), {}
+    for measure in "innate", "learned", "fraction":
+        ours, symbol = summary(study.cells, [by], measure), names.MEASURES[measure]
+        paper = theirs.loc[ours[by]]
+        columns[by] = list(ours[by])
+        if measure == "fraction":
+            columns[symbol] = [number(each) for each in ours["mean"]]
+            columns[f"{PAPER} {symbol}"] = [number(each) for each in paper[measure]]
+        else:
+            columns[symbol] = _with_spread(ours["mean"], ours.over_conditions)
+            columns[f"{PAPER} {symbol}"] = _with_spread(paper[measure], paper[f"{measure}_sd"])
+    return pd.DataFrame(columns)
+
+
+def over_repeats(study: Study, by: str) -> pd.DataFrame:
+    """The same means with their ± over repeats, and τI under its other reading."""
+    columns = {}
+    for measure, symbol in (names.MEASURES | {"innate_own": "τI, own base"}).items():
+        ours = summary(study.cells, [by], measure)
+        columns |= {by: list(ours[by]), symbol: _with_spread(ours["mean"], ours.sd)}
+    return pd.DataFrame(columns).assign(n=ours.repeats)

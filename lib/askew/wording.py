@@ -1,0 +1,31 @@
+"""Phrases that follow the numbers, for both papers' computed sentences."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import pandas as pd
+
+from askew.scales import Scale
+
+
+def scale_heading(scale: Scale) -> str:
+    """How the note at the top of each page begins."""
+    warning = "This only checks that the code runs, and **proves nothing about the papers**. "
+    return f"> **Scale: `{scale}`.** " + warning * (scale == "smoke")
+
+
+def span(values: "pd.Series[float]", digits: int = 2) -> str:
+    ends = values.min(), values.max()
+    return " to ".join(dict.fromkeys(f"{value:z.{digits}f}" for value in ends))
+
+
+def course(values: Sequence[float]) -> str:
+    """How a sequence of two or more values moves."""
+    steps = [after - before for before, after in pairwise(values)]
+    if all(step > 0 for step in steps):
+        return "rises" + " at every step" * (len(steps) > 1)
+    if all(step < 0 for step in steps):
+        return "falls" + " at every step" * (len(steps) > 1)
+    if min(steps) < 0 < max(steps):
+        return "moves both ways"
+    return "rises or " * (max(steps) > 0) + "falls or " * (min(steps) < 0) + "stays level"
