@@ -16,12 +16,13 @@ def scale_note(*setups: Setup) -> Prose:
     networks = (
         "Narrow networks stand in for the paper's" if sizes.narrow else "Networks are full-size"
     )
-    epochs = setup.run(setup.designs[0], "diverse").recipe.epochs
+    epochs = pd.Series([setup.run(each, "diverse").recipe.epochs for each in setup.designs])
     repeats = "once" if sizes.repeats == 1 else f"{sizes.repeats} times"
     return Prose(
         f"{scale_heading(setup.scale)}{networks}, and train from scratch on "
-        f"{listed(each.data.title for each in setups)} at {sizes.image_size} px: for {epochs} "
-        f"epoch{'s' * (epochs > 1)}, {repeats} in each regime. The paper names no data or recipe."
+        f"{listed(each.data.title for each in setups)} at {sizes.image_size} px: for "
+        f"{span(epochs, 0)} epoch{'s' * int(epochs.max() > 1)}, {repeats} in each regime. "
+        "The paper names no data or recipe."
     )
 
 

@@ -38,6 +38,8 @@ _RATES: dict[Network, float] = {
     "narrow_swin_tiny": 5e-3,
     "narrow_mixer_base": 5e-3,
 }
+# All others have ten. The smallest network needs more to learn the task with a margin.
+_EPOCHS: dict[Network, int] = {"narrow_deit_small": 16}
 
 
 def recipe(scale: Scale, network: Network) -> Recipe:
@@ -45,7 +47,7 @@ def recipe(scale: Scale, network: Network) -> Recipe:
         architecture=network,
         learning_rate=_RATES.get(network, 1e-3),
         batch_size=128,
-        epochs=10,
+        epochs=_EPOCHS.get(network, 10),
         weight_decay=0.03,
         schedule="one_cycle",
     )
