@@ -43,4 +43,7 @@ parts:
       - file: book/beyond/turning_flat_and_solid
   - caption: Reference
     chapters:
+      - file: book/verdicts
       - file: book/deviations
+      - file: book/glossary
+      - file: book/bibliography

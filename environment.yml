@@ -11,6 +11,7 @@ dependencies:
   - pyopengl >=3.1.7
   # Training
   - numpy >=2.2,<3
+  - pillow >=10.1
   - platformdirs >=4
   - psutil >=5.9
   - safetensors >=0.4,<1
@@ -18,6 +19,7 @@ dependencies:
   - threadpoolctl >=3.5,<4
   - timm >=1.0.15,<2
   - pytorch >=2.13,<3
+  - torchvision >=0.28,<1
   - tqdm >=4.66,<5
   # Rendering
   - moderngl >=5.10,<6
@@ -30,7 +32,6 @@ dependencies:
   - latex2mathml >=3.77,<4
   - pandas >=2.2,<4
   - papermill >=2.6,<3
-  - pillow >=10
   - scikit-learn >=1.5,<2
   - vl-convert-python >=1.8,<2
   # Development

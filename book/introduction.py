@@ -1,73 +1,86 @@
 # %% [markdown]
 # # Recognising things seen askew
 #
-# Show a network an object from a few sides only. From which other sides will it know the object
-# again? This book reproduces a paper that asks just that: *Emergent Neural Network Mechanisms
-# for Generalization to Objects in Novel Orientations*
-# ([Cooper et al., 2025](https://arxiv.org/abs/2109.13445)).
-#
-# We generate the objects, render the images and train the networks ourselves. Every number in
-# the book is computed from those runs, unless it is marked as the paper's or its authors'.
+# Show a network an object from a few sides only. From which other sides will it know it again?
+# This book reproduces [two papers](bibliography.md) on that question, figure by figure, with
+# networks that we trained ourselves, and gives a verdict on each of their claims.
 
 # %% tags=["parameters", "hide-input"]
 from askew import parameters as allowed
 
 scale: allowed.Scale = "small"
 random_seed: allowed.Index = 0
-repeats: allowed.Count = 1  # networks pooled in each heatmap
+repeats: allowed.Count | None = None
 epochs: allowed.Count | None = None
+dataset: str | None = None  # the perspective paper's images
 
 # %% tags=["runs", "hide-input"]
+from askew.orientation.grid import Study
 from askew.orientation.setup import Condition, Setup
+from askew.perspective import setup as perspective
 
 setup = Setup(scale, random_seed, repeats, epochs=epochs)
-runs = setup.predictions(Condition(), [10, 40])
+turned = Study(setup, [Condition()], [10, 40]).predictions
+warped = perspective.Setup.of(globals())
+runs = turned + warped.answers()
 
 # %% tags=["remove-input"]
+from askew import summary
+from askew.claims.overview import Verdicts
 from askew.orientation import prose, results
 from askew.orientation.charts import heatmaps
 from askew.orientation.cube import Cube
-from askew.page import Prose
 
-prose.scale_note(setup, [spec.run for spec in runs])
-
-# %% [markdown]
-# ## The central figure
-#
-# Each square holds all orientations of an airplane; hover over a cell to see one. The airplanes
-# that are tested were trained inside the orange box only, while $N$ others were trained
-# everywhere. Outside the box, an image is *out of distribution* (OoD).
-
-# %% tags=["hide-input"]
-trend = results.load(runs)
+trend = results.load(turned)
 heatmaps.by_fully_seen(trend, Cube(setup.sizes.cubelets))
 
+# %% [markdown]
+# *The central figure.* Each square holds all orientations of an airplane; hover over a cell to see
+# one. The tested airplanes were trained inside the orange box only, while $N$ others were trained
+# everywhere. [Figure 3](orientation/fig3_accuracy_heatmaps.ipynb) reads it in full.
+#
+# ## What we found
+
 # %% tags=["remove-input"]
-Prose(prose.trend(trend))
+summary.in_three_sentences(trend, warped)
+
+# %% tags=["remove-input"]
+prose.scale_note(setup, [spec.run for spec in turned])
 
 # %% [markdown]
-# [Figure 1](orientation/fig1_paradigm.ipynb) explains the experiment, and
-# [Figure 3](orientation/fig3_accuracy_heatmaps.ipynb) reads these heatmaps. Chapters carry the
-# paper's numbering. Where we depart from the paper, the [deviations](deviations.ipynb) say how
-# and why.
+# ## Every claim, with its verdict
 #
-# ## Three scales
+# Open a claim for the numbers, or follow its link to the test and the figure. A verdict speaks
+# only for the data and the networks that it names. [How to read a verdict](verdicts.md) explains
+# the five kinds.
+
+# %% tags=["remove-input"]
+Verdicts()
+
+# %% [markdown]
+# ## Where to start
 #
-# The same code runs at three sizes, and each page says which one it shows.
+# Chapters carry their paper's numbering. The orientation paper begins with
+# [its experiment](orientation/fig1_paradigm.ipynb), and the perspective paper with
+# [its distortions](perspective/table1_architectures.ipynb). Every number is computed from our
+# runs, unless it is marked as a paper's or its authors'. The [deviations](deviations.ipynb) say
+# where we depart from the papers, and the [glossary](glossary.md) has the terms.
+#
+# The same code runs at three scales, and each page says which one it shows.
 #
 # | Scale | For | What it is |
 # |---|---|---|
-# | `smoke` | testing the code | A few images and steps. It proves nothing about the paper. |
-# | `small` | laptops | As many images as the paper has, but small ones, and narrow networks. |
-# | `paper` | GPUs | The paper's networks, image size and training. |
+# | `smoke` | testing the code | A few images and steps. It gives no verdicts. |
+# | `small` | laptops | Full-size datasets of small images, and narrow networks. |
+# | `paper` | GPUs | The papers' networks and image size. |
 #
-# ## Run it yourself
+# ## Check it yourself
 #
 # Each page is a Python file under `book/`, with its parameters at the top. In a clone:
 #
 # ```bash
 # ./run                                        # rebuild this site
-# ./run --list                                 # what can be set
+# ./run verify                                 # check each figure against the stored runs
 # ./run --only orientation/fig3 -p seed=gamma  # one chapter, with another parameter
 # ```
 #

@@ -13,7 +13,7 @@ from askew.runs import devices
 from askew.runs.job import Job
 from askew.streams import Stream
 from askew.training import augment, images, inference, loop, models
-from askew.training.architectures import Architecture
+from askew.training.architectures import Network
 from askew.training.images import Images
 from askew.training.precision import precision
 from askew.training.recipe import Recipe
@@ -82,7 +82,7 @@ def test_a_network_learns_on_each_device(name, mixed):
     assert (inference.logits(model, unseen, 16).argmax(dim=1) == unseen.labels.cpu()).all()
 
 
-@pytest.mark.parametrize("architecture", get_args(Architecture))
+@pytest.mark.parametrize("architecture", get_args(Network))
 def test_each_architecture_takes_a_step_and_shows_its_neurons(architecture):
     data = noisy_bars(2)
     model, curve = train(replace(RECIPE, architecture=architecture), data)

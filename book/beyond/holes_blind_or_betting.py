@@ -76,3 +76,13 @@ bars.by_fully_seen(trends, "OoD accuracy")
 among_ten = trends[trends.Experiment == choice.CHOICES["correct_among_tested"]]
 means = among_ten.groupby("N").value.mean()
 Prose(f"Among the ten, OoD accuracy {prose.by_count(means)}. Chance is 0.10.")
+
+# %% [markdown]
+# ## Provenance
+#
+# **The orientation paper** has no such figure. Its Figure 3 lets the network choose among all 50
+# instances.
+#
+# **Deviations** that bear on this page:
+# [objects and images](../deviations.ipynb#objects-and-images),
+# [training and testing](../deviations.ipynb#training-and-testing).

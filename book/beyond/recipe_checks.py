@@ -45,3 +45,11 @@ bars.by_fully_seen(tables.ood_accuracies(study), "OoD accuracy")
 
 # %% tags=["remove-input"]
 readings.patterns(study)
+
+# %% [markdown]
+# ## Provenance
+#
+# **The orientation paper** has no such figure. It trains the full ResNet-18 with plain Adam.
+#
+# **Deviations** that bear on this page:
+# [training and testing](../deviations.ipynb#training-and-testing).

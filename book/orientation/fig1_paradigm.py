@@ -28,7 +28,8 @@ setup = Setup(scale, random_seed, repeats, epochs=epochs, image_size=image_size,
 runs = setup.predictions(Condition(seed, category), [max(fully_seen)])
 
 # %% tags=["remove-input"]
-from askew.orientation import prose, results
+from askew.claims.claim import Claim
+from askew.orientation import evidence, grid, prose, results, statistics
 from askew.orientation.charts import heatmaps, pictures
 from askew.orientation.cube import Cube
 from askew.page import Prose
@@ -78,3 +79,28 @@ On the partially-seen instances, accuracy is {means["Tested, in the seed"]:.3f} 
 and {means["Tested, OoD"]:.3f} outside it. [Figure 3](fig3_accuracy_heatmaps.ipynb) looks at how
 that is spread.
 """)
+
+# %% [markdown]
+# ## The paper's claims
+
+# %% tags=["hide-input"]
+study = grid.Study(setup, [Condition(seed, category)], [max(fully_seen)], whole_grid=True)
+surplus = statistics.accuracy("OoD accuracy less chance", study, "value - chance")
+evidence.claims(study)(
+    Claim(
+        "O1",
+        "Abstract, §1",
+        "Networks recognise objects in orientations that they never saw them in.",
+        surplus.above(0),
+    ),
+)
+
+# %% [markdown]
+# ## Provenance
+#
+# **The paper's figure** ([arXiv](https://arxiv.org/abs/2109.13445)) sketches the paradigm:
+# airplanes seen in all orientations or in a few, and a map of accuracy over orientations.
+#
+# **Deviations** that bear on this page:
+# [objects and images](../deviations.ipynb#objects-and-images),
+# [training and testing](../deviations.ipynb#training-and-testing).

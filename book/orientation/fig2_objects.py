@@ -67,3 +67,12 @@ pictures.catalogue("shepard_metzler", setup.imaging, pictures.THREE_QUARTER)
 # Every object is centred and scaled to fill one sphere, which the camera sees whole. So no
 # rotation moves it out of the frame. Whether a network can tell the instances apart shows in its
 # accuracy on the fully-seen ones, which [Figure 3](fig3_accuracy_heatmaps.ipynb) reports.
+
+# %% [markdown]
+# ## Provenance
+#
+# **The paper's figure** ([arXiv](https://arxiv.org/abs/2109.13445)) shows examples of its
+# airplanes and cars, from ShapeNet, and of its Shepard-Metzler objects.
+#
+# **Deviations** that bear on this page:
+# [objects and images](../deviations.ipynb#objects-and-images).

@@ -54,7 +54,9 @@ panel_c = setup.predictions(Condition(contrast, category), [max(fully_seen)])
 runs = panel_b + panel_c
 
 # %% tags=["remove-input"]
-from askew.orientation import pattern, prose, results
+from askew.claims.claim import Claim
+from askew.claims.findings import every
+from askew.orientation import evidence, grid, pattern, prose, results, statistics
 from askew.orientation.charts import heatmaps
 from askew.orientation.charts.cube import cube_with_seeds
 from askew.orientation.cube import Cube
@@ -126,3 +128,53 @@ Table(results.accuracies(trend + other))
 
 # %% tags=["remove-input"]
 Prose(prose.convergence(trend + other))
+
+# %% [markdown]
+# ## The paper's claims
+
+# %% tags=["hide-input"]
+b = grid.Study(setup, [Condition(seed, category)], fully_seen, whole_grid=True)
+c = grid.Study(setup, [Condition(contrast, category)], [max(fully_seen)], whole_grid=True)
+nearest = every(
+    statistics.accuracy("accuracy near the seed less that in the band", b, "near - band").above(0),
+    statistics.accuracy("that less accuracy in the holes", b, "near - holes").above(0),
+)
+contrasted = "accuracy in the band less that in the holes", "band - holes"
+evidence.claims(b, c)(
+    Claim("O4", "§3.1", "OoD accuracy is highest next to the seed.", nearest),
+    Claim(
+        "O5",
+        "§3.1, Figure 3b",
+        "In-plane turns of the seed score better than the holes between them.",
+        statistics.accuracy(contrasted[0], b, contrasted[1]).above(0),
+    ),
+    Claim(
+        "O6",
+        "§3.1, Figure 3b",
+        "More fully-seen instances raise accuracy at those in-plane turns.",
+        statistics.accuracy_growth("the band's accuracy", b, "band").above(0),
+    ),
+    Claim(
+        "O7",
+        "Abstract, §4",
+        "They don't raise it in the holes.",
+        statistics.accuracy_growth("the holes' accuracy", b, "holes").below(0.02),
+    ),
+    Claim(
+        "O8",
+        "Figure 3c",
+        "With another seed, the pattern follows that seed.",
+        statistics.accuracy(contrasted[0], c, contrasted[1]).above(0),
+    ),
+)
+
+# %% [markdown]
+# ## Provenance
+#
+# **The paper's figure** ([arXiv](https://arxiv.org/abs/2109.13445)) shows the cube, heatmaps for
+# the seed $\hat{\alpha}$ as $N$ grows, and one for $\hat{\gamma}$, each from a single run of
+# ResNet-18.
+#
+# **Deviations** that bear on this page:
+# [objects and images](../deviations.ipynb#objects-and-images),
+# [training and testing](../deviations.ipynb#training-and-testing).

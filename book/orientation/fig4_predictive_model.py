@@ -27,7 +27,9 @@ study = grid.Study(setup, grid.CATEGORIES + grid.TRANSFERS, fully_seen, whole_gr
 runs = study.with_fits()
 
 # %% tags=["remove-input"]
-from askew.orientation import readings, tables
+from askew.claims.claim import Claim
+from askew.claims.findings import every, under_readings
+from askew.orientation import evidence, readings, statistics, tables
 from askew.orientation.charts import bars
 from askew.page import Prose
 
@@ -102,3 +104,94 @@ bars.by_fully_seen(in_plane, "r, in-plane")
 
 # %% tags=["remove-input"]
 Prose(readings.growth(in_plane, "the in-plane component's r"))
+
+# %% [markdown]
+# ## The paper's claims
+
+# %% tags=["hide-input"]
+transfer, symmetric = "Experiment.str.contains('→')", "Experiment in ['Airplanes', 'Cars']"
+nulls = {
+    "the fully-seen accuracy": statistics.fit(
+        "its in-distribution null's", study, "fully_seen_accuracy"
+    ).within(0.2),
+    "an indicator of the seed": statistics.fit("that null's", study, "seed_indicator").within(0.2),
+}
+random = statistics.fit("the random null's r", study, "random_uniform").within(0.2)
+ablations = [
+    statistics.fit(f"the full model's r less that of {name}", study, f"all - {model}").above(0)
+    for model, name in [
+        ("small_angle", "A alone"),
+        ("in_plane", "E alone"),
+        ("small_angle_in_plane", "both"),
+    ]
+]
+lead = "the small-angle component's r less the in-plane one's", study, "small_angle - in_plane"
+silhouette = statistics.fit(
+    "what the silhouette components add to r", study, "all - small_angle_in_plane"
+)
+evidence.claims(study)(
+    Claim(
+        "O9",
+        "Figure 4a, §3.1",
+        "OoD accuracy rises with N, for every seed and category.",
+        statistics.ood_growth(study, f"not {transfer}").above(0),
+    ),
+    Claim(
+        "O10",
+        "Figure 4a",
+        "It also rises when the tested instances are of another category.",
+        statistics.ood_growth(study, transfer).above(0),
+    ),
+    Claim(
+        "O11",
+        "Figure 4b, §3.2",
+        "The model correlates with accuracy above 0.8 in every condition.",
+        statistics.fit("the full model's r", study, "all").above(0.8),
+        "r > 0.8",
+    ),
+    Claim(
+        "O12",
+        "Figure 4b",
+        "The null models hardly correlate with accuracy.",
+        every(random, under_readings(nulls)),
+    ),
+    Claim(
+        "O13",
+        "Figure 4b",
+        "Each part of the model predicts worse than the whole.",
+        every(*ablations),
+    ),
+    Claim(
+        "O14",
+        "§3.2",
+        "For Shepard-Metzler objects, small turns are the better predictor.",
+        statistics.fit(*lead, "Experiment == 'Shepard-Metzler'").above(0),
+    ),
+    Claim(
+        "O15",
+        "§3.2",
+        "For airplanes and cars, in-plane turns are the better predictor.",
+        statistics.fit(*lead, symmetric).below(0),
+    ),
+    Claim(
+        "O16", "§3.2", "The silhouette components make little difference.", silhouette.within(0.05)
+    ),
+    Claim(
+        "O17",
+        "Figure 4b, §3.2",
+        "The in-plane component predicts better as N grows.",
+        statistics.fit_growth("its r", study, "in_plane").above(0),
+    ),
+)
+
+# %% [markdown]
+# ## Provenance
+#
+# **The paper's figure** ([arXiv](https://arxiv.org/abs/2109.13445)) shows bars of OoD accuracy by
+# $N$, of each model's r, and of the in-plane component's r by $N$, for four seeds and five
+# choices of objects, with five repeats.
+#
+# **Deviations** that bear on this page:
+# [objects and images](../deviations.ipynb#objects-and-images),
+# [training and testing](../deviations.ipynb#training-and-testing),
+# [the predictive model](../deviations.ipynb#the-predictive-model).

@@ -37,7 +37,9 @@ runs = [gallery, *study.with_activities()]
 runs += baseline.with_activities() + baseline.with_activities(untrained=True)
 
 # %% tags=["remove-input"]
-from askew.orientation import readings, tables
+from askew.claims.claim import Claim
+from askew.claims.findings import every
+from askew.orientation import evidence, readings, statistics, tables
 from askew.orientation.charts import neurons, scatter
 from askew.page import Prose, Table
 
@@ -111,3 +113,67 @@ Table(learned, digits=2, missing="undefined")
 
 # %% tags=["remove-input"]
 Prose(readings.training_effect(learned))
+
+# %% [markdown]
+# ## The paper's claims
+
+# %% tags=["hide-input"]
+higher = [statistics.invariance_is_higher_in_g(study, each) for each in tables.INSTANCE_GROUPS]
+evidence.claims(study)(
+    Claim(
+        "O18",
+        "Figure 5a",
+        "A neuron responds in a like pattern to a fully-seen and a partially-seen instance.",
+        statistics.neuron_likeness(baseline, gallery).above(0),
+    ),
+    Claim(
+        "O19",
+        "Figure 5b, §3.3",
+        "Higher invariance clearly goes with higher OoD accuracy.",
+        statistics.invariance_tracks_accuracy(study, 0.5),
+    ),
+    Claim(
+        "O20",
+        "§3.3",
+        "Invariance is higher in G than outside it, for both kinds of instance.",
+        every(*higher),
+    ),
+    Claim(
+        "O21",
+        "§3.3, Figure S9d",
+        "Fully-seen instances are recognised almost always, in G and outside it.",
+        statistics.fully_seen_accuracy(study).above(0.97),
+    ),
+    Claim(
+        "O22",
+        "Figure 5b",
+        "A ViT's invariance scores are higher than a convolutional network's.",
+        statistics.vit_is_more_invariant(study),
+    ),
+    Claim(
+        "O23",
+        "Figure 5c, §3.3",
+        "Partially-seen invariance correlates tightly with fully-seen invariance.",
+        statistics.instances_go_together(study, 0.8),
+    ),
+    Claim(
+        "O24",
+        "§3.3",
+        "Mostly, the two scores are within about 0.1 of each other.",
+        statistics.instances_are_near_parity(study, 0.1),
+        "0.1",
+    ),
+)
+
+# %% [markdown]
+# ## Provenance
+#
+# **The paper's figure** ([arXiv](https://arxiv.org/abs/2109.13445)) shows the top images and
+# heatmaps of several neurons, and two scatter plots: accuracy against invariance, and
+# partially-seen against fully-seen invariance.
+#
+# **Deviations** that bear on this page:
+# [objects and images](../deviations.ipynb#objects-and-images),
+# [training and testing](../deviations.ipynb#training-and-testing),
+# [the predictive model](../deviations.ipynb#the-predictive-model),
+# [invariance](../deviations.ipynb#invariance).

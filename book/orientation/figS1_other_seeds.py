@@ -28,7 +28,8 @@ study = grid.Study(setup, conditions, fully_seen, whole_grid)
 runs = study.predictions
 
 # %% tags=["remove-input"]
-from askew.orientation import readings
+from askew.claims.claim import Claim
+from askew.orientation import evidence, readings, statistics
 from askew.orientation.charts import heatmaps
 
 readings.scale_note("orientation/figS1", study)
@@ -42,3 +43,30 @@ heatmaps.of_study(study)
 
 # %% tags=["remove-input"]
 readings.patterns(study)
+
+# %% [markdown]
+# ## The paper's claims
+
+# %% tags=["hide-input"]
+# These seeds hold their own in-plane turns, so little or no band lies outside them.
+contrast = statistics.accuracy(
+    "accuracy near the seed less that in the holes", study, "near - holes"
+)
+evidence.claims(study)(
+    Claim(
+        "O25",
+        "§3.1, Figure S1",
+        "Other seeds split the orientations into good and bad ones too.",
+        contrast.above(0),
+    ),
+)
+
+# %% [markdown]
+# ## Provenance
+#
+# **The paper's figure** ([arXiv](https://arxiv.org/abs/2109.13445)) shows heatmaps for the seeds
+# $\hat{\beta}$ and $\hat{\alpha}'$.
+#
+# **Deviations** that bear on this page:
+# [objects and images](../deviations.ipynb#objects-and-images),
+# [training and testing](../deviations.ipynb#training-and-testing).

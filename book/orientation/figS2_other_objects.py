@@ -27,7 +27,8 @@ study = grid.Study(setup, conditions, fully_seen, whole_grid)
 runs = study.predictions
 
 # %% tags=["remove-input"]
-from askew.orientation import readings
+from askew.claims.claim import Claim
+from askew.orientation import evidence, readings, statistics
 from askew.orientation.charts import heatmaps
 
 readings.scale_note("orientation/figS2", study)
@@ -41,3 +42,26 @@ heatmaps.of_study(study)
 
 # %% tags=["remove-input"]
 readings.patterns(study)
+
+# %% [markdown]
+# ## The paper's claims
+
+# %% tags=["hide-input"]
+evidence.claims(study)(
+    Claim(
+        "O26",
+        "§3.1, Figure S2",
+        "Cars and Shepard-Metzler objects show the airplanes' pattern.",
+        statistics.same_pattern(study),
+    ),
+)
+
+# %% [markdown]
+# ## Provenance
+#
+# **The paper's figure** ([arXiv](https://arxiv.org/abs/2109.13445)) shows heatmaps for
+# Shepard-Metzler objects and cars as $N$ grows.
+#
+# **Deviations** that bear on this page:
+# [objects and images](../deviations.ipynb#objects-and-images),
+# [training and testing](../deviations.ipynb#training-and-testing).

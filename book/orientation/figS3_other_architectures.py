@@ -27,7 +27,8 @@ study = grid.Study(setup, conditions, fully_seen, whole_grid)
 runs = study.predictions
 
 # %% tags=["remove-input"]
-from askew.orientation import readings
+from askew.claims.claim import Claim
+from askew.orientation import evidence, readings, statistics
 from askew.orientation.charts import heatmaps
 
 readings.scale_note("orientation/figS3", study)
@@ -41,3 +42,26 @@ heatmaps.of_study(study)
 
 # %% tags=["remove-input"]
 readings.patterns(study)
+
+# %% [markdown]
+# ## The paper's claims
+
+# %% tags=["hide-input"]
+evidence.claims(study)(
+    Claim(
+        "O27",
+        "§2.2, Figure S3",
+        "DenseNet and CORnet show the ResNet's pattern.",
+        statistics.same_pattern(study),
+    ),
+)
+
+# %% [markdown]
+# ## Provenance
+#
+# **The paper's figure** ([arXiv](https://arxiv.org/abs/2109.13445)) shows heatmaps for
+# DenseNet-121 and CORnet-S.
+#
+# **Deviations** that bear on this page:
+# [objects and images](../deviations.ipynb#objects-and-images),
+# [training and testing](../deviations.ipynb#training-and-testing).

@@ -28,7 +28,8 @@ study = grid.Study(setup, conditions, fully_seen, whole_grid)
 runs = study.predictions
 
 # %% tags=["remove-input"]
-from askew.orientation import readings
+from askew.claims.claim import Claim
+from askew.orientation import evidence, readings, statistics
 from askew.orientation.charts import heatmaps
 
 readings.scale_note("orientation/figS4", study)
@@ -42,3 +43,33 @@ heatmaps.of_study(study)
 
 # %% tags=["remove-input"]
 readings.patterns(study)
+
+# %% [markdown]
+# ## The paper's claims
+
+# %% tags=["hide-input"]
+pretrained, rotated = (f"Experiment.str.contains('{each}')" for each in ("pretrained", "rotated"))
+evidence.claims(study)(
+    Claim(
+        "O28",
+        "Figure S4a",
+        "Pretraining on ImageNet leaves the pattern as it is.",
+        statistics.same_pattern(study, pretrained),
+    ),
+    Claim(
+        "O29",
+        "Figure S4b",
+        "With rotated training images, in-plane turns score highly.",
+        statistics.accuracy("accuracy in the band", study, "band", rotated).above(0.8),
+    ),
+)
+
+# %% [markdown]
+# ## Provenance
+#
+# **The paper's figure** ([arXiv](https://arxiv.org/abs/2109.13445)) shows heatmaps for a
+# pretrained ResNet-18, and for one trained on rotated images.
+#
+# **Deviations** that bear on this page:
+# [objects and images](../deviations.ipynb#objects-and-images),
+# [training and testing](../deviations.ipynb#training-and-testing).

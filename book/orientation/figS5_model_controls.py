@@ -27,7 +27,8 @@ study = grid.Study(setup, conditions, fully_seen, whole_grid, silhouette_axis)
 runs = study.with_fits()
 
 # %% tags=["remove-input"]
-from askew.orientation import readings, tables
+from askew.claims.claim import Claim
+from askew.orientation import evidence, readings, statistics, tables
 from askew.orientation.charts import bars
 from askew.page import Prose
 
@@ -57,3 +58,35 @@ bars.by_fully_seen(in_plane, "r, in-plane")
 
 # %% tags=["remove-input"]
 Prose(readings.growth(in_plane, "the in-plane component's r"))
+
+# %% [markdown]
+# ## The paper's claims
+
+# %% tags=["hide-input"]
+half = "Experiment.str.contains('half')"
+evidence.claims(study)(
+    Claim(
+        "O30",
+        "§3.2, Figure S5",
+        "The model also predicts well for the other architectures and for the controls.",
+        statistics.fit("the full model's r", study, "all").above(0.8),
+        "r > 0.8",
+    ),
+    Claim(
+        "O31",
+        "§2.1",
+        "With half the data, OoD accuracy still rises with N.",
+        statistics.ood_growth(study, half).above(0),
+    ),
+)
+
+# %% [markdown]
+# ## Provenance
+#
+# **The paper's figure** ([arXiv](https://arxiv.org/abs/2109.13445)) repeats its Figure 4b for the
+# other architectures and the controls.
+#
+# **Deviations** that bear on this page:
+# [objects and images](../deviations.ipynb#objects-and-images),
+# [training and testing](../deviations.ipynb#training-and-testing),
+# [the predictive model](../deviations.ipynb#the-predictive-model).

@@ -27,7 +27,9 @@ study = grid.Study(setup, grid.CONTROLS, fully_seen, whole_grid, silhouette_axis
 runs = study.with_activities()
 
 # %% tags=["remove-input"]
-from askew.orientation import readings, tables
+from askew.claims.claim import Claim
+from askew.claims.findings import every
+from askew.orientation import evidence, readings, statistics, tables
 from askew.orientation.charts import scatter
 from askew.page import Prose, Table
 
@@ -61,3 +63,31 @@ Table(tables.within_sets(pairs, "Fully seen", "Partially seen"), digits=2, missi
 
 # %% tags=["remove-input"]
 Prose(readings.parity(pairs))
+
+# %% [markdown]
+# ## The paper's claims
+
+# %% tags=["hide-input"]
+both = every(
+    statistics.invariance_tracks_accuracy(study, 0.5), statistics.instances_go_together(study, 0.8)
+)
+evidence.claims(study)(
+    Claim(
+        "O32",
+        "§3.3, Figure S6",
+        "Both correlations of Figure 5 also hold under the controls.",
+        both,
+    ),
+)
+
+# %% [markdown]
+# ## Provenance
+#
+# **The paper's figure** ([arXiv](https://arxiv.org/abs/2109.13445)) repeats its Figures 5b and 5c
+# for the controls.
+#
+# **Deviations** that bear on this page:
+# [objects and images](../deviations.ipynb#objects-and-images),
+# [training and testing](../deviations.ipynb#training-and-testing),
+# [the predictive model](../deviations.ipynb#the-predictive-model),
+# [invariance](../deviations.ipynb#invariance).

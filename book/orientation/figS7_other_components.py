@@ -26,7 +26,8 @@ study = grid.Study(setup, grid.CATEGORIES + grid.TRANSFERS, fully_seen, whole_gr
 runs = study.with_fits()
 
 # %% tags=["remove-input"]
-from askew.orientation import readings, tables
+from askew.claims.claim import Claim
+from askew.orientation import evidence, readings, statistics, tables
 from askew.orientation.charts import bars
 from askew.page import Prose
 
@@ -56,3 +57,33 @@ bars.by_fully_seen(full, "r, all")
 
 # %% tags=["remove-input"]
 Prose(readings.growth(full, "the full model's r"))
+
+# %% [markdown]
+# ## The paper's claims
+
+# %% tags=["hide-input"]
+evidence.claims(study)(
+    Claim(
+        "O33",
+        "§3.2, Figure S7",
+        "The small-angle component predicts worse as N grows.",
+        statistics.fit_growth("its r", study, "small_angle").below(0),
+    ),
+    Claim(
+        "O34",
+        "§3.2, Figure S7",
+        "The full model predicts equally well at every N.",
+        statistics.fit_growth("its r", study, "all").within(0.05),
+    ),
+)
+
+# %% [markdown]
+# ## Provenance
+#
+# **The paper's figure** ([arXiv](https://arxiv.org/abs/2109.13445)) shows r by $N$ for the
+# small-angle component and for the full model.
+#
+# **Deviations** that bear on this page:
+# [objects and images](../deviations.ipynb#objects-and-images),
+# [training and testing](../deviations.ipynb#training-and-testing),
+# [the predictive model](../deviations.ipynb#the-predictive-model).

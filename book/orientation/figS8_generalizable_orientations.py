@@ -33,7 +33,8 @@ networks = grid.Study(setup, grid.ARCHITECTURES + grid.CONTROLS, *settings)
 runs = objects.with_partitions() + networks.with_partitions()
 
 # %% tags=["remove-input"]
-from askew.orientation import readings, tables
+from askew.claims.claim import Claim
+from askew.orientation import evidence, readings, statistics, tables
 from askew.orientation.charts import bars
 from askew.page import Prose
 
@@ -62,3 +63,42 @@ bars.by_set(by_network)
 
 # %% tags=["remove-input"]
 Prose(readings.split(by_network))
+
+# %% [markdown]
+# ## The paper's claims
+
+# %% tags=["hide-input"]
+both = [objects, networks]
+evidence.claims(*both)(
+    Claim(
+        "O35",
+        "Figure S8",
+        "Accuracy is always higher in G than outside it.",
+        statistics.split("accuracy in G less that outside", both, "G - other", "min").above(0),
+    ),
+    Claim(
+        "O36",
+        "Figure S8",
+        "In G it is always well above chance.",
+        statistics.split("accuracy in G over chance", both, "G / chance", "min").above(2),
+    ),
+    Claim(
+        "O37",
+        "Figure S8",
+        "Outside G it is at or below chance.",
+        statistics.split("accuracy outside G less chance", both, "other - chance", "max").below(
+            0.01
+        ),
+    ),
+)
+
+# %% [markdown]
+# ## Provenance
+#
+# **The paper's figure** ([arXiv](https://arxiv.org/abs/2109.13445)) shows bars of accuracy in $G$
+# and outside it, for every experiment.
+#
+# **Deviations** that bear on this page:
+# [objects and images](../deviations.ipynb#objects-and-images),
+# [training and testing](../deviations.ipynb#training-and-testing),
+# [the predictive model](../deviations.ipynb#the-predictive-model).

@@ -31,7 +31,8 @@ embedding = Embedding(predictions=network, points_per_instance=points_per_instan
 runs = [embedding, study.fit(network)]
 
 # %% tags=["remove-input"]
-from askew.orientation import readings
+from askew.claims.claim import Claim
+from askew.orientation import evidence, readings, statistics
 from askew.orientation.charts import neurons
 from askew.page import Prose
 
@@ -47,3 +48,41 @@ neurons.embedding(views)
 
 # %% tags=["remove-input"]
 Prose(readings.neighbours(views))
+
+# %% [markdown]
+# ## The paper's claims
+
+# %% tags=["hide-input"]
+clustered = statistics.clustering(study, views)
+apart = statistics.clustering(study, views, only_tested=True)
+evidence.claims(study)(
+    Claim(
+        "O38",
+        "Figure S9a",
+        "For the most part, each instance forms its own cluster.",
+        clustered.above(0.5),
+    ),
+    Claim(
+        "O39",
+        "Figure S9b",
+        "Partially-seen instances keep apart from the other clusters.",
+        apart.above(0.5),
+    ),
+    Claim(
+        "O40",
+        "Figure S9c",
+        "Within a cluster, points are ordered by how generalizable they are.",
+        statistics.ordering(study, views).above(0),
+    ),
+)
+
+# %% [markdown]
+# ## Provenance
+#
+# **The paper's figure** ([arXiv](https://arxiv.org/abs/2109.13445)) shows one t-SNE map coloured
+# by instance, by experience, by the model and by accuracy.
+#
+# **Deviations** that bear on this page:
+# [objects and images](../deviations.ipynb#objects-and-images),
+# [training and testing](../deviations.ipynb#training-and-testing),
+# [the predictive model](../deviations.ipynb#the-predictive-model).

@@ -67,3 +67,12 @@ pictures.samples(views)
 # show a whole ring of its sides. $\hat{\beta}$ and $\hat{\alpha}'$ show about one side, turning
 # in the image plane: from above for $\hat{\beta}$, and along the object's length for
 # $\hat{\alpha}'$.
+
+# %% [markdown]
+# ## Provenance
+#
+# **The paper's table** ([arXiv](https://arxiv.org/abs/2109.13445)) lists the ranges of the four
+# seeds.
+#
+# **Deviations** that bear on this page:
+# [objects and images](../deviations.ipynb#objects-and-images).

@@ -26,7 +26,9 @@ setup = Setup(scale, random_seed, repeats, architecture, epochs, learning_rate, 
 runs = setup.predictions(Condition(seed, category), sorted(fully_seen))
 
 # %% tags=["remove-input"]
-from askew.orientation import prose, recipes, results
+from askew.claims.claim import Claim
+from askew.claims.findings import Finding
+from askew.orientation import evidence, grid, prose, recipes, results, statistics
 from askew.orientation.charts.curves import learning_curves
 from askew.orientation.scales import TABLE_2
 from askew.page import Prose, Table
@@ -66,3 +68,30 @@ Prose(f"{prose.convergence(networks)} Here is what each run cost.")
 
 # %% tags=["hide-input"]
 Table(recipes.costs(networks), digits=1)
+
+# %% [markdown]
+# ## The paper's claims
+
+# %% tags=["hide-input"]
+study = grid.Study(setup, [Condition(seed, category)], fully_seen, whole_grid=True)
+learned = statistics.accuracy("accuracy on the fully-seen instances", study, "fully_seen")
+unrecorded = Finding("not run", "none, as we measure OoD accuracy only after the last epoch")
+evidence.claims(study)(
+    Claim(
+        "O2",
+        "§2.2",
+        "Training ends with in-distribution accuracy at 100%, to the nearest percent.",
+        learned.above(0.995),
+        "100%",
+    ),
+    Claim("O3", "§2.2", "By then, OoD accuracy has stopped rising.", unrecorded),
+)
+
+# %% [markdown]
+# ## Provenance
+#
+# **The paper's table** ([arXiv](https://arxiv.org/abs/2109.13445)) lists a learning rate and a
+# batch size for each architecture.
+#
+# **Deviations** that bear on this page:
+# [training and testing](../deviations.ipynb#training-and-testing).

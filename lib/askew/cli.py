@@ -20,7 +20,8 @@ _EPILOG = """\
 commands:
   build     train what is missing, execute the chapters and build the site (the default)
   train     the training alone; needs no Jupyter
-  publish   copy the book's finished runs from the cache to results/
+  publish   copy the book's finished runs to results/, with their figures' values
+  verify    check the published figures; see verify --help
   analyze   the orientation analysis on your own predictions; see analyze --help
   test      run the tests; further arguments go to pytest
 """
@@ -56,8 +57,6 @@ def _parser() -> argparse.ArgumentParser:
     )
     add("--list", action="store_true", help="show the chapters and their parameters")
     add("--fresh", action="store_true", help="ignore earlier runs: render and train everything")
-    add("--device", choices=get_args(Device), default="auto", help="where to train (default: auto)")
-    add("--jobs", type=int, metavar="N", help="runs at once (default: what the machine holds)")
     add(
         "--out",
         type=Path,
@@ -65,6 +64,14 @@ def _parser() -> argparse.ArgumentParser:
         metavar="DIR",
         help="for the site (default: _build)",
     )
+    _add_machine(parser)
+    return parser
+
+
+def _add_machine(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--device", choices=get_args(Device), default="auto", help="where to train (default: auto)")
+    add("--jobs", type=int, metavar="N", help="runs at once (default: what the machine holds)")
     add(
         "--cache",
         type=Path,
@@ -72,6 +79,22 @@ def _parser() -> argparse.ArgumentParser:
         metavar="DIR",
         help="for images, weights and records (default: %(default)s)",
     )
+
+
+def _verify_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="askew verify",
+        description="Check the published records, figures and verdicts. A mismatch exits 1.",
+        allow_abbrev=False,
+    )
+    add = parser.add_argument
+    add("chapters", nargs="*", metavar="CHAPTER", help="such as orientation/fig3 (default: all)")
+    add("--only", action="append", default=[], metavar="CHAPTER", help="the same, as in a build")
+    add("--evaluate", action="store_true", help="also rerun the stored weights on new renders")
+    add("--retrain", action="store_true", help="also train the runs again, and compare")
+    add("--run", metavar="ID", help="check this run alone; the start of its hash will do")
+    _add_machine(parser)
+    parser.set_defaults(fresh=False)
     return parser
 
 
@@ -111,6 +134,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return commands.test(arguments[1:])
         if arguments[:1] == ["analyze"]:
             commands.analyze(_analyze_parser().parse_args(arguments[1:]))
+            return 0
+        if arguments[:1] == ["verify"]:
+            commands.verify(_verify_parser().parse_intermixed_args(arguments[1:]))
             return 0
         given = _parser().parse_args(arguments)
         (commands.show_list if given.list else COMMANDS[given.command])(given)

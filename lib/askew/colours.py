@@ -21,6 +21,7 @@ FULLY_SEEN = alt.Scale(scheme=alt.SchemeParams("blues", extent=[0.3, 1.0]))  # N
 ACCURACY: Final = "viridis"
 WRONG, RIGHT = "#440154", "#fde725"  # its two ends
 ACTIVITY: Final = "magma"
+PREDICTED: Final = "cividis"  # the predictive model's f
 
 # The perspective paper
 INNATE = "#332288"  # and restricted training, which measures it

@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import subprocess
 import sys
 from argparse import Namespace
@@ -36,24 +37,41 @@ def train(given: Namespace) -> None:
 def build(given: Namespace) -> None:
     chosen = _chosen(given)
     specs, options = _specs(chosen), _options(given)
-    out = _claim_out(given.out, "html", "notebooks", "failed.ipynb")
+    out = _claim_out(given.out, "html", "notebooks", "claims.json", "failed.ipynb", ".source")
     render.require_driver()
     with _trained(specs, options):
         from askew.publish import site
 
-        site.build(book_root(), chosen, options, out)
-        print(f"Open {site.page(book_root(), next(iter(chosen)), out)}")
+        site.build(book_root(), chosen, options, out, partial=bool(given.only))
+    for chapter in list(chosen)[: None if given.only else 1]:
+        print(f"Open {site.page(book_root(), chapter, out)}")
 
 
 def publish(given: Namespace) -> None:
     if given.fresh:
         raise InputError("publish trains nothing, so it takes no --fresh. Use train --fresh first.")
     options = _options(given)
-    copied, unfinished = publishing.publish(_specs(_chosen(given)), options)
+    chosen = _chosen(given)
+    copied, unfinished = publishing.publish(_specs(chosen), options)
     runs = sum(isinstance(spec, Run) for spec in copied)
     print(f"Copied {len(copied)} records, {runs} of them runs, to {options.results}.")
     if unfinished:
         print(f"{len(unfinished)} records are still to be made; `train` makes them.")
+    from askew.publish import figures, notebooks
+
+    # Published values are always those of a chapter's defaults.
+    whole = [chapter for chapter in chosen if chapter.is_published()]
+    tasks = [notebooks.Task(chapter, {}, options.without_cache()) for chapter in whole]
+    executed = dict(zip(whole, notebooks.execute_all(tasks, options.jobs), strict=True))
+    changed = figures.publish(executed, list(chapters(book_root())), options.results)
+    print(f"The values or verdicts changed in {changed} of {len(whole)} chapters.")
+
+
+def verify(given: Namespace) -> None:
+    options = _options(given)
+    from askew.verify.command import verify
+
+    verify(given.chapters + given.only, given.run, given.evaluate, given.retrain, options)
 
 
 def analyze(given: Namespace) -> None:
@@ -92,6 +110,8 @@ def _chosen(given: Namespace) -> dict[Chapter, Values]:
     for name in given.only:
         if name not in every:
             raise unknown("chapter", name, every)
+    # A spec for a folder of images keeps the folder's digest in the cache.
+    os.environ["ASKEW_CACHE"] = str(given.cache.expanduser().resolve())
     chosen = [every[name] for name in dict.fromkeys(given.only or every)]
     return assign(chosen, [f"scale={given.scale}"] * bool(given.scale) + given.settings)
 

@@ -12,11 +12,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from PIL import Image
 
-# JupyterLab draws this type itself, offline; the site turns it into HTML.
-VEGA_LITE = "application/vnd.vegalite.v5+json"
-
-# A table's output has its numbers under this type, as a chart has them under `usermeta`.
-TABLE = "text/csv"
+from askew.media import TABLE, VEGA_LITE
 
 ChartT = TypeVar("ChartT", bound=alt.TopLevelMixin)
 
@@ -79,7 +75,11 @@ def described(chart: ChartT, text: str, data: pd.DataFrame) -> ChartT:
 
 
 def _csv(frame: pd.DataFrame) -> str:
-    return str(frame.to_csv(index=False, float_format="%.8g", lineterminator="\n"))
+    return (
+        ""
+        if frame.empty
+        else str(frame.to_csv(index=False, float_format="%.8g", lineterminator="\n"))
+    )
 
 
 def tiles(

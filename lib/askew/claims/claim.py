@@ -5,10 +5,8 @@ from html import escape
 from typing import Any
 
 from askew.claims.findings import Finding, Verdict
+from askew.media import CLAIMS
 from askew.scales import Scale
-
-# An output of this type holds a chapter's entries for claims.json, less their `chapter`.
-CLAIMS = "application/vnd.askew.claims+json"
 
 _SIGNS = {"holds": "✓", "fails": "✗", "inconclusive": "?", "not comparable": "≠", "not run": "–"}
 

@@ -6,7 +6,6 @@ import pandas as pd
 
 from askew.orientation import pattern, tables
 from askew.orientation.grid import Study
-from askew.orientation.outcomes import angles
 from askew.orientation.results import Result
 from askew.orientation.specs import TESTED
 from askew.shapes import INSTANCES
@@ -23,7 +22,7 @@ def by_zone(results: Sequence[Result]) -> pd.DataFrame:
         result.tested.assign(bet=result.tested.predicted.isin(result.run.fully_seen_instances))
         for result in results
     )
-    zones = pattern.zones(angles(views), results[0].seed)
+    zones = pattern.of_tested(results)
     table = views.groupby(zones)[list(CHOICES)].mean().rename(columns=CHOICES)
     table[BETS] = views.bet.where(~views.correct).astype(float).groupby(zones).mean()
     return table.reindex(list(ZONES)).rename(index=ZONES).reset_index(names="Zone")

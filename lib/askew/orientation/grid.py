@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 from itertools import groupby, product
 from typing import get_args
 
+from askew.orientation import names
 from askew.orientation.analyses import Activity, Cutoff, Fit, SilhouetteAxis
-from askew.orientation.seeds import SEEDS
+from askew.orientation.seeds import SEEDS, SYMBOLS
 from askew.orientation.setup import Condition, Setup
 from askew.orientation.specs import Predictions
+from askew.runs import local
 from askew.runs.spec import Spec
 from askew.scales import Scale
 from askew.shapes import Category
@@ -84,8 +86,10 @@ class Study:
         whole_grid: bool = False,
         silhouette_axis: SilhouetteAxis = "z",
         cutoff: Cutoff = "range",
+        load: local.Loader = local.load,
     ) -> None:
         self.setup, self.silhouette_axis, self.cutoff = setup, silhouette_axis, cutoff
+        self.load = load
         self.cells = []
         for condition, count in product(conditions, sorted(fully_seen)):
             times = repeats(setup.scale, condition, count) or int(whole_grid)
@@ -96,6 +100,14 @@ class Study:
     @property
     def predictions(self) -> list[Predictions]:
         return [spec for cell in self.cells for spec in cell.predictions]
+
+    def labels(self, cell: Cell) -> dict[str, str | int]:
+        """What tables call a cell."""
+        return {
+            "Experiment": names.experiment(self.setup, cell.condition),
+            "Seed": SYMBOLS[cell.condition.seed],
+            "N": cell.fully_seen,
+        }
 
     def by_condition(self) -> dict[Condition, list[Cell]]:
         groups = groupby(self.cells, lambda cell: cell.condition)

@@ -5,6 +5,7 @@ from askew.orientation.setup import Condition, Setup
 from askew.training.architectures import TITLES
 
 CATEGORIES = {"airplane": "Airplanes", "car": "Cars", "shepard_metzler": "Shepard-Metzler"}
+OBJECTS = {"airplane": "airplanes", "car": "cars", "shepard_metzler": "Shepard-Metzler objects"}
 CONTROLS = {
     "pretrained": "pretrained",
     "rotated": "rotated images",

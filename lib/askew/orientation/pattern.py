@@ -5,6 +5,7 @@ The zones come from geometry alone, not from any network's accuracy.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -13,11 +14,10 @@ from scipy.spatial import KDTree
 
 from askew.orientation.components import CAMERA_AXIS, seed_samples
 from askew.orientation.cube import Cube
-from askew.orientation.outcomes import angles
 from askew.orientation.results import Result
 from askew.orientation.seeds import Angles, Region
 from askew.orientation.specs import TESTED
-from askew.orientation.views import rotations
+from askew.orientation.views import Views, rotations
 from askew.shapes import INSTANCES
 
 NEAR, BAND, HOLE = 30, 10, 30  # degrees; see `zones`
@@ -52,6 +52,22 @@ def zones(views: Angles, seed: Region) -> NDArray[np.str_]:
     return np.select(tests, ["seed", "near", "band", "holes"], "other")
 
 
+def of_tested(results: Sequence[Result]) -> NDArray[np.str_]:
+    """The zone of each row of the runs' `tested` views."""
+    return np.concatenate(
+        [
+            _of_views(result.spec.dense_views(instance), result.seed)
+            for result in results
+            for instance in result.run.tested_instances
+        ]
+    )
+
+
+@cache  # the runs of a repeat share their test views
+def _of_views(views: Views, seed: Region) -> NDArray[np.str_]:
+    return zones(views.angles(), seed)
+
+
 @dataclass(frozen=True)
 class Pattern:
     """Accuracy in three of the zones."""
@@ -65,7 +81,7 @@ class Pattern:
     def of(cls, results: Sequence[Result], column: str = "correct") -> "Pattern":
         """Pooled over runs that share a seed."""
         views = pd.concat([result.tested for result in results])
-        means = views[column].groupby(zones(angles(views), results[0].seed)).mean()
+        means = views[column].groupby(of_tested(results)).mean()
         near, band, holes = means.reindex(["near", "band", "holes"])
         return cls(near, band, holes, 1 / (INSTANCES if column == "correct" else TESTED))
 

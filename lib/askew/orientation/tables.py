@@ -5,6 +5,7 @@ run has rows too, with no Repeat and no values.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import asdict
 from itertools import product
 from typing import Any, get_args
 
@@ -13,13 +14,12 @@ import pandas as pd
 
 from askew.orientation import authors, fitting, invariance, names
 from askew.orientation.cube import Cube
-from askew.orientation.grid import Cell, Study
+from askew.orientation.grid import Study
 from askew.orientation.outcomes import angles, ood_accuracy
+from askew.orientation.pattern import Pattern
 from askew.orientation.predictive import pearson
 from askew.orientation.results import Result
-from askew.orientation.seeds import SYMBOLS
 from askew.orientation.specs import TESTED
-from askew.runs import local
 from askew.runs.record import Record
 from askew.runs.spec import Spec
 from askew.shapes import INSTANCES
@@ -39,7 +39,7 @@ def _table(
     quote: Callable[[Row], str] | None = None,
 ) -> pd.DataFrame:
     """`blanks` are the rows of a cell that is not run; `quote` names a row's authors' measure."""
-    records = local.load(specs)
+    records = study.load(specs)
     rows = []
     for cell in study.cells:
         found = (
@@ -53,16 +53,8 @@ def _table(
             found += [about | row for row in measure(result, records)]
         for row in found:
             theirs = authors.quoted(cell.condition, cell.fully_seen, quote(row) if quote else "")
-            rows.append({**_labels(study, cell), "value": np.nan, **row, "authors": theirs})
+            rows.append({**study.labels(cell), "value": np.nan, **row, "authors": theirs})
     return pd.DataFrame(rows)
-
-
-def _labels(study: Study, cell: Cell) -> Row:
-    return {
-        "Experiment": names.experiment(study.setup, cell.condition),
-        "Seed": SYMBOLS[cell.condition.seed],
-        "N": cell.fully_seen,
-    }
 
 
 def ood_accuracies(study: Study, column: str = "correct") -> pd.DataFrame:
@@ -71,6 +63,16 @@ def ood_accuracies(study: Study, column: str = "correct") -> pd.DataFrame:
 
     quote = (lambda row: "ood_accuracy") if column == "correct" else None
     return _table(study, study.predictions, measure, [{}], quote)
+
+
+def zones(study: Study) -> pd.DataFrame:
+    """Accuracy in the zones of `Pattern`, over all OoD views, and on the fully-seen instances."""
+
+    def measure(result: Result, records: Records) -> Iterator[Row]:
+        accuracies = {"value": result.ood_accuracy, "fully_seen": result.fully_seen_accuracy}
+        yield asdict(Pattern.of([result])) | accuracies
+
+    return _table(study, study.predictions, measure, [{}])
 
 
 def correlations(study: Study) -> pd.DataFrame:

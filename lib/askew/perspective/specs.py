@@ -6,8 +6,7 @@ from typing import Annotated, Literal
 from askew.allowed import Index, Range
 from askew.perspective.data.dataset import Dataset
 from askew.perspective.geometry import DISTORTIONS, Camera, Distortion, Offset, Severity
-from askew.runs.options import Options
-from askew.runs.spec import Run, Spec, optional
+from askew.runs.spec import Input, Run, Spec, optional
 from askew.training.architectures import check_image_size
 from askew.training.recipe import Recipe
 
@@ -49,8 +48,8 @@ class Training(Run):
         """What all of the run's random streams start from. Both regimes have the same."""
         return self.random_seed, self.repeat
 
-    def prepare(self, options: Options) -> None:
-        self.dataset.prepare(options)
+    def inputs(self) -> tuple[Input, ...]:
+        return (self.dataset,)
 
     def samples(self) -> int:
         return self.dataset.training_images * self.recipe.epochs
@@ -79,8 +78,8 @@ class Evaluation(Spec):
     def network(self) -> Run | None:
         return self.run
 
-    def prepare(self, options: Options) -> None:
-        self.run.prepare(options)
+    def inputs(self) -> tuple[Input, ...]:
+        return self.run.inputs()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -138,5 +137,5 @@ class Examples(Spec):
     def label(self) -> str:
         return f"examples of {self.dataset.title}"
 
-    def prepare(self, options: Options) -> None:
-        self.dataset.prepare(options)
+    def inputs(self) -> tuple[Input, ...]:
+        return (self.dataset,)

@@ -76,7 +76,7 @@ def decomposition(study: Study, by: str) -> pd.DataFrame:
 
 def over_repeats(study: Study, by: str) -> pd.DataFrame:
     """The same means with their ± over repeats, and τI under its other reading."""
-    columns = {}
+    columns: dict[str, list[str]] = {}
     for measure, symbol in (names.MEASURES | {"innate_own": "τI, own base"}).items():
         ours = summary(study.cells, [by], measure)
         columns |= {by: list(ours[by]), symbol: _with_spread(ours["mean"], ours.sd)}

@@ -8,12 +8,13 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from types import ModuleType
 from typing import Any, get_type_hints
 
 from askew.errors import AskewError, InputError
-from askew.runs.spec import Spec
+from askew.runs import store
+from askew.runs.spec import Spec, with_sources
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,10 @@ class Chapter:
         heading = re.search(r"^# # (.+)", self._text, re.MULTILINE)
         return heading[1] if heading else ""
 
+    def link(self, suffix: str) -> str:
+        """Its file's path within `book/`, with another suffix."""
+        return PurePosixPath(self.id).with_name(self.file.stem + suffix).as_posix()
+
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
         """Each line `name: type = default  # comment` of the parameters cell."""
@@ -55,6 +60,11 @@ class Chapter:
         names.update(values)
         self._execute("runs", names)
         return list(names.get("runs", []))
+
+    def is_published(self) -> bool:
+        """Whether `results/` has all that its defaults need."""
+        specs = with_sources(self.specs({}))
+        return len(store.published(specs)) == len(specs)
 
     def _cell(self, tag: str) -> str:
         """The tagged cell's code, at its own line numbers; empty if there is no such cell."""

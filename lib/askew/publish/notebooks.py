@@ -1,25 +1,43 @@
-"""Executing a chapter through papermill."""
+"""Executing chapters through papermill, several at a time."""
 
 import logging
 import os
-from collections.abc import Mapping
+import sys
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
 
 import jupytext
+import nbformat
 import papermill
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient.exceptions import DeadKernelError
+from nbformat import NotebookNode
 
 from askew.errors import AskewError
 from askew.files import PACKAGE
 from askew.publish.chapters import Chapter
-from askew.runs.options import Options
+from askew.runs.options import Options, cores
 
 # Altair's schema checks would import this optional parser, which no chart needs. That
 # takes two seconds, in every chapter.
 _SKIP_SLOW_IMPORT = "__import__('sys').modules['rfc3987_syntax'] = None"
+_MOST_AT_ONCE = 8  # a kernel takes up to 1 GB
+
+
+class Task(NamedTuple):
+    chapter: Chapter
+    values: Mapping[str, Any]
+    options: Options
+
+
+class ChapterFailed(AskewError):
+    def __init__(self, message: str, notebook: NotebookNode) -> None:
+        super().__init__(message)
+        self.notebook = notebook  # as far as the failing cell
 
 
 class ThisPython(AsyncKernelManager):
@@ -27,6 +45,28 @@ class ThisPython(AsyncKernelManager):
 
     def __init__(self, **settings: Any) -> None:
         super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **settings)
+
+
+def execute_all(tasks: Sequence[Task], jobs: int | None) -> list[NotebookNode]:
+    """The first failure, in the tasks' order, stops those that have not begun."""
+    # papermill can't read every annotation, and would call such a parameter unknown.
+    logging.getLogger("papermill").setLevel(logging.ERROR)
+    with ThreadPoolExecutor(jobs or min(cores(), _MOST_AT_ONCE)) as pool:
+        return list(pool.map(_executed, tasks))
+
+
+def _executed(task: Task) -> NotebookNode:
+    sys.stderr.write(f"Executing {task.chapter.id}\n")
+    with TemporaryDirectory() as scratch:
+        target = Path(scratch, "chapter.ipynb")
+        try:
+            execute(*task, target)
+        except AskewError as error:
+            raise ChapterFailed(str(error), nbformat.read(target, as_version=4)) from error
+        notebook: NotebookNode = nbformat.read(target, as_version=4)
+    for path in "input_path", "output_path":
+        del notebook.metadata.papermill[path]
+    return notebook
 
 
 def execute(chapter: Chapter, values: Mapping[str, Any], options: Options, target: Path) -> None:
@@ -38,20 +78,31 @@ def execute(chapter: Chapter, values: Mapping[str, Any], options: Options, targe
     target.parent.mkdir(parents=True, exist_ok=True)
     jupytext.write(notebook, target)
     paths = filter(None, [str(PACKAGE.parent), os.environ.get("PYTHONPATH")])
-    os.environ.update(options.to_environment(), PYTHONPATH=os.pathsep.join(paths))
-    # papermill can't read every annotation, and would call such a parameter unknown.
-    logging.getLogger("papermill").setLevel(logging.ERROR)
+    environment = os.environ | options.to_environment() | {"PYTHONPATH": os.pathsep.join(paths)}
+    # Chapters run side by side, so each keeps its linear algebra to one thread.
+    environment.setdefault("OMP_NUM_THREADS", "1")
+
+    class Kernel(ThisPython):
+        async def start_kernel(self, **settings: Any) -> None:  # type: ignore[override]
+            # Sockets in a folder of its own, since kernels that start together race for ports.
+            self.transport, self.ip = "ipc", str(Path(sockets, "kernel"))
+            await super().start_kernel(**settings, env=environment)
+
     try:
-        papermill.execute_notebook(
-            target,
-            target,
-            dict(values),
-            progress_bar=False,
-            request_save_on_cell_execute=False,
-            kernel_manager_class=ThisPython,
-            extra_arguments=["--log-level=ERROR", f"--IPKernelApp.exec_lines={_SKIP_SLOW_IMPORT}"],
-            shutdown_kernel="immediate",
-        )
+        with TemporaryDirectory() as sockets:
+            papermill.execute_notebook(
+                target,
+                target,
+                dict(values),
+                progress_bar=False,
+                request_save_on_cell_execute=False,
+                kernel_manager_class=Kernel,
+                extra_arguments=[
+                    "--log-level=ERROR",
+                    f"--IPKernelApp.exec_lines={_SKIP_SLOW_IMPORT}",
+                ],
+                shutdown_kernel="immediate",
+            )
     except papermill.PapermillExecutionError as error:
         code = "\n".join(f"    {line}" for line in error.source.splitlines())
         raise AskewError(

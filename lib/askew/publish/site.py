@@ -5,39 +5,60 @@ import subprocess
 import sys
 from collections.abc import Mapping
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import nbformat
+from nbformat import NotebookNode
 
+from askew.claims import overview
 from askew.errors import AskewError
 from askew.files import replacing
-from askew.page import VEGA_LITE
-from askew.publish import notebooks
+from askew.publish import notebooks, outputs, pages, provenance, reruns
 from askew.publish.chapters import Chapter, chapters
-from askew.publish.markup import STATIC, chart_html, vega_script
+from askew.publish.markup import STATIC, vega_script
 from askew.publish.parameters import Values
 from askew.runs.options import Options
 
+# Jupyter Book's input and its memory of it, kept so that one changed page rebuilds quickly.
+SOURCE = ".source"
 
-def build(root: Path, values: Mapping[Chapter, Values], options: Options, out: Path) -> None:
-    """Execute these chapters. The others keep the notebooks that `out` has of them."""
-    with TemporaryDirectory(prefix=".unfinished-", dir=out) as scratch:
-        executed, source = Path(scratch, "notebooks"), Path(scratch, "source")
-        for chapter in chapters(root).values():
-            name = chapter.file.relative_to(root / "book").with_suffix(".ipynb")
-            (executed / name).parent.mkdir(parents=True, exist_ok=True)
-            if chapter in values:
-                print(f"Executing {chapter.id}", file=sys.stderr)
-                _execute(chapter, values[chapter], options, executed / name, out)
-            elif (out / "notebooks" / name).exists():
-                shutil.copy(out / "notebooks" / name, executed / name)
-            _stage(chapter, executed / name, source / "book" / name)
 
-        print("Building the site", file=sys.stderr)
-        html = _run_jupyter_book(root, source)
-        for folder in html, executed:
-            with replacing(out / folder.name) as draft:
-                folder.rename(draft)
+def build(
+    root: Path, values: Mapping[Chapter, Values], options: Options, out: Path, partial: bool = False
+) -> None:
+    """Execute these chapters. The others keep the notebooks that `out` has of them.
+
+    In a `partial` build, a chapter with changed parameters is a rerun: it is shown beside the
+    published one, and the book's verdicts stay as they are.
+    """
+    again = [chapter for chapter in values if partial and reruns.changes(chapter, values[chapter])]
+    executed = _execute(values, again, options, out)
+    claims = overview.read(out) or overview.read(options.results)
+    for chapter in values.keys() - again:
+        claims = [entry for entry in claims if entry["chapter"] != chapter.id]
+        claims += outputs.claims(executed[chapter], chapter.id)
+    every = chapters(root)
+    claims = [entry for id in every for entry in claims if entry["chapter"] == id]
+    for chapter in every.values():
+        if (
+            chapter not in executed
+            and (kept := out / "notebooks" / chapter.link(".ipynb")).exists()
+        ):
+            executed[chapter] = nbformat.read(kept, as_version=4)
+
+    print("Building the site", file=sys.stderr)
+    table = overview.html(claims, {id: chapter.link(".html") for id, chapter in every.items()})
+    _stage(root, executed, table, out / SOURCE)
+    html = _run_jupyter_book(out / SOURCE)
+    with (
+        replacing(out / "html") as site,
+        replacing(out / "notebooks") as folder,
+        replacing(out / overview.FILE) as listed,
+    ):
+        shutil.copytree(html, site)
+        for chapter, notebook in executed.items():
+            _write(site, pages.downloads(chapter, notebook))
+            _write(folder, {chapter.link(".ipynb"): nbformat.writes(notebook)})
+        overview.write(claims, listed)
     (out / "failed.ipynb").unlink(missing_ok=True)
 
 
@@ -45,41 +66,79 @@ def page(root: Path, chapter: Chapter, out: Path) -> Path:
     return out / "html" / chapter.file.relative_to(root).with_suffix(".html")
 
 
-def _execute(chapter: Chapter, values: Values, options: Options, target: Path, out: Path) -> None:
+def _execute(
+    values: Mapping[Chapter, Values], again: list[Chapter], options: Options, out: Path
+) -> dict[Chapter, NotebookNode]:
+    """Each notebook has what its page adds under `askew` in its metadata."""
+    compared = [chapter for chapter in again if chapter.is_published()]
+    tasks = [notebooks.Task(chapter, given, options) for chapter, given in values.items()]
+    tasks += [notebooks.Task(chapter, {}, options.without_cache()) for chapter in compared]
     try:
-        notebooks.execute(chapter, values, options, target)
-    except AskewError as error:
-        kept = target.replace(out / "failed.ipynb")
+        done = notebooks.execute_all(tasks, options.jobs)
+    except notebooks.ChapterFailed as error:
+        nbformat.write(error.notebook, kept := out / "failed.ipynb")
         raise AskewError(f"{error}\nThe site is as it was. The traceback is in {kept}.") from error
+    executed = dict(zip(values, done, strict=False))
+    published = dict(zip(compared, done[len(values) :], strict=True))
+    for chapter, notebook in executed.items():
+        changed = reruns.changes(chapter, values[chapter])
+        about: dict[str, object] = {
+            "command": provenance.command(chapter, changed),
+            "runs": provenance.runs(chapter, values[chapter], options),
+        }
+        if chapter in again:
+            before = published.get(chapter, nbformat.v4.new_notebook())
+            claims = (outputs.claims(each, chapter.id) for each in (notebook, before))
+            about |= {
+                "notice": reruns.notice(chapter, changed, *claims),
+                "published": dict(outputs.figures(before)),
+            }
+        notebook.metadata["askew"] = about
+    return executed
 
 
-def _stage(chapter: Chapter, executed: Path, target: Path) -> None:
-    """Write the notebook as the site takes it: with its charts as HTML."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    if not executed.exists():
-        note = f"This chapter has not been executed here. `./run --only {chapter.id}` does that."
-        target.with_suffix(".md").write_text(f"# {chapter.title}\n\n{note}\n", encoding="utf-8")
-        return
-    notebook = nbformat.read(executed, as_version=4)
-    for cell in notebook.cells:
-        for tag in {"parameters", "runs"}.intersection(cell.metadata.get("tags", [])):
-            prompts = {"code_prompt_show": f"Show the {tag}", "code_prompt_hide": f"Hide the {tag}"}
-            cell.metadata["mystnb"] = prompts
-        for output in cell.get("outputs", []):
-            if VEGA_LITE in output.get("data", {}):
-                output.data = {"text/html": chart_html(output.data[VEGA_LITE])}
-    nbformat.write(notebook, target)
+def _stage(root: Path, executed: Mapping[Chapter, NotebookNode], table: str, source: Path) -> None:
+    files = {
+        name: (root / name).read_text(encoding="utf-8") for name in ("_config.yml", "_toc.yml")
+    }
+    files |= {f"_static/{file.name}": file.read_text(encoding="utf-8") for file in STATIC.iterdir()}
+    files |= {
+        f"book/{file.name}": file.read_text(encoding="utf-8") for file in root.glob("book/*.md")
+    }
+    files["_static/vega.js"] = vega_script()
+    for chapter in chapters(root).values():
+        if chapter in executed:
+            notebook = pages.staged(chapter, executed[chapter], table)
+            files[f"book/{chapter.link('.ipynb')}"] = nbformat.writes(notebook)
+        else:
+            files[f"book/{chapter.link('.md')}"] = pages.stub(chapter)
+    # Sphinx would keep what it knew of a page that is gone.
+    present = (file for file in source.glob("book/**/*") if file.is_file())
+    if any(file.relative_to(source).as_posix() not in files for file in present):
+        shutil.rmtree(source)
+    _write(source, files)
 
 
-def _run_jupyter_book(root: Path, source: Path) -> Path:
-    for name in "_config.yml", "_toc.yml":
-        shutil.copy(root / name, source)
-    shutil.copytree(STATIC, source / "_static")
-    (source / "_static" / "vega.js").write_text(vega_script(), encoding="utf-8")
+def _write(folder: Path, files: Mapping[str, str]) -> None:
+    """A file that stays the same keeps its date, by which Sphinx knows to skip it."""
+    for name, text in files.items():
+        file, content = folder / name, text.encode()
+        if not (file.exists() and file.read_bytes() == content):
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(content)
+
+
+def _run_jupyter_book(source: Path) -> Path:
     command = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()"]
+    built, finished = source / "_build", source / "finished"
+    # What a failed or interrupted build left behind can't be trusted.
+    if not finished.exists():
+        shutil.rmtree(built, ignore_errors=True)
+    finished.unlink(missing_ok=True)
     done = subprocess.run(
         [*command, "build", source, "-W", "--keep-going", "-q"], capture_output=True, text=True
     )
     if done.returncode:
         raise AskewError(f"Jupyter Book failed, so the site is as it was.\n{done.stderr}")
-    return source / "_build" / "html"
+    finished.touch()
+    return built / "html"

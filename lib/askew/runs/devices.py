@@ -1,6 +1,5 @@
 """Choosing a device, and finding out what it can hold."""
 
-import os
 import shutil
 import subprocess
 import warnings
@@ -9,7 +8,7 @@ import psutil
 import torch
 
 from askew.errors import InputError
-from askew.runs.options import Device
+from askew.runs.options import Device, cores
 
 # Sums come out in another order with another thread count, so CPU runs that are to repeat
 # exactly need a fixed one. More cores are used by training more runs at once.
@@ -66,9 +65,8 @@ def free_memory(device: torch.device) -> int:
 
 def capacity(device: torch.device, bytes_per_run: int) -> int:
     """How many runs the machine can hold at once: each needs a core and its memory."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     memory = min(free_memory(device), free_memory(torch.device("cpu")))
-    return max(1, min(cores or 1, memory // bytes_per_run))
+    return max(1, min(cores(), memory // bytes_per_run))
 
 
 def provenance(device: torch.device, precision: torch.dtype = torch.float32) -> dict[str, object]:

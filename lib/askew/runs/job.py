@@ -27,17 +27,22 @@ class Job:
     report: Callable[[int, str], None] = _ignore
 
 
+def outcome(spec: Spec, job: Job) -> Outcome:
+    made: Outcome = pkgutil.resolve_name(spec.maker)(spec, job)
+    return made
+
+
 def make(spec: Spec, job: Job, code: dict[str, Any]) -> None:
     """Do the work and leave its record in the cache. `code` is from `provenance.of_code`."""
     start, cpu_start = time.perf_counter(), time.process_time()
-    outcome: Outcome = pkgutil.resolve_name(spec.maker)(spec, job)
-    outcome.provenance = {
+    made = outcome(spec, job)
+    made.provenance = {
         **code,
         **provenance.of_process(),
         **({"scale": spec.scale} if isinstance(spec, Run) else {}),
         "seconds": round(time.perf_counter() - start, 1),
         "cpu_seconds": round(time.process_time() - cpu_start, 1),
-        **outcome.provenance,
+        **made.provenance,
     }
     sources = {source.name: record.checksum for source, record in job.sources.items()}
-    Record.write(cached_folder(spec, job.options), spec, sources, outcome)
+    Record.write(cached_folder(spec, job.options), spec, sources, made)

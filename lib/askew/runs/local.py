@@ -43,8 +43,8 @@ def complete(specs: Sequence[Spec], options: Options) -> Summary:
     if not missing:
         return summary
 
-    for spec in missing:
-        spec.prepare(options)
+    for source in dict.fromkeys(each for spec in missing for each in spec.inputs()):
+        source.prepare(options)
     jobs = options.jobs or _capacity(missing, options)
     # Taken once, before the workers import the code, which may be edited while they run.
     code = {paths: provenance.of_code(paths) for paths in {spec.code for spec in ordered}}

@@ -2,7 +2,7 @@
 
 import json
 import os
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
@@ -19,6 +19,11 @@ def default_cache() -> Path:
     return Path(os.environ.get("ASKEW_CACHE") or user_cache_path("askew"))
 
 
+def cores() -> int:
+    """How many this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 @dataclass(frozen=True)
 class Options:
     cache: Path = field(default_factory=default_cache)
@@ -33,6 +38,10 @@ class Options:
             return path.exists()
         recent = path.exists() and path.stat().st_mtime_ns >= self.fresh_since
         return recent and not path.is_relative_to(self.results)
+
+    def without_cache(self) -> "Options":
+        """Options that find only what is published, as `results/` has no `records/` folder."""
+        return replace(self, cache=self.results, fresh_since=None)
 
     def to_environment(self) -> dict[str, str]:
         """The variable through which a chapter's kernel inherits these options."""

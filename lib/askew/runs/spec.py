@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, replace
 from functools import cache, cached_property
-from typing import Any, ClassVar, TypeVar, cast, get_type_hints
+from typing import Any, ClassVar, Protocol, TypeVar, cast, get_type_hints
 
 from askew.allowed import checked
 from askew.runs.options import Options
@@ -60,6 +60,12 @@ class Settings:
         return hashlib.sha256(canonical.encode()).hexdigest()[:16]
 
 
+class Input(Protocol):
+    """Data from outside, which a command fetches or checks before it starts any work."""
+
+    def prepare(self, options: Options) -> None: ...
+
+
 @dataclass(frozen=True, kw_only=True)
 class Spec(Settings):
     """Work that leaves a record: a run, an evaluation of its weights, or a fit."""
@@ -92,8 +98,8 @@ class Spec(Settings):
         """The run, among the sources, whose weights this spec needs."""
         return None
 
-    def prepare(self, options: Options) -> None:
-        """Fetch or check what the work needs. A command does this before it starts any work."""
+    def inputs(self) -> tuple[Input, ...]:
+        return ()
 
 
 @dataclass(frozen=True, kw_only=True)

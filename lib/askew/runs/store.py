@@ -39,7 +39,7 @@ def find(specs: Iterable[Spec], options: Options, cache_first: bool = False) -> 
 
 def published(specs: Iterable[Spec]) -> dict[Spec, Record]:
     """What `results/` holds of the specs, whatever the cache has and even with --fresh."""
-    return find(specs, Options(cache=Options().results))
+    return find(specs, Options().without_cache())
 
 
 def _stored(spec: Spec, options: Options) -> list[Record]:

@@ -37,7 +37,12 @@ class Model:
 
 def _narrow_vit(width: int) -> Model:
     """DeiT-S is ViT-B at half the width, with half the heads. So are the narrow ones."""
-    shape = {"embed_dim": width, "num_heads": width // 16, "depth": 4, "mlp_ratio": 2}
+    shape: dict[str, Any] = {
+        "embed_dim": width,
+        "num_heads": width // 16,
+        "depth": 4,
+        "mlp_ratio": 2,
+    }
     patch = PATCH_SIZES["narrow_vit_base"]
     return Model(partial(VisionTransformer, patch_size=patch, **shape), convolutional=False)
 
@@ -67,7 +72,7 @@ MODELS: dict[Network, Model] = {
     "narrow_resnet50": Model(
         partial(
             ResNet,
-            Bottleneck,
+            Bottleneck,  # type: ignore[arg-type]
             layers=(1, 1, 1, 1),
             channels=(12, 16, 32, 64),
             stem_type="deep",

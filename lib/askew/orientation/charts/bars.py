@@ -11,6 +11,7 @@ import pandas as pd
 from askew import colours
 from askew.orientation import authors
 from askew.orientation.charts import scales
+from askew.page import described, listed
 
 _MARKERS = {
     "masked": "Ours, without the seed's cubelets",
@@ -93,7 +94,7 @@ def _bars(
     ]
     two_lines = "split(replace(datum.value, regexp('(,| →) '), '$1|'), '|')"
     rows = alt.Header(labelExpr=two_lines, labelFontWeight="bold", labelFontSize=11)
-    return (
+    chart = (
         alt.layer(*layers, data=summary, width=min(300, 560 // summary.Seed.nunique()), height=105)
         .facet(
             row=alt.Row(
@@ -103,6 +104,10 @@ def _bars(
             spacing=14,
         )
         .configure_legend(orient="bottom", direction="vertical")
+    )
+    alt_text = f"Bars of {title} by {listed(keys)}, for each experiment and seed."
+    return described(
+        chart, alt_text, summary.drop(columns=["low", "high", "label"]).dropna(subset="note")
     )
 
 

@@ -10,7 +10,9 @@ from scipy.spatial import ConvexHull
 
 from askew import colours
 from askew.orientation.cube import unit
+from askew.orientation.outcomes import ANGLES
 from askew.orientation.seeds import EVERYWHERE, SEEDS, SYMBOLS, Region
+from askew.page import described
 
 # Where a step along α, β and γ goes on the page: α recedes, and the front face is a heatmap's.
 _PROJECTION = np.array([[0.45, 0.3], [1.0, 0.0], [0.0, 1.0]])
@@ -62,6 +64,15 @@ def cube_with_seeds() -> alt.LayerChart:
         alt.Chart(edges)
         .mark_rule()
         .encode(x, y, stroke=alt.Stroke("Seed:N", scale=scale), x2="x2", y2="y2"),
+        alt.Chart(outlines.sort_values("y").drop_duplicates("Seed", keep="last"))
+        .mark_text(fontSize=14, dy=-9)
+        .encode(x, y, text="Seed"),
         alt.Chart(labels).mark_text(fontSize=12).encode(x, y, text="text"),
     ]
-    return alt.LayerChart(layer=layers, width=440, height=336)
+    ranges = pd.DataFrame(
+        {"seed": seed, "axis": axis, "low": low, "high": high}
+        for seed, region in SEEDS.items()
+        for axis, low, high in zip(ANGLES, region.low, region.high, strict=True)
+    )
+    chart = alt.LayerChart(layer=layers, width=440, height=336)
+    return described(chart, "The cube of orientations, with each seed as a bar through it.", ranges)

@@ -7,6 +7,7 @@ import pandas as pd
 
 from askew import colours
 from askew.orientation.results import Result
+from askew.page import described
 
 
 def learning_curves(results: Sequence[Result]) -> alt.HConcatChart:
@@ -32,6 +33,7 @@ def learning_curves(results: Sequence[Result]) -> alt.HConcatChart:
             tooltip=["N", "epoch", alt.Tooltip("loss", format=".4f"), "error"],
         )
     )
-    return base.encode(y=alt.Y("loss", title="Training loss")) | base.encode(
+    chart = base.encode(y=alt.Y("loss", title="Training loss")) | base.encode(
         y=alt.Y("error", title="Validation error")
     )
+    return described(chart, "Training loss and validation error by epoch, for each N.", table)

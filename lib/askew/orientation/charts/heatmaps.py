@@ -16,14 +16,15 @@ from askew import colours
 from askew.orientation import names
 from askew.orientation.cube import Cube, unit
 from askew.orientation.grid import Study
-from askew.orientation.outcomes import angles
+from askew.orientation.outcomes import ANGLES, angles
 from askew.orientation.results import Result, load
 from askew.orientation.seeds import AXES, EVERYWHERE, SYMBOLS, Angles, Region
-from askew.page import not_run, picture
+from askew.page import described, not_run, picture
 
 Draw = Callable[[Angles], NDArray[np.uint8]]
 
 HOVER_SIZE = 64  # pixels of the picture that hovering shows
+_ALT = "Accuracy over orientations as a heatmap, with a box around the seed."
 
 
 def shown_axes(seed: Region) -> tuple[int, int]:
@@ -123,6 +124,24 @@ def heatmap(
     return alt.LayerChart(layer=[squares, outline], title=title, width=size, height=size)
 
 
+def with_angles(values: pd.DataFrame, seed: Region, cube: Cube) -> pd.DataFrame:
+    """A table of `cells` with the middle of each in radians, and nothing on the free axis."""
+    centres = _cell_angles(seed, cube).round(3)
+    centres[:, seed.free_axis] = np.nan
+    return pd.DataFrame(centres, columns=ANGLES).join(values.drop(columns="cell"))
+
+
+def _pooled(results: Sequence[Result], cube: Cube, column: str) -> pd.DataFrame:
+    views = pd.concat([result.tested for result in results])
+    return cells(angles(views), views[column], results[0].seed, cube)
+
+
+def _data(results: Sequence[Result], cube: Cube, column: str = "correct") -> pd.DataFrame:
+    run = results[0].run
+    table = with_angles(_pooled(results, cube, column), results[0].seed, cube)
+    return table.rename(columns={"value": "accuracy"}).assign(seed=run.seed, N=run.fully_seen)
+
+
 def drawing(result: Result, instance: int | None = None) -> Draw:
     """Draws an instance of the run, by default its first tested one, for people to look at."""
     run = result.run
@@ -135,12 +154,11 @@ def accuracy_heatmap(
     results: Sequence[Result], cube: Cube, title: str, column: str = "correct", size: int = 250
 ) -> alt.LayerChart:
     """The tested instances' accuracy, pooled over the repeats of one experiment."""
-    views, seed = pd.concat([result.tested for result in results]), results[0].seed
     notes = [f"{len(results)} repeats"] * (len(results) > 1)
     notes += ["undertrained"] * any(result.undertrained for result in results)
     return heatmap(
-        cells(angles(views), views[column], seed, cube),
-        seed,
+        _pooled(results, cube, column),
+        results[0].seed,
         cube,
         title=[title, f"({', '.join(notes)})"] if notes else title,
         draw=drawing(results[0]),
@@ -152,30 +170,44 @@ def by_fully_seen(
     results: Sequence[Result], cube: Cube, column: str = "correct", columns: int = 2
 ) -> alt.ConcatChart:
     """A heatmap for each N."""
-    size = 500 // columns
-    panels = [
-        accuracy_heatmap(list(group), cube, f"{SYMBOLS[seed]}, N = {count}", column, size)
+    groups = {
+        f"{SYMBOLS[seed]}, N = {count}": list(group)
         for (seed, count), group in groupby(
             results, lambda each: (each.run.seed, each.run.fully_seen)
         )
+    }
+    panels = [
+        accuracy_heatmap(group, cube, title, column, 460 // columns)
+        for title, group in groups.items()
     ]
-    return alt.concat(*panels, columns=columns)
+    data = pd.concat(_data(group, cube, column) for group in groups.values())
+    return described(
+        alt.concat(*panels, columns=columns), f"{_ALT} The panels are {'; '.join(groups)}.", data
+    )
 
 
 def of_study(study: Study, column: str = "correct") -> alt.VConcatChart:
     """A row for each condition and a heatmap for each N, or a square that says "not run"."""
-    cube, rows = Cube(study.setup.sizes.cubelets), []
+    cube, rows, data = Cube(study.setup.sizes.cubelets), [], []
     for condition, row in study.by_condition().items():
         size = min(250, 520 // len(row))
+        found = {f"N = {cell.fully_seen}": load(cell.predictions) for cell in row}
         panels = [
-            accuracy_heatmap(load(cell.predictions), cube, f"N = {cell.fully_seen}", column, size)
-            if cell.predictions
-            else not_run(f"N = {cell.fully_seen}", size)
-            for cell in row
+            accuracy_heatmap(results, cube, name, column, size) if results else not_run(name, size)
+            for name, results in found.items()
         ]
-        title = names.heading(study.setup, condition)
+        title, experiment = (
+            name(study.setup, condition) for name in (names.heading, names.experiment)
+        )
+        data += [
+            _data(results, cube, column).assign(experiment=experiment)
+            for results in found.values()
+            if results
+        ]
         rows.append(alt.hconcat(*panels, title=alt.Title(title, anchor="start"), spacing=8))
-    return alt.vconcat(*rows).configure_legend(orient="bottom")
+    chart = alt.vconcat(*rows).configure_legend(orient="bottom")
+    alt_text = f"{_ALT} There is a row for each experiment, and a column for each N."
+    return described(chart, alt_text, pd.concat(data) if data else pd.DataFrame())
 
 
 def with_objects(
@@ -193,4 +225,5 @@ def with_objects(
     overlay = marks.encode(
         x=_position(alt.X, "x", across, size), y=_position(alt.Y, "y", up, size), url="url"
     )
-    return accuracy_heatmap(results, cube, title, size=size) + overlay
+    chart = accuracy_heatmap(results, cube, title, size=size) + overlay
+    return described(chart, f"{_ALT} Pictures on it show the object.", _data(results, cube))

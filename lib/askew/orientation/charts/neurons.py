@@ -7,18 +7,18 @@ import pandas as pd
 from askew import colours
 from askew.orientation import fitting
 from askew.orientation.analyses import Embedding, Fit, Portraits
-from askew.orientation.charts.heatmaps import heatmap
+from askew.orientation.charts.heatmaps import heatmap, with_angles
 from askew.orientation.cube import Cube
 from askew.orientation.outcomes import ANGLES, angles, outcomes
 from askew.orientation.seeds import SEEDS
-from askew.page import picture, tiles
+from askew.page import described, picture, tiles
 from askew.runs import local
 
 
 def portraits(spec: Portraits) -> alt.VConcatChart:
     """A row for each neuron: top views and heatmap, of a fully- and a partially-seen instance."""
     run, arrays = spec.run, local.load([spec])[spec].arrays
-    rows = []
+    rows, data = [], []
     for row, neuron in enumerate(arrays["neurons"]):
         panels: list[alt.Chart | alt.LayerChart] = []
         for side, kind in enumerate(["fully seen", "partially seen"]):
@@ -35,12 +35,15 @@ def portraits(spec: Portraits) -> alt.VConcatChart:
                     "images": arrays["images"][row, side],
                 }
             )
+            cells = cells.reset_index(names="cell")
+            about = {"neuron": neuron, "instance": instance, "kind": kind}
+            data.append(with_angles(cells, SEEDS[run.seed], Cube(spec.cubelets)).assign(**about))
             panels += [
                 tiles(top, 38, 40, labels=False, tooltip=ANGLES).properties(
                     title=f"Neuron {neuron}, {kind}"
                 ),
                 heatmap(
-                    cells.reset_index(names="cell"),
+                    cells,
                     SEEDS[run.seed],
                     Cube(spec.cubelets),
                     title=f"Instance {instance}",
@@ -50,7 +53,9 @@ def portraits(spec: Portraits) -> alt.VConcatChart:
                 ),
             ]
         rows.append(alt.hconcat(*panels, spacing=8))
-    return alt.vconcat(*rows).configure_title(fontSize=11).configure_legend(orient="bottom")
+    chart = alt.vconcat(*rows).configure_title(fontSize=11).configure_legend(orient="bottom")
+    alt_text = "For each neuron, the views that drive it most and a heatmap of its activity."
+    return described(chart, alt_text, pd.concat(data).rename(columns={"value": "activity"}))
 
 
 def embedded_views(spec: Embedding, fit: Fit) -> pd.DataFrame:
@@ -71,7 +76,7 @@ def embedding(views: pd.DataFrame) -> alt.ConcatChart:
         Answer=np.where(views.correct, "Right", "Wrong"),
     ).drop(columns=["tested", "correct"])
     base = (
-        alt.Chart(views, width=290, height=290)
+        alt.Chart(views, width=260, height=260)
         .mark_circle(size=9, opacity=0.9, aria=False)
         .encode(
             x=alt.X("x", axis=None),
@@ -83,23 +88,27 @@ def embedding(views: pd.DataFrame) -> alt.ConcatChart:
         "(a) Instance": alt.Color("instance:N", scale=alt.Scale(scheme="category20"), legend=None),
         "(b) Experience": alt.Color(
             "Instances:N",
-            scale=alt.Scale(domain=["Fully seen", "Partially seen"], range=["#999999", "#d55e00"]),
+            scale=alt.Scale(
+                domain=["Fully seen", "Partially seen"],
+                range=[colours.FULLY_SEEN_INSTANCES, colours.PARTIALLY_SEEN_INSTANCES],
+            ),
             title=None,
         ),
         "(c) Predicted generalizability": alt.Color(
             "predicted:Q",
-            scale=alt.Scale(scheme=colours.ACCURACY, domain=[0, 1]),
+            scale=alt.Scale(scheme=colours.PREDICTED, domain=[0, 1]),
             title="f, scaled",
         ),
         "(d) The network's answer": alt.Color(
             "Answer:N",
-            scale=alt.Scale(domain=["Wrong", "Right"], range=["#440154", "#d8c400"]),
+            scale=alt.Scale(domain=["Wrong", "Right"], range=[colours.WRONG, colours.RIGHT]),
             title=None,
         ),
     }
     charts = [base.encode(color=colour).properties(title=title) for title, colour in panels.items()]
-    return (
+    chart = (
         alt.concat(*charts, columns=2)
         .resolve_scale(color="independent")
         .configure_legend(orient="bottom")
     )
+    return described(chart, "A t-SNE map of the test views, coloured in four ways.", views)

@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 
 from askew import colours
+from askew.orientation import names
 from askew.orientation.outcomes import ANGLES
 from askew.orientation.seeds import SEEDS, SYMBOLS, Angles
 from askew.orientation.specs import Training
 from askew.orientation.views import Imaging, Views
-from askew.page import picture, tiles
+from askew.page import described, picture, tiles
 from askew.shapes import INSTANCES, Category
 
 REST = np.zeros((1, 3))
@@ -23,7 +24,9 @@ def catalogue(category: Category, imaging: Imaging, pose: Angles) -> alt.Chart:
     table = pd.DataFrame({"instance": range(INSTANCES)})
     table["row"], table["column"] = np.divmod(table.instance, 10)
     table["url"] = [picture(imaging.draw(category, each, pose)[0]) for each in table.instance]
-    return tiles(table, 72, 74, labels=False, tooltip=["instance"], smooth=imaging.image_size > 72)
+    chart = tiles(table, 64, 66, labels=False, tooltip=["instance"], smooth=imaging.image_size > 64)
+    alt_text = f"The {INSTANCES} {names.OBJECTS[category]}, at {imaging.image_size} px."
+    return described(chart, alt_text, table)
 
 
 def _first(views: Views, count: int, row: str) -> pd.DataFrame:
@@ -36,10 +39,11 @@ def _first(views: Views, count: int, row: str) -> pd.DataFrame:
 def samples(rows: dict[str, Views], count: int = 8) -> alt.Chart:
     """The first images of each set of views, just as a network is given them."""
     table = pd.concat([_first(views, count, row) for row, views in rows.items()])
-    return tiles(table, 64, 66, labels=True, tooltip=ANGLES)
+    chart = tiles(table, 56, 58, labels=True, tooltip=ANGLES)
+    return described(chart, f"Rows of rendered images: {'; '.join(rows)}.", table)
 
 
-def paradigm(run: Training, instances: int = 3) -> alt.HConcatChart:
+def paradigm(run: Training, instances: int = 3) -> alt.TopLevelMixin:
     """Instances by orientations, framed by whether training covers the pair."""
     seed = SEEDS[run.seed]
     inside = np.tile(np.add(seed.low, seed.high) / 2, (2, 1))
@@ -51,8 +55,8 @@ def paradigm(run: Training, instances: int = 3) -> alt.HConcatChart:
     )
     fill = alt.Fill("kind:N", scale=scale, title=None, legend=alt.Legend(orient="bottom"))
 
-    def panel(title: str, members: list[int], covered: Any) -> alt.LayerChart:
-        table = pd.concat(
+    def pictured(members: list[int], covered: Any) -> pd.DataFrame:
+        return pd.concat(
             pd.DataFrame(poses.round(2), columns=ANGLES).assign(
                 row=range(len(poses)),
                 column=each,
@@ -63,15 +67,18 @@ def paradigm(run: Training, instances: int = 3) -> alt.HConcatChart:
             )
             for each in members[:instances]
         )
+
+    def panel(title: str, table: pd.DataFrame) -> alt.LayerChart:
         images = tiles(table, 64, 78, labels=False, tooltip=ANGLES)
         frames = alt.Chart(table).mark_rect().encode(images.encoding.x, images.encoding.y, fill)
         return alt.LayerChart(layer=[frames, images], title=title)
 
-    return alt.hconcat(
-        panel("Fully seen", run.fully_seen_instances, np.ones(len(poses), bool)),
-        panel(
-            f"Partially seen, at seed {SYMBOLS[run.seed]}",
-            run.tested_instances,
-            seed.contains(poses),
-        ),
+    full = pictured(run.fully_seen_instances, np.ones(len(poses), bool))
+    partial = pictured(run.tested_instances, seed.contains(poses))
+    chart = panel("Fully seen", full) | panel(
+        f"Partially seen, at seed {SYMBOLS[run.seed]}", partial
+    )
+    alt_text = "Instances by orientations, framed by whether training covers the pair."
+    return described(
+        chart, alt_text, pd.concat([full, partial]).rename(columns={"column": "instance"})
     )

@@ -5,7 +5,7 @@ import pandas as pd
 
 from askew.orientation.charts import scales
 from askew.orientation.tables import INSTANCE_GROUPS
-from askew.page import not_run
+from askew.page import described, not_run
 
 _UNIT = alt.Scale(domain=[0, 1])
 _READINGS = {"text": "The text's reading", "code": "The code's reading"}
@@ -29,19 +29,21 @@ def _points(table: pd.DataFrame, x: str, y: str) -> alt.Chart:
     )
 
 
-def _by_reading(table: pd.DataFrame, *layers: alt.Chart) -> alt.TopLevelMixin:
+def _by_reading(table: pd.DataFrame, alt_text: str, *layers: alt.Chart) -> alt.TopLevelMixin:
     """A column for each reading. ViTs get a row of their own, as in the paper."""
     if table.empty:
-        return not_run()
-    table = table.round(3).assign(
+        return described(not_run(), f"{alt_text} It is not run.", pd.DataFrame())
+    data = table.drop(columns=["authors"], errors="ignore").round(3)
+    table = data.assign(
         Reading=table.Reading.map(_READINGS),
         Networks=table.Experiment.str.contains("ViT").map({False: "Convolutional", True: "ViT"}),
         flag=table.undertrained.map({True: "undertrained", False: ""}),
     )
-    return alt.layer(*layers, data=table, width=240, height=240).facet(
+    chart = alt.layer(*layers, data=table, width=240, height=240).facet(
         column=alt.Column("Reading:N", sort=list(_READINGS.values()), title=None),
         row=alt.Row("Networks:N", title=None),
     )
+    return described(chart.configure_legend(orient="bottom", direction="vertical"), alt_text, data)
 
 
 def against_accuracy(invariances: pd.DataFrame) -> alt.TopLevelMixin:
@@ -52,7 +54,7 @@ def against_accuracy(invariances: pd.DataFrame) -> alt.TopLevelMixin:
         y=alt.Y("Accuracy:Q", scale=_UNIT),
         shape=alt.Shape("Instances:N", scale=shapes),
     )
-    return _by_reading(table, points)
+    return _by_reading(table, "A scatter plot of accuracy against invariance.", points)
 
 
 def dissemination(table: pd.DataFrame) -> alt.TopLevelMixin:
@@ -67,4 +69,5 @@ def dissemination(table: pd.DataFrame) -> alt.TopLevelMixin:
         .mark_rule(color="grey", strokeDash=[4, 4])
         .encode(x=alt.datum(0), y=alt.datum(0), x2=alt.datum(1), y2=alt.datum(1))
     )
-    return _by_reading(table, parity, points)
+    alt_text = "A scatter plot of partially-seen against fully-seen invariance."
+    return _by_reading(table, alt_text, parity, points)

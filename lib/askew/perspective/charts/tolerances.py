@@ -96,7 +96,7 @@ def against_sigma(study: Study) -> alt.LayerChart:
     return described(chart, "The learned fraction φ against the paper's score σ.", table)
 
 
-def fraction_heatmap(study: Study) -> alt.LayerChart:
+def fraction_heatmap(study: Study) -> alt.TopLevelMixin:
     severe = study.all_cells[study.all_cells.Severity >= HIGH_SEVERITY]
     table = summary(severe, ["Network", "Distortion"], "fraction").round(4)
     # The paper prints φ only as means over all severities, by network and by distortion.

@@ -18,14 +18,14 @@ def decode(files: Sequence[Path], size: int) -> NDArray[np.uint8]:
     def fill(row: int) -> str | None:
         try:
             with Image.open(files[row]) as image:
-                images[row] = ImageOps.fit(_as_shown(image), (size, size))
+                images[row] = np.asarray(ImageOps.fit(_as_shown(image), (size, size)))
         except (OSError, ValueError, Image.DecompressionBombError) as error:
-            return f"{files[row]}: {error}"
+            return f"{files[row]} can't be read: {error}"
         return None
 
     with ThreadPoolExecutor() as pool:
         if failures := sorted(filter(None, pool.map(fill, range(len(files))))):
-            raise InputError("\n".join(["These images can't be read:", *failures]))
+            raise InputError("\n".join(failures))
     return images
 
 

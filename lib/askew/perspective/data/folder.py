@@ -8,6 +8,7 @@ from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from askew.errors import InputError
 from askew.files import cached_array, replacing
@@ -52,20 +53,29 @@ class Folder(Dataset):
         return len(_splits(self.path)["training"])
 
     def prepare(self, options: Options) -> None:
-        for split in _splits(self.path):
-            self.load(split, options)
+        """Decode every image, so that all that can't be read are named at once."""
+        failures = []
+        for split, files in _splits(self.path).items():
+            for start in range(0, len(files), SHARD):
+                try:
+                    self._shard(split, start, options)
+                except InputError as error:
+                    failures.append(str(error))
+        if failures:
+            raise InputError("\n".join(failures))
 
     def load(self, split: Split, options: Options) -> Labelled:
-        from askew.perspective.data.decoding import decode
+        labels = np.array([label for _, label in _splits(self.path)[split]], np.int64)
+        starts = range(0, len(labels), SHARD)
+        parts = [self._shard(split, start, options) for start in starts]
+        return Labelled(parts, [labels[start : start + SHARD] for start in starts])
 
-        files, parts, labels = _splits(self.path)[split], [], []
-        for start in range(0, len(files), SHARD):
-            paths, classes = zip(*files[start : start + SHARD], strict=True)
-            shard = options.cache / "images" / f"folder-{self.digest}-{split}-{start}.npy"
-            make = partial(decode, paths, self.image_size)
-            parts.append(cached_array(shard, make, options.usable(shard)))
-            labels.append(np.array(classes, np.int64))
-        return Labelled(parts, labels)
+    def _shard(self, split: Split, start: int, options: Options) -> NDArray[np.uint8]:
+        from askew.perspective.data.decoding import decode  # here, to keep `--list` quick
+
+        paths = [path for path, _ in _splits(self.path)[split][start : start + SHARD]]
+        file = options.cache / "images" / f"folder-{self.digest}-{split}-{start}.npy"
+        return cached_array(file, partial(decode, paths, self.image_size), options.usable(file))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,0 +1,85 @@
+"""From an executed notebook to the one that Jupyter Book turns into a page."""
+
+import copy
+import re
+from typing import Any
+
+import nbformat
+from nbformat import NotebookNode
+
+from askew.media import OVERVIEW, VEGA_LITE
+from askew.publish import outputs, provenance, reruns
+from askew.publish.chapters import Chapter
+from askew.publish.markup import chart_html
+
+
+def downloads(chapter: Chapter, notebook: NotebookNode) -> dict[str, str]:
+    """The files that the page links to, by their path in the site."""
+    files = outputs.data(notebook) | {f"{chapter.file.stem}.ipynb": nbformat.writes(notebook)}
+    return {f"downloads/{chapter.id}/{name}": text for name, text in files.items()}
+
+
+def stub(chapter: Chapter) -> str:
+    """For a chapter that has not been executed. It keeps the headings that others link to."""
+    note = f"This chapter has not been executed here. `./run --only {chapter.id}` does that."
+    headings = re.findall(r"^# (## .+)", chapter.file.read_text(encoding="utf-8"), re.MULTILINE)
+    return "\n\n".join([f"# {chapter.title}", note, *headings]) + "\n"
+
+
+def staged(chapter: Chapter, executed: NotebookNode, overview: str) -> NotebookNode:
+    """With charts as HTML, downloads, provenance and, after a rerun, the published figures."""
+    notebook = copy.deepcopy(executed)
+    about = notebook.metadata.pop("askew", {})
+    folder = "../" * (chapter.id.count("/") + 1) + f"downloads/{chapter.id}"
+    published = about.get("published", {})
+    for name, display in list(outputs.figures(notebook)):
+        html = _figure(display) + _links(chapter, name, display, folder)
+        if name in published:
+            html = reruns.beside(html, _figure(published[name]))
+        display.clear()
+        display["text/html"] = html
+    for cell in notebook.cells:
+        for tag in {"parameters", "runs"}.intersection(cell.metadata.get("tags", [])):
+            prompts = {"code_prompt_show": f"Show the {tag}", "code_prompt_hide": f"Hide the {tag}"}
+            cell.metadata["mystnb"] = prompts
+        for display in outputs.displays(cell):
+            if OVERVIEW in display:
+                display["text/html"] = overview
+    if notice := about.get("notice"):
+        notebook.cells.insert(1, _html_cell(notice, "notice"))
+    if about:
+        link = f"{folder}/{chapter.file.stem}.ipynb"
+        notebook.cells.append(
+            _html_cell(provenance.html(about["runs"], about["command"], link), "runs")
+        )
+    return notebook
+
+
+def _figure(display: dict[str, Any]) -> str:
+    if VEGA_LITE not in display:
+        return str(display["text/html"])
+    return chart_html(
+        {key: value for key, value in display[VEGA_LITE].items() if key != "usermeta"}
+    )
+
+
+def _links(chapter: Chapter, name: str, display: dict[str, Any], folder: str) -> str:
+    """static/charts.js makes the pictures, from the chart as it is drawn."""
+    stem = f"{chapter.id.replace('/', '-')}-{name}"
+    links = [f'<a href="{folder}/{name}.csv" download="{stem}.csv">CSV</a>'] * bool(
+        outputs.csv(display)
+    )
+    if VEGA_LITE in display:
+        links += [
+            f'<button data-file="{stem}.{kind}">{kind.upper()}</button>' for kind in ("svg", "png")
+        ]
+        links += [
+            f'<a href="{folder}/{chapter.file.stem}.ipynb" download>Notebook</a>',
+            '<a href="#askew-provenance">Provenance</a>',
+        ]
+    return f'<p class="askew-downloads">{" ".join(links)}</p>'
+
+
+def _html_cell(html: str, id: str) -> NotebookNode:
+    output = nbformat.v4.new_output("display_data", {"text/html": html})
+    return nbformat.v4.new_code_cell(id=id, outputs=[output], metadata={"tags": ["remove-input"]})

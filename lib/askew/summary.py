@@ -1,0 +1,34 @@
+"""The front page's summary of both papers, in words that follow the numbers."""
+
+from collections.abc import Sequence
+
+from askew.orientation.pattern import Pattern
+from askew.orientation.results import Result, accuracies
+from askew.page import Prose
+from askew.perspective import printed
+from askew.perspective.setup import Setup
+from askew.perspective.study import Study, across_architectures, means
+from askew.perspective.tables import number
+from askew.wording import span
+
+
+def in_three_sentences(trend: Sequence[Result], perspective: Setup) -> Prose:
+    ood = accuracies(trend).groupby("N")["Tested, OoD"].mean()
+    few, many = ood.index.min(), ood.index.max()
+    zones = Pattern.of([each for each in trend if each.run.fully_seen == many])
+    cells = Study(perspective).cells
+    r = across_architectures(cells, "sigma", "fraction")[0]
+    return Prose(
+        f"1. **Orientation.** A network names an airplane correctly in {ood[few]:.0%} of the "
+        f"orientations that it never saw it in, after seeing {few} other airplanes from every "
+        f"side, and in {ood[many]:.0%} after seeing {many}; chance is {zones.chance:.0%}.\n"
+        f"2. **Where it succeeds.** It then scores {number(zones.band, '.0%')} where the picture "
+        f"is a seen one turned in the image plane, and {number(zones.holes, '.1%')} where the "
+        "airplane shows an unseen side.\n"
+        f"3. **Perspective.** Across {len(perspective.designs)} architectures on "
+        f"{perspective.data.title}, training on warped images supplies a share of "
+        f"{span(means(cells, 'design', 'fraction').dropna())} of the tolerance to them (the "
+        f"paper: {span(printed.ARCHITECTURES.fraction)}), and that share correlates "
+        f"{number(r, 'z.2f')} with the paper's score of built-in invariance (the paper: "
+        f"{printed.CORRELATION:.2f})."
+    )

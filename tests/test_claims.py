@@ -1,0 +1,165 @@
+"""Each kind of test, on constructed data."""
+
+import math
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from askew.claims import overview
+from askew.claims.claim import Claim, Claims
+from askew.claims.estimates import Estimate, Spread
+from askew.claims.findings import BORROWED, Measure, every, under_readings
+from askew.orientation import evidence, statistics
+from askew.orientation.grid import Study
+from askew.orientation.setup import Condition, Setup
+
+HIGH, LOW, NOISY = [1.0, 1.1, 0.9], [-1.0, -1.1, -0.9], [-1.0, 1.2, 0.1]
+ZERO = [0.01, -0.01, 0.0]
+
+
+def measure(*groups, **more):
+    return Measure("x", {f"case {number}": each for number, each in enumerate(groups)}, **more)
+
+
+FINDINGS = {
+    "holds": measure(HIGH).above(0),
+    "fails": measure(LOW).above(0),
+    "inconclusive": measure(NOISY).above(0),
+    "not run": measure([]).above(0),
+}
+
+
+@pytest.mark.parametrize(
+    ("kind", "threshold", "holding", "failing"),
+    [
+        ("above", 0, HIGH, LOW),
+        ("below", 0, LOW, HIGH),
+        ("within", 0.1, ZERO, HIGH),
+        ("within", 0.1, ZERO, LOW),
+    ],
+)
+def test_each_kind_of_test_gives_each_verdict(kind, threshold, holding, failing):
+    def verdict(*groups):
+        return getattr(measure(*groups), kind)(threshold).verdict
+
+    assert [verdict(each) for each in (holding, failing, NOISY)] == [
+        "holds",
+        "fails",
+        "inconclusive",
+    ]
+    assert verdict(holding, NOISY) == "inconclusive" and verdict(holding, NOISY, failing) == "fails"
+    assert verdict([], []) == "not run"
+
+
+def test_intervals_are_students():
+    random = np.random.default_rng(0)
+    for count in 2, 3, 5, 20:
+        values = list(random.normal(size=count))
+        ours, (low, high) = Estimate.of(values), stats.ttest_1samp(values, 0).confidence_interval()
+        assert (ours.value - ours.margin, ours.value + ours.margin) == pytest.approx((low, high))
+
+
+def test_an_effect_of_nothing_is_seldom_found():
+    samples = np.random.default_rng(0).normal(size=(2000, 3))
+    verdicts = pd.Series([measure(list(each)).above(0).verdict for each in samples])
+    assert (verdicts == "holds").mean() == pytest.approx(0.025, abs=0.01)
+
+
+def test_a_single_run_borrows_the_pooled_spread_and_says_so():
+    assert Spread.pooled([[0, 2], [1, 4, 7], [100]]) == Spread(math.sqrt((2 + 18) / 3), 3)
+    for found in measure([1.0], HIGH).above(0), measure([1.0], others=[HIGH]).above(0):
+        assert found.cases[0].estimate.margin == pytest.approx(0.1 * stats.t.ppf(0.975, 2))
+        assert found.verdict == "holds" and BORROWED in found.notes and found.repeats == 1
+    assert measure([1.0], others=[NOISY]).above(0).verdict == "inconclusive"
+    assert measure([1.0]).above(0).verdict == "inconclusive"
+
+
+def test_what_was_not_learned_or_is_undefined_is_inconclusive():
+    assert measure(LOW, undertrained=frozenset(["case 0"])).above(0).verdict == "inconclusive"
+    found = measure([*HIGH, math.nan]).above(0)
+    assert (found.verdict, found.ours) == ("inconclusive", "undefined (case 0)")
+
+
+def test_a_count_needs_no_repeats():
+    assert [measure([each], exact=True).within(0.05).verdict for each in (0.04, 0.06)] == [
+        "holds",
+        "fails",
+    ]
+
+
+def test_conditions_that_are_not_run_are_counted():
+    assert measure(HIGH, [], []).above(0).notes == ["Not run: 2 of its 3 conditions."]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "together", "as_readings"),
+    [
+        ("holds", "holds", "holds", "holds"),
+        ("fails", "fails", "fails", "fails"),
+        ("holds", "fails", "fails", "inconclusive"),
+        ("holds", "inconclusive", "inconclusive", "inconclusive"),
+        ("inconclusive", "fails", "fails", "inconclusive"),
+        ("not run", "not run", "not run", "not run"),
+    ],
+)
+def test_parts_and_readings(first, second, together, as_readings):
+    assert every(FINDINGS[first], FINDINGS[second]).verdict == together
+    assert under_readings({"a": FINDINGS[first], "b": FINDINGS[second]}).verdict == as_readings
+
+
+def test_an_absolute_value_is_shown_and_not_judged():
+    found = measure(HIGH).not_comparable()
+    assert found.verdict == "not comparable" and found.ours.startswith("1.000 ± 0.248")
+
+
+def test_smoke_gives_no_verdict_and_text_stays_text():
+    claim = Claim("X1", "§1", "a <b> claim", FINDINGS["holds"])
+    small, smoke = (Claims(scale, "toys", claim) for scale in ("small", "smoke"))
+    assert small.entries()[0]["verdict"] == "holds" and "toys" in small.entries()[0]["ours"]
+    assert [smoke.entries()[0][key] for key in ("verdict", "ours", "n")] == ["not run", None, 0]
+    listed = overview.html([{"chapter": "a/b", **small.entries()[0]}], {})
+    assert "<b>" not in small._repr_mimebundle_()["text/html"] + listed
+
+
+def constructed(values):
+    """A table of airplanes and cars at α̂, from {experiment: {N: a value for each repeat}}."""
+    table = pd.DataFrame(
+        {
+            "Experiment": name,
+            "Seed": "α̂",
+            "N": count,
+            "Repeat": repeat,
+            "value": value,
+            "undertrained": False,
+        }
+        for name, counts in values.items()
+        for count, repeats in counts.items()
+        for repeat, value in enumerate(repeats, 1)
+    )
+    return lambda study: table
+
+
+def test_growth_is_paired_within_a_repeat():
+    study = Study(Setup("paper"), [Condition(), Condition(category="car")], [10, 40])
+    table = constructed(
+        {"Airplanes": {10: [0.1, 0.5, 0.9], 40: [0.2, 0.61, 0.99]}, "Cars": {40: [0.3]}}
+    )
+    found = evidence.measure("x", study, table, evidence.growth(study, statistics.mean_of("value")))
+    assert found.values == {"Airplanes at α̂": pytest.approx([0.1, 0.11, 0.09]), "Cars at α̂": []}
+    assert found.above(0).verdict == "holds"
+
+
+def test_a_difference_from_the_baseline_borrows_a_wider_spread():
+    study = Study(Setup("paper"), [Condition(), Condition(category="car")], [40])
+    table = constructed({"Airplanes": {40: HIGH}, "Cars": {40: [3.0]}})
+    value = statistics.mean_of("value")
+    (case,) = (
+        evidence.against_baseline("x", study, study, table, value, "Experiment == 'Cars'")
+        .above(0)
+        .cases
+    )
+    assert case.estimate.value == 2 and case.estimate.margin == pytest.approx(
+        0.1 * 2**0.5 * 4.3027, 1e-4
+    )
