@@ -17,6 +17,10 @@ from askew.orientation.analyses import Fit
 from askew.orientation.cube import Cube
 from askew.orientation.seeds import SEEDS
 from askew.orientation.setup import Condition, Setup
+from askew.perspective import geometry
+from askew.perspective.data import dataset
+from askew.perspective.setup import Setup as PerspectiveSetup
+from askew.perspective.warp import warp
 from askew.streams import Stream
 from askew.training import augment, loop, models
 from askew.training.images import Images
@@ -84,6 +88,32 @@ def fit_now():
     return [round(predictive.pearson(guess, accuracy), 4) for guess in guesses]
 
 
+def warp_now():
+    camera, grey = geometry.Camera(), torch.tensor(Stream("golden").array(8, 1024)).float()
+    poses = (
+        geometry.training_poses(Stream("golden"), 4, 1),
+        geometry.fixed_poses("combined", 0.4, 4),
+    )
+    return fingerprint(warp(grey.view(8, 1, 32, 32), camera.homographies(np.concatenate(poses))))
+
+
+def renders_now(options):
+    datasets = [
+        PerspectiveSetup("smoke", category=each).data for each in ("airplane", "shepard_metzler")
+    ]
+    return [round(fingerprint(each.load("validation", options).parts[0]), 3) for each in datasets]
+
+
+def test_the_warp():
+    assert geometry.REVISION == 1
+    assert warp_now() == pytest.approx(0.1901132, abs=1e-6)
+
+
+def test_datasets(options):
+    assert dataset.REVISION == 1
+    assert renders_now(options) == pytest.approx([27.621, 22.002], abs=0.03)
+
+
 def test_shapes():
     assert shapes.REVISION == 1
     assert shapes_now() == pytest.approx(
@@ -122,6 +152,11 @@ def test_views():
         ("narrow_densenet121", [0.5866, 0.6798]),
         ("narrow_cornet_s", [0.7551, 0.7516]),
         ("narrow_vit_base", [0.7138, 0.7]),
+        ("narrow_resnet50", [0.8008, 0.7348]),
+        ("narrow_convnext_tiny", [0.7027, 0.6849]),
+        ("narrow_deit_small", [0.6934, 0.6949]),
+        ("narrow_swin_tiny", [0.7022, 0.6974]),
+        ("narrow_mixer_base", [0.6931, 0.6932]),
     ],
 )
 def test_training(architecture, losses):

@@ -1,16 +1,25 @@
 """The records in results/."""
 
+from collections import defaultdict
+from dataclasses import replace
+
+import numpy as np
 import pytest
 from conftest import ROOT
 
+from askew.claims import overview
+from askew.claims.estimates import Spread
 from askew.errors import AskewError
 from askew.orientation import results
 from askew.orientation.specs import Predictions
+from askew.perspective.setup import Setup
+from askew.perspective.study import Study
 from askew.publish.chapters import chapters
 from askew.runs import store
 from askew.runs.options import Options
 from askew.runs.record import Record
 from askew.runs.spec import Run, with_sources
+from askew.verify import metrics
 
 CHAPTERS = chapters(ROOT)
 SPECS = with_sources(spec for chapter in CHAPTERS.values() for spec in chapter.specs({}))
@@ -29,11 +38,25 @@ def test_published_names_are_stable():
         "orientation-d9956b2b15ba480f",
         "orientation-89f273b583aa5402",
     ]
+    ids = (
+        "perspective/table1",
+        "perspective/fig1",
+        "beyond/stability",
+        "beyond/offaxis",
+        "beyond/turning",
+    )
+    assert [CHAPTERS[id].specs({})[-1].name for id in ids] == [
+        "examples-15d23094cdac7186",
+        "answers-e91831a54b2f3b05",
+        "stability-8e1792eed64755e6",
+        "answers-5a741e670c67b909",
+        "answers-e91ad88a18ea634a",
+    ]
 
 
 def test_results_holds_just_what_the_book_needs_and_every_record_is_whole():
     found = store.find(SPECS, Options())
-    assert {record.folder for record in found.values()} == set((ROOT / "results").iterdir())
+    assert {record.folder for record in found.values()} == set((ROOT / "results").glob("*-*"))
     assert list(found) == SPECS
     for record in found.values():
         assert bool(record.arrays) == bool(record.arrays_sha256)
@@ -65,4 +88,28 @@ def test_predictions_for_other_views_are_refused(monkeypatch):
 def test_the_readme_quotes_the_published_accuracies():
     trend = results.load(CHAPTERS["orientation/fig3"].specs({})[:4])
     row = " | ".join(f"{result.ood_accuracy:.2f}" for result in trend)
-    assert f"one run each | {row} |" in (ROOT / "README.md").read_text()
+    assert f"| {row} |" in (ROOT / "README.md").read_text()
+
+
+def test_the_readme_counts_the_published_verdicts():
+    claims = overview.read(ROOT / "results")
+    for paper in "orientation", "perspective":
+        counts = overview.counts([each for each in claims if overview.paper(each) == paper])
+        row = " | ".join(map(str, counts.values()))
+        assert f"| {paper.title()} | {row} |" in (ROOT / "README.md").read_text()
+
+
+def test_every_diverse_network_learned_fashion_mnist():
+    cells = Study(Setup("small")).all_cells
+    assert len(cells) == 6 * 3 * 24 and cells.a0.min() >= 0.83
+    assert np.allclose(cells.innate + cells.learned, cells.total)
+
+
+def test_the_tolerances_for_retraining_follow_the_spread_of_repeats():
+    records, groups = store.published(SPECS), defaultdict(lambda: defaultdict(list))
+    for spec in CHAPTERS["introduction"].specs({}):
+        for name, value in metrics.of(spec, records).items():
+            groups[name][replace(spec.run, repeat=0)].append(value)
+    for name, tolerance in metrics.RETRAINING.items():
+        spread = Spread.pooled(groups[name].values()).sd
+        assert tolerance == pytest.approx(3 * 2**0.5 * spread, rel=0.3), name

@@ -2,18 +2,28 @@
 
 import json
 import re
+import shutil
+from typing import get_args
 
 import jupytext
 import nbclient
+import pandas as pd
 import pytest
 from browser import MARKS, offline_chromium, visit, wait
 from conftest import ROOT, run_all
-from selenium.webdriver import ActionChains
+from PIL import Image
+from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.support.select import Select
+from selenium.webdriver.support.wait import WebDriverWait
 
+from askew.claims import overview
+from askew.claims.findings import Verdict
 from askew.publish.chapters import chapters
 from askew.publish.markup import chart_html
 from askew.publish.notebooks import ThisPython
 from askew.publish.site import page
+from askew.verify import values
+from askew.verify.report import Report
 
 CHAPTERS = chapters(ROOT)
 ARGUMENTS = {"small": [], "smoke": ["--scale", "smoke", "--fresh"]}
@@ -21,13 +31,26 @@ ARGUMENTS = {"small": [], "smoke": ["--scale", "smoke", "--fresh"]}
 HARMLESS = "THEBE_JS_URL", "Got invalid theme mode"
 
 
-@pytest.fixture(scope="module", params=ARGUMENTS)
-def book(request, tmp_path_factory):
-    folder = tmp_path_factory.mktemp(request.param)
-    arguments = *ARGUMENTS[request.param], "--out", folder, "--cache", folder / "cache"
+def built(scale, folder):
+    arguments = *ARGUMENTS[scale], "--out", folder, "--cache", folder / "cache"
     done = run_all(*arguments, HF_HUB_OFFLINE="1", HF_HOME=str(folder / "downloads"))
     assert done.returncode == 0, done.stderr
-    return request.param, folder, done.stdout
+    return scale, folder, done.stdout
+
+
+@pytest.fixture(scope="module")
+def small(tmp_path_factory):
+    return built("small", tmp_path_factory.mktemp("small"))
+
+
+@pytest.fixture(scope="module")
+def smoke(tmp_path_factory):
+    return built("smoke", tmp_path_factory.mktemp("smoke"))
+
+
+@pytest.fixture(params=ARGUMENTS)
+def book(request):
+    return request.getfixturevalue(request.param)
 
 
 @pytest.fixture(scope="module")
@@ -42,7 +65,8 @@ def test_the_published_book_makes_nothing_and_a_fresh_one_everything(book):
     if scale == "small":
         assert reused >= 5 and trained == 0 and not list((folder / "cache").iterdir())
     else:
-        assert reused == 0 and trained == len(list(folder.glob("cache/records/orientation-*"))) > 0
+        assert reused == 0 and trained == len(list(folder.glob("cache/records/*/weights*"))) > 0
+        assert not (folder / "downloads").exists() and not (folder / "cache/datasets").exists()
 
 
 @pytest.mark.parametrize("chapter", CHAPTERS.values(), ids=CHAPTERS)
@@ -70,16 +94,144 @@ def test_each_page_draws_offline(book, browser, chapter):
     assert not re.search(r"\bnan\b|\$|\\[a-z]+", text, re.IGNORECASE)
     assert file.stat().st_size < 2_000_000
 
+    labels = "return [...document.querySelectorAll('.askew-chart')].map(c => c.ariaLabel)"
+    assert all(len(label) > 25 for label in browser.execute_script(labels))
+    links = "return [...document.querySelectorAll('a[download]')].map(a => a.getAttribute('href'))"
+    assert all((file.parent / link).is_file() for link in browser.execute_script(links))
+    assert f"./run --only {chapter.id}" in text
+    assert "Deviations that bear" in text or "/" not in chapter.id
+    resize(browser, 400)
+    overflow = browser.execute_script(
+        "const e = document.documentElement; return e.scrollWidth - e.clientWidth"
+    )
+    resize(browser, 1400)
+    assert overflow <= 0
+
+
+def resize(browser, width):
+    metrics = {"width": width, "height": 1000, "deviceScaleFactor": 1, "mobile": False}
+    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
+
+
+def centred(browser, element):
+    browser.execute_script(
+        "arguments[0].scrollIntoView({block: 'center', behavior: 'instant'})", element
+    )
+    return element
+
+
+def test_claims_json_lists_each_claim_once_and_smoke_gives_no_verdict(book):
+    scale, folder, _ = book
+    claims = overview.read(folder)
+    assert len({each["id"] for each in claims}) == len(claims) > 50
+    assert {tuple(each) for each in claims} == {
+        ("id", "chapter", "claim", "paper", "ours", "n", "scale", "verdict")
+    }
+    allowed = {"not run"} if scale == "smoke" else set(get_args(Verdict))
+    assert {each["verdict"] for each in claims} <= allowed and {
+        each["scale"] for each in claims
+    } == {scale}
+
+
+def test_the_published_values_are_those_of_the_book(small):
+    report, results = Report(), ROOT / "results"
+    values.compare_claims(overview.read(small[1]), overview.read(results), report)
+    for id in CHAPTERS:
+        files = (small[1] / "html/downloads" / id).glob("*.csv")
+        values.compare_data(id, {file.name: file.read_text() for file in files}, results, report)
+    assert not report.mismatches
+
+
+def test_the_front_page_filters_claims_and_links_to_them(book, browser):
+    visit(browser, page(ROOT, CHAPTERS["introduction"], book[1]))
+    claims = overview.read(book[1])
+    shown = """return [...document.querySelectorAll('.askew-overview tbody a')]
+        .filter(a => a.offsetParent).map(a => a.text)"""
+    assert browser.execute_script(shown) == [each["id"] for each in claims]
+    for paper, verdict in (
+        ("orientation", ""),
+        ("", "not run"),
+        ("perspective", claims[-1]["verdict"]),
+    ):
+        for name, value in {"paper": paper, "verdict": verdict}.items():
+            Select(centred(browser, browser.find_element("name", name))).select_by_value(value)
+        wanted = [
+            each["id"]
+            for each in claims
+            if each["chapter"].startswith(paper) and verdict in ("", each["verdict"])
+        ]
+        assert browser.execute_script(shown) == wanted != []
+    centred(browser, browser.find_element("link text", wanted[-1])).click()
+    assert claims[-1]["claim"] in wait(
+        browser, "return document.querySelector(':target')?.innerText"
+    )
+
+
+def test_the_slider_changes_the_severity(book, browser):
+    visit(browser, page(ROOT, CHAPTERS["perspective/table1"], book[1]))
+    pictures = (
+        "return [...document.querySelectorAll('.askew-chart image')].map(i => i.href.baseVal)"
+    )
+    distorted = browser.execute_script(pictures)
+    browser.find_element("css selector", ".askew-chart input").send_keys(Keys.HOME)
+    WebDriverWait(browser, 30, 0.1).until(lambda _: browser.execute_script(pictures) != distorted)
+    plain = browser.execute_script(pictures)
+    # At severity 0, the four rows show the same six images.
+    assert (len(set(distorted)), len(plain), len(set(plain))) == (24, 24, 6)
+
+
+def test_a_figure_downloads_in_each_form(book, browser, tmp_path):
+    browser.execute_cdp_cmd(
+        "Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(tmp_path)}
+    )
+    visit(browser, page(ROOT, CHAPTERS["perspective/fig2"], book[1]))
+    files = {}
+    for control, suffix in zip(
+        browser.find_elements("css selector", ".askew-downloads > *"),
+        ["csv", "svg", "png", "ipynb"],
+        strict=False,
+    ):
+        centred(browser, control).click()
+        files[suffix] = WebDriverWait(browser, 30, 0.1).until(
+            lambda _, suffix=suffix: next(tmp_path.glob(f"*.{suffix}"), None)
+        )
+    data = pd.read_csv(files["csv"]).set_index(["measure", "Network"])
+    assert len(data) == 24 and data.paper["innate"].max() == 0.6432
+    assert "narrow Mixer" in files["svg"].read_text() and Image.open(files["png"]).width > 800
+    assert "tolerances.stacked" in jupytext.writes(jupytext.read(files["ipynb"]), "py:percent")
+
+
+def test_a_rerun_stands_beside_the_published_figure_and_leaves_the_rest(small, browser, tmp_path):
+    out = shutil.copytree(small[1], tmp_path / "out")
+    chapter, front = CHAPTERS["perspective/fig2"], page(ROOT, CHAPTERS["introduction"], out)
+    kept = [
+        front,
+        out / "claims.json",
+        page(ROOT, CHAPTERS["perspective/fig4"], out),
+        *(ROOT / "results").rglob("*.*"),
+    ]
+    before = [file.read_bytes() for file in kept]
+    done = run_all("--only", chapter.id, "-p", "architectures=resnet50,mixer_base", "--out", out)
+    assert done.stdout.endswith(f"Open {page(ROOT, chapter, out)}\n"), done.stderr
+    assert "Runs trained: 0." in done.stdout and [file.read_bytes() for file in kept] == before
+
+    visit(browser, page(ROOT, chapter, out))
+    notice = browser.find_element("css selector", ".askew-rerun").text
+    assert "architectures is resnet50,mixer_base" in notice and re.search(
+        "P15 goes from .* to .*not run", notice
+    )
+    new, published = browser.find_elements("css selector", ".askew-beside .askew-chart")
+    assert (
+        "Swin" in published.text and "Swin" not in new.text and new.rect["y"] == published.rect["y"]
+    )
+
 
 def test_hovering_over_a_cell_shows_the_object_there(book, browser):
     visit(browser, page(ROOT, CHAPTERS["orientation/fig3"], book[1]))
     cells = browser.find_elements("css selector", ".mark-rect.role-mark > path")
     pictures = []
     for cell in cells[1], cells[14]:
-        browser.execute_script(
-            "arguments[0].scrollIntoView({block: 'center', behavior: 'instant'})", cell
-        )
-        ActionChains(browser).move_to_element(cell).perform()
+        ActionChains(browser).move_to_element(centred(browser, cell)).perform()
         shown = "const i = document.querySelector('#vg-tooltip-element.visible img');"
         pictures.append(wait(browser, shown + "return i && i.naturalWidth > 0 && i.src"))
     assert pictures[0] != pictures[1]

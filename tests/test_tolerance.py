@@ -149,7 +149,7 @@ def test_a_claim_is_not_run_without_its_networks_or_judged_without_learning(monk
 def test_the_papers_numbers_stand_in_the_right_rows(monkeypatch):
     found = study(monkeypatch, as_in_the_paper, architectures=["mixer_base", "convnext_tiny"])
     table = tables.decomposition(found, "Network").set_index("Network")
-    assert table.loc["MLP-Mixer-B", "Paper's τI"] == "0.540 ± 0.138"
+    assert table.loc["MLP-Mixer-B", "Paper's τI"] == "0.5405 ± 0.1383"
     families = tables.tolerances(found, "Family").set_index(["measure", "Family"]).paper
     assert families["innate", "MLP"] == 0.5405
 

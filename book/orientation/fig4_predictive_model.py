@@ -112,9 +112,11 @@ Prose(readings.growth(in_plane, "the in-plane component's r"))
 transfer, symmetric = "Experiment.str.contains('→')", "Experiment in ['Airplanes', 'Cars']"
 nulls = {
     "the fully-seen accuracy": statistics.fit(
-        "its in-distribution null's", study, "fully_seen_accuracy"
+        "the in-distribution null's r", study, "fully_seen_accuracy"
     ).within(0.2),
-    "an indicator of the seed": statistics.fit("that null's", study, "seed_indicator").within(0.2),
+    "an indicator of the seed": statistics.fit(
+        "the in-distribution null's r", study, "seed_indicator"
+    ).within(0.2),
 }
 random = statistics.fit("the random null's r", study, "random_uniform").within(0.2)
 ablations = [

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from askew.media import TABLE, VEGA_LITE
+from askew.wording import subscripted
 
 ChartT = TypeVar("ChartT", bound=alt.TopLevelMixin)
 
@@ -42,7 +43,7 @@ class Prose:
     text: str
 
     def _repr_markdown_(self) -> str:
-        return self.text
+        return subscripted(self.text)
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ class Table:
             na_rep=self.missing,
             float_format=f"{{:.{self.digits}f}}".format,
         )
-        return f'<div class="askew-table">{html}</div>'
+        return f'<div class="askew-table">{subscripted(html)}</div>'
 
 
 def described(chart: ChartT, text: str, data: pd.DataFrame) -> ChartT:

@@ -1,5 +1,6 @@
 """Phrases that follow the numbers, for both papers' computed sentences."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -12,6 +13,11 @@ def scale_heading(scale: Scale) -> str:
     """How the note at the top of each page begins."""
     warning = "This only checks that the code runs, and **proves nothing about the papers**. "
     return f"> **Scale: `{scale}`.** " + warning * (scale == "smoke")
+
+
+def subscripted(html: str) -> str:
+    """τI, τL, τtotal and a0, as they are set in print."""
+    return re.sub(r"\b(τ|a(?=0))(I|L|total|0)\b", r"\1<sub>\2</sub>", html)
 
 
 def span(values: "pd.Series[float]", digits: int = 2) -> str:

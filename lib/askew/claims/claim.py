@@ -1,5 +1,6 @@
 """A chapter's claims, as it shows them and as `claims.json` lists them."""
 
+import re
 from dataclasses import dataclass, replace
 from html import escape
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from askew.claims.findings import Finding, Verdict
 from askew.media import CLAIMS
 from askew.scales import Scale
+from askew.wording import subscripted
 
 _SIGNS = {"holds": "✓", "fails": "✗", "inconclusive": "?", "not comparable": "≠", "not run": "–"}
 
@@ -48,7 +50,7 @@ class Claims:
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
         about = f"<p>These verdicts speak for {escape(self.evidence)}, at scale {self.scale}.</p>"
-        html = about + "".join(map(_card, self.claims))
+        html = subscripted(about + "".join(map(_card, self.claims)))
         return {
             "text/html": f'<div class="askew-claims">{html}</div>',
             CLAIMS: {"claims": self.entries()},
@@ -65,9 +67,7 @@ def _card(claim: Claim) -> str:
     finding = claim.finding
     facts = {
         "Paper": "; ".join(filter(None, [claim.place, claim.paper])),
-        "Test": finding.test[0].upper() + finding.test[1:]
-        if finding.test[0].isascii()
-        else finding.test,
+        "Test": re.sub(r"^[a-z](?=[a-z])", lambda first: first[0].upper(), finding.test) + ".",
         "Ours": finding.ours,
         "Note": " ".join(finding.notes),
     }

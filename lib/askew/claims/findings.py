@@ -98,7 +98,7 @@ def under_readings(readings: Mapping[str, Finding]) -> Finding:
     """A claim that can be read in several ways. They must agree, or it is inconclusive."""
     first, *others = readings.values()
     joined = _joined(readings)
-    test = f"{first.test}; for {' and for '.join(readings)}"
+    test = f"{first.test} (under both readings: {', and '.join(readings)})"
     if all(each.verdict == first.verdict for each in others):
         return replace(joined, verdict=first.verdict, test=test)
     split = "; ".join(f"{name}: {each.verdict}" for name, each in readings.items())

@@ -16,7 +16,7 @@ from askew.orientation.grid import Study
 from askew.orientation.predictive import pearson
 from askew.runs import local
 
-READINGS = {"the text's reading": "text", "the code's reading": "code"}
+READINGS = {"the text's": "text", "the code's": "code"}
 AT_LARGEST, GROWTH = "at the largest N", "from the smallest N to the largest"
 
 

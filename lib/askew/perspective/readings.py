@@ -82,7 +82,7 @@ def decomposition(study: Study, by: str) -> Prose:
     return Prose(
         f"τI {order(cells, by, 'innate')}. Over the restricted network's own base, it "
         f"{order(cells, by, 'innate_own')}. τL {order(cells, by, 'learned')}, where the paper has "
-        f"{span(theirs.learned, 3)}.{marks(study) * (by == 'Network')}"
+        f"{span(theirs.learned, 4)}.{marks(study) * (by == 'Network')}"
     )
 
 

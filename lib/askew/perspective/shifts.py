@@ -53,7 +53,9 @@ def _ranking(level: "pd.Series[float]") -> str:
 def curves(table: pd.DataFrame) -> alt.LayerChart:
     table = table.round(4)
     base = alt.Chart(table, width=380, height=240).encode(
-        x=alt.X(f"{SIZE}:Q", title="Off-axis shift at severity 1, of the width").axis(format="%"),
+        x=alt.X(f"{SIZE}:Q", title="Off-axis shift at severity 1, of the width").axis(
+            format="%", tickCount=5
+        ),
         tooltip=["Distortion", SIZE, "mean", "sd", "repeats"],
     )
     ours = base.encode(y=alt.Y("mean:Q", title="τI"), detail="Distortion:N")

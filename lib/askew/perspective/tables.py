@@ -15,9 +15,11 @@ def number(value: float, form: str = "z.3f") -> str:
     return "undefined" if math.isnan(value) else format(value, form)
 
 
-def _with_spread(means: "pd.Series[float]", spreads: "pd.Series[float]") -> list[str]:
+def _with_spread(
+    means: "pd.Series[float]", spreads: "pd.Series[float]", digits: int = 3
+) -> list[str]:
     return [
-        number(mean) + f" ± {spread:.3f}" * (not math.isnan(spread))
+        number(mean, f"z.{digits}f") + f" ± {spread:.{digits}f}" * (not math.isnan(spread))
         for mean, spread in zip(means, spreads, strict=True)
     ]
 
@@ -67,10 +69,10 @@ def decomposition(study: Study, by: str) -> pd.DataFrame:
         columns[by] = list(ours[by])
         if measure == "fraction":
             columns[symbol] = [number(each) for each in ours["mean"]]
-            columns[f"{PAPER} {symbol}"] = [number(each) for each in paper[measure]]
+            columns[f"{PAPER} {symbol}"] = [number(each, ".4f") for each in paper[measure]]
         else:
             columns[symbol] = _with_spread(ours["mean"], ours.over_conditions)
-            columns[f"{PAPER} {symbol}"] = _with_spread(paper[measure], paper[f"{measure}_sd"])
+            columns[f"{PAPER} {symbol}"] = _with_spread(paper[measure], paper[f"{measure}_sd"], 4)
     return pd.DataFrame(columns)
 
 

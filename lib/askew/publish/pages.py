@@ -7,7 +7,7 @@ from typing import Any
 import nbformat
 from nbformat import NotebookNode
 
-from askew.media import OVERVIEW, VEGA_LITE
+from askew.media import CLAIMS, OVERVIEW, VEGA_LITE
 from askew.publish import outputs, provenance, reruns
 from askew.publish.chapters import Chapter
 from askew.publish.markup import chart_html
@@ -19,11 +19,12 @@ def downloads(chapter: Chapter, notebook: NotebookNode) -> dict[str, str]:
     return {f"downloads/{chapter.id}/{name}": text for name, text in files.items()}
 
 
-def stub(chapter: Chapter) -> str:
+def stub(chapter: Chapter) -> NotebookNode:
     """For a chapter that has not been executed. It keeps the headings that others link to."""
     note = f"This chapter has not been executed here. `./run --only {chapter.id}` does that."
     headings = re.findall(r"^# (## .+)", chapter.file.read_text(encoding="utf-8"), re.MULTILINE)
-    return "\n\n".join([f"# {chapter.title}", note, *headings]) + "\n"
+    text = "\n\n".join([f"# {chapter.title}", note, *headings])
+    return nbformat.v4.new_notebook(cells=[nbformat.v4.new_markdown_cell(text, id="stub")])
 
 
 def staged(chapter: Chapter, executed: NotebookNode, overview: str) -> NotebookNode:
@@ -43,7 +44,8 @@ def staged(chapter: Chapter, executed: NotebookNode, overview: str) -> NotebookN
             prompts = {"code_prompt_show": f"Show the {tag}", "code_prompt_hide": f"Hide the {tag}"}
             cell.metadata["mystnb"] = prompts
         for display in outputs.displays(cell):
-            if OVERVIEW in display:
+            display.pop(CLAIMS, None)
+            if display.pop(OVERVIEW, None) is not None:
                 display["text/html"] = overview
     if notice := about.get("notice"):
         notebook.cells.insert(1, _html_cell(notice, "notice"))
@@ -82,4 +84,6 @@ def _links(chapter: Chapter, name: str, display: dict[str, Any], folder: str) ->
 
 def _html_cell(html: str, id: str) -> NotebookNode:
     output = nbformat.v4.new_output("display_data", {"text/html": html})
-    return nbformat.v4.new_code_cell(id=id, outputs=[output], metadata={"tags": ["remove-input"]})
+    # Jupyter Book skips a cell that has no source.
+    hidden = {"tags": ["remove-input"]}
+    return nbformat.v4.new_code_cell(f"# {id}", id=id, outputs=[output], metadata=hidden)

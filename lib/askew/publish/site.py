@@ -107,11 +107,9 @@ def _stage(root: Path, executed: Mapping[Chapter, NotebookNode], table: str, sou
     }
     files["_static/vega.js"] = vega_script()
     for chapter in chapters(root).values():
-        if chapter in executed:
-            notebook = pages.staged(chapter, executed[chapter], table)
-            files[f"book/{chapter.link('.ipynb')}"] = nbformat.writes(notebook)
-        else:
-            files[f"book/{chapter.link('.md')}"] = pages.stub(chapter)
+        done = executed.get(chapter)
+        notebook = pages.staged(chapter, done, table) if done else pages.stub(chapter)
+        files[f"book/{chapter.link('.ipynb')}"] = nbformat.writes(notebook)
     # Sphinx would keep what it knew of a page that is gone.
     present = (file for file in source.glob("book/**/*") if file.is_file())
     if any(file.relative_to(source).as_posix() not in files for file in present):

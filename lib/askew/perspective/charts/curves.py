@@ -8,7 +8,7 @@ import pandas as pd
 from askew import colours
 from askew.page import described
 from askew.perspective import printed, results
-from askew.perspective.charts.marks import DASHES, REGIMES, diamonds, whiskers
+from askew.perspective.charts.marks import DASHES, KEY, REGIMES, diamonds, whiskers
 from askew.perspective.geometry import SEVERITIES
 from askew.perspective.study import Study
 from askew.perspective.tolerance import summary
@@ -40,7 +40,7 @@ def by_regime(table: pd.DataFrame, *tooltip: str) -> list[alt.Chart]:
         "mean:Q", title="Accuracy", scale=alt.Scale(domain=[0, 1]), axis=alt.Axis(tickCount=5)
     )
     layers = [base.mark_line().encode(y=y, **BY_REGIME), whiskers(base, "y")]
-    return layers + [diamonds(base, alone=True).encode(y="paper:Q")] * ("paper" in table)
+    return layers + [diamonds(base).encode(y="paper:Q")] * ("paper" in table)
 
 
 def degradation(study: Study) -> alt.FacetChart:
@@ -49,7 +49,7 @@ def degradation(study: Study) -> alt.FacetChart:
     )
     chart = _by_network(table, *by_regime(table, "Network", "paper"))
     alt_text = "Accuracy against the severity of the combined distortion, for both regimes."
-    return described(chart, alt_text, table)
+    return described(chart.properties(title=KEY), alt_text, table)
 
 
 def gaps(study: Study) -> alt.FacetChart:
@@ -59,10 +59,10 @@ def gaps(study: Study) -> alt.FacetChart:
         table,
         base.mark_line(color=colours.LEARNED).encode(y=alt.Y("mean:Q", title="Gap in accuracy")),
         whiskers(base, "y"),
-        diamonds(base, alone=True).encode(y="paper:Q"),
+        diamonds(base).encode(y="paper:Q"),
     )
     alt_text = "The gap between the regimes' accuracy against the combined distortion's severity."
-    return described(chart, alt_text, table)
+    return described(chart.properties(title=KEY), alt_text, table)
 
 
 def learning(study: Study) -> alt.FacetChart:

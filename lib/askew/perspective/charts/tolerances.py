@@ -8,7 +8,7 @@ import pandas as pd
 from askew import colours
 from askew.page import described
 from askew.perspective import names, tables
-from askew.perspective.charts.marks import circles, diamonds, whiskers
+from askew.perspective.charts.marks import KEY, circles, diamonds, whiskers
 from askew.perspective.printed import CREDIT
 from askew.perspective.study import Study
 from askew.perspective.tolerance import summary
@@ -31,7 +31,7 @@ def beside_paper(study: Study, by: str) -> alt.HConcatChart:
         colour = colours.INNATE if measure == "innate" else colours.LEARNED
         ours = circles(base, colour).encode(x=x)
         panels.append(ours + whiskers(base, "x") + diamonds(base).encode(x="paper:Q"))
-    chart = alt.hconcat(*panels, spacing=10).configure_legend(orient="bottom")
+    chart = alt.hconcat(*panels, spacing=14, title=KEY)
     alt_text = f"Dot plots of innate tolerance, learned tolerance and φ by {by.lower()}"
     return described(chart, f"{alt_text}, ours beside the paper's.", table)
 
@@ -67,8 +67,9 @@ def stacked(study: Study, by: str) -> alt.LayerChart:
     chart = alt.layer(
         bars,
         whiskers(ends, "x"),
-        diamonds(ends, alone=True).encode(x="paper:Q"),
+        diamonds(ends).encode(x="paper:Q"),
         labels,
+        title=KEY,
         width=300,
         height=alt.Step(30),
     ).configure_legend(orient="bottom")
@@ -80,7 +81,9 @@ def against_sigma(study: Study) -> alt.LayerChart:
     table = tables.tolerances(study, "Network").query("measure == 'fraction'")
     table = table.assign(sigma=table.Network.map(study.cells.groupby("Network").sigma.first()))
     base = alt.Chart(table, width=400, height=260).encode(
-        x=alt.X("sigma:Q", title="σ, as the paper quotes it", scale=alt.Scale(domain=[0.25, 0.8])),
+        x=alt.X(
+            "sigma:Q", title="σ, as the paper quotes it", scale=alt.Scale(domain=[0.3, 0.8])
+        ).axis(tickCount=5),
         tooltip=["Network", "sigma", "mean", "sd", "repeats", "paper"],
     )
     ours = base.encode(y=alt.Y("mean:Q", title="φ", axis=alt.Axis(tickCount=5)))
@@ -92,7 +95,8 @@ def against_sigma(study: Study) -> alt.LayerChart:
             y=alt.value(256), text="Network:N"
         ),
         base.mark_rule(color="#cccccc", strokeDash=[2, 2]),
-    ).configure_legend(orient="bottom")
+        title=KEY,
+    )
     return described(chart, "The learned fraction φ against the paper's score σ.", table)
 
 
@@ -110,18 +114,16 @@ def fraction_heatmap(study: Study) -> alt.TopLevelMixin:
     table["text"] = [tables.number(each, "z.2f") for each in table["mean"].fillna(table.paper)]
     axis: Any = {"ticks": False, "domain": False, "labelPadding": 6}
     base = alt.Chart(table, width=alt.Step(72), height=alt.Step(34)).encode(
-        x=alt.X("Distortion:N", sort=None, title=None).axis(orient="top", labelAngle=0, **axis),
-        y=alt.Y("Network:N", sort=None, title=None).axis(**axis),
+        x=alt.X("Distortion:N", sort=list(table.Distortion.unique()), title=None).axis(
+            orient="top", labelAngle=0, **axis
+        ),
+        y=alt.Y("Network:N", sort=list(table.Network.unique()), title=None).axis(**axis),
         tooltip=["Network", "Distortion", "mean", "sd", "repeats"],
     )
     scale = alt.Scale(domain=[0, 0.5, 1], range=list(colours.LEARNED_RAMP), clamp=True)
     light = alt.when(alt.datum.mean > 0.65).then(alt.value("white")).otherwise(alt.value("black"))
     chart = alt.layer(
-        base.mark_rect(invalid="show").encode(
-            fill=alt.when("isValid(datum.mean)")
-            .then(alt.Fill("mean:Q", title="φ", scale=scale))
-            .otherwise(alt.value("white"))
-        ),
+        base.mark_rect().encode(fill=alt.Fill("mean:Q", title="φ", scale=scale)),
         base.mark_text().encode(text="text:N", color=light),
     )
     alt_text = "A heatmap of the learned fraction φ at high severity, by network and distortion."

@@ -1,0 +1,150 @@
+"""`verify`, on copies of the project that have been tampered with."""
+
+import json
+import os
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from conftest import ROOT, run_all
+
+from askew.cli import main
+from askew.perspective.setup import Setup
+from askew.publish.chapters import chapters
+from askew.runs import local, store
+from askew.runs.record import Outcome, Record
+from askew.verify import networks, records
+from askew.verify.report import Report
+
+CHAPTERS = chapters(ROOT)
+(ANSWERS, *_), (PREDICTIONS,) = (
+    CHAPTERS[id].specs({}) for id in ("perspective/fig4", "orientation/fig1")
+)
+FIT = CHAPTERS["orientation/figS9"].specs({})[-1]
+
+
+def mismatch(clone, *arguments):
+    done = run_all("verify", *arguments, root=clone)
+    assert done.returncode == 1 and "Traceback" not in done.stderr, done.stdout + done.stderr
+    return done.stderr
+
+
+def rewrite(spec, record, **changes):
+    """Change a record as a forger would, with checksums to match."""
+    outcome = Outcome(record.values, dict(record.arrays), provenance=record.provenance)
+    Record.write(record.folder, spec, record.sources, replace(outcome, **changes))
+    return Record.read(record.folder)
+
+
+def flipped(record):
+    arrays = {name: array.copy() for name, array in record.arrays.items()}
+    arrays["predicted"].flat[0] ^= 1
+    return arrays
+
+
+def test_an_untouched_chapter_matches_and_nothing_is_written(clone):
+    before = set(clone.glob("results/**/*"))
+    done = run_all("verify", "perspective/fig4", root=clone)
+    assert done.returncode == 0 and "1 charts and tables, and 2 verdicts" in done.stdout, (
+        done.stderr
+    )
+    assert set(clone.glob("results/**/*")) == before
+
+
+def test_one_flipped_prediction(clone):
+    folder = clone / "results" / PREDICTIONS.name
+    np.savez_compressed(folder / "arrays.npz", **flipped(Record.read(folder)))
+    assert f"{PREDICTIONS.name} is damaged" in mismatch(clone, "orientation/fig1")
+
+
+def test_flipped_predictions_with_forged_checksums(clone):
+    record = Record.read(clone / "results" / PREDICTIONS.name)
+    rewrite(PREDICTIONS, record, arrays=flipped(record))
+    assert "orientation/fig1/chart3.csv, line" in mismatch(clone, "orientation/fig1")
+
+
+def test_a_changed_spec(clone):
+    file = clone / "results" / ANSWERS.run.name / "record.json"
+    file.write_text(file.read_text().replace('"epochs": 10', '"epochs": 11'))
+    assert f"{ANSWERS.run.name}/record.json holds another spec" in mismatch(
+        clone, "perspective/fig4"
+    )
+
+
+@pytest.mark.parametrize("name", ["record.json", "arrays.npz"])
+def test_a_truncated_record(clone, name):
+    os.truncate(clone / "results" / ANSWERS.name / name, 200)
+    assert f"{ANSWERS.name} is damaged: {name}" in mismatch(clone, "perspective/fig4")
+
+
+def test_an_edited_value_and_an_edited_verdict(clone):
+    file = clone / "results/figures/perspective/fig4/chart1.csv"
+    header, first, *rest = (line.split(",") for line in file.read_text().splitlines())
+    first[1] = str(float(first[1]) + 0.0001)
+    file.write_text("".join(",".join(line) + "\n" for line in (header, first, *rest)))
+    claims = json.loads((clone / "results/claims.json").read_bytes())
+    next(each for each in claims if each["id"] == "P25")["verdict"] = "not run"
+    (clone / "results/claims.json").write_text(json.dumps(claims))
+    said = mismatch(clone, "perspective/fig4")
+    assert "fig4/chart1.csv, line 2: mean is published as" in said and "Claim P25" in said
+    assert said.count("\n") == 4  # one chapter executed, and two mismatches under their heading
+
+
+def test_a_removed_chapter(clone):
+    for id in "perspective/fig5", "beyond/offaxis":
+        (clone / CHAPTERS[id].file.relative_to(ROOT)).unlink()
+    said = mismatch(clone, "perspective/fig5")
+    assert "perspective/fig5 has no chapter" in said and "beyond/offaxis has no chapter" in said
+
+
+def test_a_forged_fit_and_a_fit_of_other_predictions(clone, options):
+    report, record = Report(), Record.read(clone / "results" / FIT.name)
+    rewrite(FIT, record, values=record.values | {"r": record.values["r"] | {"all": 0.99}})
+    records.refit(records.check([FIT], clone / "results", report), options, report)
+    assert len(report.mismatches) == 1 and f"{FIT.name}: r of all" in report.mismatches[0]
+    source = Record.read(clone / "results" / FIT.predictions.name)
+    rewrite(FIT.predictions, source, arrays=flipped(source))
+    assert FIT not in records.check([FIT], clone / "results", report)
+    assert f"{FIT.name} was not made from" in report.mismatches[1]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["fig3"], "Did you mean orientation/fig3 or perspective/fig3?"),
+        (["--run", "zz"], "no run 'zz'"),
+        (["--run", "orientation-"], "Give more"),
+    ],
+)
+def test_wrong_input_exits_2(arguments, message, capsys):
+    assert main(["verify", *arguments]) == 2 and message in capsys.readouterr().err
+
+
+def test_published_weights_give_the_published_answers_and_the_rest_are_named(options, capsys):
+    without = CHAPTERS["orientation/fig3"].specs({})[0]
+    report = Report()
+    options.cache.mkdir()
+    networks.evaluate(store.published([PREDICTIONS, without]), options, report)
+    said = capsys.readouterr().out
+    assert (
+        not report.mismatches
+        and f"Could not check {without.run.name}" in said
+        and "1 of 2 runs" in said
+    )
+
+
+def test_evaluating_and_retraining_find_what_the_network_never_gave(options, capsys):
+    spec = Setup("smoke", architectures=["mixer_base"]).pairs()[0].restricted
+    local.complete([spec], options)
+    found, report = store.find([spec], options), Report()
+    networks.retrain(found, options, report)
+    assert not report.mismatches and "same CPU and software: equal" in capsys.readouterr().out
+
+    perfect = np.broadcast_to(found[spec].arrays["labels"], (4, 6, 100)).copy()
+    found[spec] = rewrite(spec, found[spec], arrays=found[spec].arrays | {"predicted": perfect})
+    networks.evaluate(found, options, report)
+    assert "the stored weights change" in report.mismatches.pop()
+    networks.retrain(found, options, report)
+    assert [spec.run.name in each for each in report.mismatches] == [True] * 3
+    assert "distorted accuracy: published 1.0000" in report.mismatches[1]
+    assert {each.name for each in options.cache.iterdir()} == {"records", "datasets"}
