@@ -24,6 +24,8 @@ dependencies:
   # Rendering
   - moderngl >=5.10,<6
   - pyrender ==0.1.45
+  - trimesh >=4.6,<6
+  - charset-normalizer >=3
   # The book
   - altair >=6,<7
   - ipykernel >=6.29

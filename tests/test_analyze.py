@@ -6,9 +6,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from browser import MARKS, offline_chromium, visit
+from PIL import Image
 from scipy.spatial.transform import Rotation
 
+from askew import render, shapes
 from askew.cli import main
+from askew.orientation import predictions_file
 
 
 @pytest.fixture(scope="module")
@@ -104,6 +107,51 @@ def test_what_is_undefined_is_null_and_has_a_reason(analyze):
 def test_a_bad_file_exits_2_and_names_the_cause(analyze, content, message):
     status, error = analyze(content)
     assert status == 2 and message in error
+
+
+ROWS = [(1.5, 0.25, -2.0, True), (-3.0, -1.25, 0.5, False)]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"alpha;beta;gamma;correct\r\n1,5;0,25;-2;YES\r\n;;;\r\n-3;-1,25;0,5;no\r\n",
+        b'\xef\xbb\xbfCorrect,"note, long",GAMMA, Beta ,alpha\n1,"a,b",-2,"0,25",1.5\n'
+        b"0,,.5,-1.25,-3",
+        b"R\xe9sultats, by me\n\n\talpha\tbeta\tgamma\tcorrect\n"
+        b"0\t1.5\t.25\t-2\tTrue\n1\t-3\t-1.25\t.5\tFalse",
+        b"alpha  beta gamma correct\n1.5 0.25  -2 1.0\n\n-3 -1.25 0.5 0.0\n",
+        b"# alpha|beta|gamma|correct\n1.5|.25|4.2831853|y\n3.2831853|5.0331853|0.5|n\n",
+    ],
+)
+def test_a_file_is_read_as_spreadsheets_and_scripts_save_it(content, tmp_path):
+    (file := tmp_path / "saved.csv").write_bytes(content)
+    views = predictions_file.read(file)
+    assert views.to_numpy(float) == pytest.approx(np.array(ROWS, float))
+
+
+def test_lines_keep_their_numbers_and_too_many_are_refused(analyze, monkeypatch):
+    monkeypatch.setattr(predictions_file, "_AT_ONCE", 3)
+    content = b"A title\nalpha,beta,gamma,correct\n" + b"0,0,0,1\n\n" * 4 + b"0,0,0,maybe\n"
+    assert "line 11: correct is 'maybe'" in analyze(content)[1]
+    monkeypatch.setattr(predictions_file, "MOST_ROWS", 5)
+    assert "over 5 rows" in analyze(content)[1]
+
+
+def test_exported_views_are_the_images_at_their_angles(tmp_path):
+    assert (
+        main(
+            ["views", "--scale", "smoke", "--training", "-p", "seed=gamma", "--out", str(tmp_path)]
+        )
+        == 0
+    )
+    test, train = (pd.read_csv(tmp_path / f"views/{name}.csv") for name in ("test", "train"))
+    assert (len(test), test.instance.nunique(), len(train)) == (1000, 10, 800)
+    assert train[train.instance.isin(test.instance)].alpha.abs().max() <= 0.25
+    row = test.iloc[537]
+    pose = Rotation.from_euler("XYZ", [[row.gamma, row.beta, row.alpha]]).as_matrix()
+    image = render.render(shapes.instance("airplane", row.instance), pose, 32)[0]
+    assert np.array_equal(Image.open(tmp_path / "views" / row.file), image)
 
 
 def test_the_page_draws_offline_and_shows_the_files_name_as_text(analyze, table, tmp_path):

@@ -32,8 +32,17 @@ FIG3 = ["--only", "orientation/fig3"]
         ([*FIG3, "-p", "learning_rate=nan"], "a number from"),
         ([*FIG3, "-p", "jitter=maybe"], "true or false"),
         ([*FIG3, "-p", "architecture=vit_base", "-p", "image_size=40"], "multiple of 16"),
+        ([*FIG3, "-p", "architecture=resnet81"], "Did you mean resnet18"),
+        ([*FIG3, "-p", "architecture=nowhere:net"], "can't be imported"),
+        ([*FIG3, "-p", "architecture=alexnet_"], "no network 'alexnet_'"),
+        ([*FIG3, "-p", "architecture=inception_v4"], "can't take images of 32 px"),
+        ([*FIG3, "-p", "architecture=narrow_cornet_s", "-p", "pretrained=true"], "no pretrained"),
+        ([*FIG3, "-p", "category=airplanes"], "one of airplane, car, shepard_metzler, or a folder"),
+        (["--only", "orientation/table1", "-p", "category=cars"], "no folder 'cars'"),
+        ([*FIG3, "-p", "image_size=2000"], "from 32 to 1024"),
+        (["--only", "perspective/fig1", "-p", "focal_length=0.1"], "from 0.75 to 100"),
         (["--only", "deviations", "-p", "epochs=1"], "Choose from scale"),
-        (["--only", "fig3"], "Did you mean orientation/fig3?"),
+        (["--only", "fig3"], "Did you mean orientation/fig3 or perspective/fig3?"),
         (["--jobs", "0"], "--jobs must be"),
         (["publish", "--fresh"], "takes no --fresh"),
     ],
@@ -44,6 +53,31 @@ def test_wrong_input_exits_2_before_anything_runs(arguments, message, tmp_path, 
     )
     assert message in capsys.readouterr().err
     assert not list(tmp_path.glob("*/*"))
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        (["views_per_instance=1000000000"], "of memory"),
+        (["image_size=1024", "batch_size=1000"], "of memory"),
+        (
+            ["image_size=1024", "batch_size=2", "views_per_instance=1000000"],
+            "Choose another --cache",
+        ),
+    ],
+)
+def test_what_cannot_fit_is_refused_under_a_cap_on_memory(settings, message, tmp_path):
+    capped = [
+        "bash",
+        "-c",
+        'ulimit -v 16000000; exec "$@"',
+        "-",
+        sys.executable,
+        ROOT / "run_all.py",
+    ]
+    arguments = ["train", *FIG3, "--cache", tmp_path, *(f"-p{each}" for each in settings)]
+    done = subprocess.run([*capped, *arguments], capture_output=True, text=True)
+    assert done.returncode == 2 and message in done.stderr and not list(tmp_path.iterdir())
 
 
 def test_values_arrive_with_their_types():

@@ -1,8 +1,13 @@
 """The whole book, built from the published records and from nothing, in a browser."""
 
 import json
+import os
 import re
 import shutil
+import subprocess
+import sys
+import sysconfig
+import venv
 from typing import get_args
 
 import jupytext
@@ -22,6 +27,7 @@ from askew.publish.chapters import chapters
 from askew.publish.markup import chart_html
 from askew.publish.notebooks import ThisPython
 from askew.publish.site import page
+from askew.render import egl
 from askew.verify import values
 from askew.verify.report import Report
 
@@ -31,21 +37,49 @@ ARGUMENTS = {"small": [], "smoke": ["--scale", "smoke", "--fresh"]}
 HARMLESS = "THEBE_JS_URL", "Got invalid theme mode"
 
 
-def built(scale, folder):
-    arguments = *ARGUMENTS[scale], "--out", folder, "--cache", folder / "cache"
-    done = run_all(*arguments, HF_HUB_OFFLINE="1", HF_HOME=str(folder / "downloads"))
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    """The `askew` command from the wheel, in a venv that borrows only our dependencies."""
+    folder = tmp_path_factory.mktemp("installed")
+    subprocess.run(
+        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder],
+        cwd=ROOT,
+        check=True,
+    )
+    venv.create(folder)
+    (packages,) = folder.glob("lib/*/site-packages")
+    pip = [sys.executable, "-m", "pip", "--python", folder / "bin/python", "install", "--quiet"]
+    subprocess.run([*pip, "--no-index", "--no-deps", *folder.glob("*.whl")], check=True)
+    # A folder that is named so has its own .pth files ignored, and with them the checkout.
+    (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+    return folder / "bin/askew"
+
+
+def built(installed, scale, folder):
+    """From outside the checkout, with an empty home that must stay empty."""
+    (home := folder / "home").mkdir()
+    egl.prepare()  # the venv's prefix has no drivers of its own
+    kept = {name: os.environ[name] for name in ("PATH", "__EGL_VENDOR_LIBRARY_DIRS")}
+    done = subprocess.run(
+        [installed, *ARGUMENTS[scale], "--out", folder, "--cache", folder / "cache"],
+        cwd=home,
+        env=kept | {"HOME": str(home), "HF_HUB_OFFLINE": "1"},
+        capture_output=True,
+        text=True,
+    )
     assert done.returncode == 0, done.stderr
+    assert not [file for file in home.rglob("*") if file.is_file()]
     return scale, folder, done.stdout
 
 
 @pytest.fixture(scope="module")
-def small(tmp_path_factory):
-    return built("small", tmp_path_factory.mktemp("small"))
+def small(installed, tmp_path_factory):
+    return built(installed, "small", tmp_path_factory.mktemp("small"))
 
 
 @pytest.fixture(scope="module")
-def smoke(tmp_path_factory):
-    return built("smoke", tmp_path_factory.mktemp("smoke"))
+def smoke(installed, tmp_path_factory):
+    return built(installed, "smoke", tmp_path_factory.mktemp("smoke"))
 
 
 @pytest.fixture(params=ARGUMENTS)
@@ -66,7 +100,7 @@ def test_the_published_book_makes_nothing_and_a_fresh_one_everything(book):
         assert reused >= 5 and trained == 0 and not list((folder / "cache").iterdir())
     else:
         assert reused == 0 and trained == len(list(folder.glob("cache/records/*/weights*"))) > 0
-        assert not (folder / "downloads").exists() and not (folder / "cache/datasets").exists()
+        assert {each.name for each in (folder / "cache").iterdir()} == {"images", "records"}
 
 
 @pytest.mark.parametrize("chapter", CHAPTERS.values(), ids=CHAPTERS)

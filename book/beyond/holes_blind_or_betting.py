@@ -13,7 +13,10 @@
 from askew import parameters as allowed
 
 scale: allowed.Scale = "small"
-category: allowed.Category = "airplane"
+category: allowed.Objects = "airplane"
+up: allowed.Axis = "+y"  # in a folder's mesh files
+forward: allowed.Axis = "-z"  # likewise
+instances: allowed.Instances | None = None  # how many of a folder's meshes to take
 seed: allowed.Seed = "alpha"  # the seen orientations
 fully_seen: list[allowed.FullySeen] = [10, 20, 30, 40]  # N
 random_seed: allowed.Index = 0
@@ -25,7 +28,7 @@ cubelets: allowed.Cubelets | None = None  # along each side of the cube
 from askew.orientation import grid
 from askew.orientation.setup import Condition, Setup
 
-setup = Setup(scale, random_seed, repeats, epochs=epochs, cubelets=cubelets)
+setup = Setup.of(globals())
 study = grid.Study(setup, [Condition(seed, category)], fully_seen, whole_grid=True)
 runs = study.predictions
 
@@ -75,7 +78,8 @@ bars.by_fully_seen(trends, "OoD accuracy")
 # %% tags=["remove-input"]
 among_ten = trends[trends.Experiment == choice.CHOICES["correct_among_tested"]]
 means = among_ten.groupby("N").value.mean()
-Prose(f"Among the ten, OoD accuracy {prose.by_count(means)}. Chance is 0.10.")
+chance = 1 / largest[0].run.tested
+Prose(f"Among the tested, OoD accuracy {prose.by_count(means)}. Chance is {chance:.2f}.")
 
 # %% [markdown]
 # ## Provenance

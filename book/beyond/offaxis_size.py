@@ -10,8 +10,9 @@ from askew import parameters as allowed
 
 scale: allowed.Scale = "small"
 dataset: str | None = None  # fashion_mnist, cifar10, renders, or a folder of images
-architectures: list[allowed.Design] | None = None  # all six, unless you name some
+architectures: list[allowed.AnyNetwork] | None = None  # the paper's six, unless you name some
 narrow: bool | None = None  # narrow networks in place of the full-size ones
+pretrained: bool = False  # start full-size networks from their ImageNet weights
 random_seed: allowed.Index = 0
 repeats: allowed.Count | None = None
 epochs: allowed.Count | None = None

@@ -15,8 +15,9 @@ from askew import parameters as allowed
 
 scale: allowed.Scale = "small"
 categories: list[allowed.Category] = ["airplane", "shepard_metzler"]
-architectures: list[allowed.Design] = ["resnet50"]
+architectures: list[allowed.AnyNetwork] = ["resnet50"]
 narrow: bool | None = None  # narrow networks in place of the full-size ones
+pretrained: bool = False  # start full-size networks from their ImageNet weights
 random_seed: allowed.Index = 0
 repeats: allowed.Count | None = None
 epochs: allowed.Count | None = None

@@ -12,7 +12,10 @@
 from askew import parameters as allowed
 
 scale: allowed.Scale = "small"
-category: allowed.Category = "airplane"
+category: allowed.Objects = "airplane"
+up: allowed.Axis = "+y"  # in a folder's mesh files
+forward: allowed.Axis = "-z"  # likewise
+instances: allowed.Instances | None = None  # how many of a folder's meshes to take
 seed: allowed.Seed = "alpha"  # the seen orientations
 fully_seen: list[allowed.FullySeen] = [40]  # N; the largest is drawn
 random_seed: allowed.Index = 0
@@ -24,7 +27,8 @@ renderer: allowed.Renderer = "batched"
 # %% tags=["runs", "hide-input"]
 from askew.orientation.setup import Condition, Setup
 
-setup = Setup(scale, random_seed, repeats, epochs=epochs, image_size=image_size, renderer=renderer)
+setup = Setup.of(globals())
+fully_seen = setup.fitted(category, fully_seen)
 runs = setup.predictions(Condition(seed, category), [max(fully_seen)])
 
 # %% tags=["remove-input"]

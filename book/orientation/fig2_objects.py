@@ -9,17 +9,25 @@
 from askew import parameters as allowed
 
 scale: allowed.Scale = "small"
+category: allowed.Objects | None = None  # shown at rest, at the end
+up: allowed.Axis = "+y"  # in a folder's mesh files
+forward: allowed.Axis = "-z"  # likewise
+instances: allowed.Instances | None = None  # how many of a folder's meshes to take
 image_size: allowed.ImageSize | None = None  # in pixels
 renderer: allowed.Renderer = "batched"
+
+# %% tags=["runs", "hide-input"]
+from askew.orientation.setup import Setup
+
+setup = Setup.of(globals())
+yours = category and setup.objects(category)
 
 # %% tags=["remove-input"]
 from dataclasses import replace
 
 from askew.orientation import prose
 from askew.orientation.charts import pictures
-from askew.orientation.setup import Setup
 
-setup = Setup(scale, image_size=image_size, renderer=renderer)
 prose.scale_note(setup)
 
 # %% [markdown]
@@ -67,6 +75,15 @@ pictures.catalogue("shepard_metzler", setup.imaging, pictures.THREE_QUARTER)
 # Every object is centred and scaled to fill one sphere, which the camera sees whole. So no
 # rotation moves it out of the frame. Whether a network can tell the instances apart shows in its
 # accuracy on the fully-seen ones, which [Figure 3](fig3_accuracy_heatmaps.ipynb) reports.
+
+# %% [markdown]
+# ## Your own objects
+#
+# With `-p category=FOLDER`, this page ends with your meshes at rest, and trains nothing. Each
+# should be seen from above, nose down. If not, set `up` and `forward`.
+
+# %% tags=["remove-input"]
+pictures.catalogue(yours, large, pictures.REST) if yours else None
 
 # %% [markdown]
 # ## Provenance

@@ -13,13 +13,17 @@
 from askew import parameters as allowed
 
 scale: allowed.Scale = "small"
-category: allowed.Category = "airplane"
+category: allowed.Objects = "airplane"
+up: allowed.Axis = "+y"  # in a folder's mesh files
+forward: allowed.Axis = "-z"  # likewise
+instances: allowed.Instances | None = None  # how many of a folder's meshes to take
 seed: allowed.Seed = "alpha"  # the seen orientations in panel b
 fully_seen: list[allowed.FullySeen] = [10, 20, 30, 40]  # N
 other_seed: allowed.Seed = "gamma"  # for panel c; if it equals seed, another is taken
 random_seed: allowed.Index = 0
 repeats: allowed.Count = 1  # networks pooled in each heatmap
-architecture: allowed.Architecture | None = None
+architecture: allowed.AnyNetwork | None = None
+pretrained: bool = False  # start from its ImageNet weights
 epochs: allowed.Count | None = None
 learning_rate: allowed.LearningRate | None = None
 batch_size: allowed.BatchSize | None = None
@@ -33,21 +37,8 @@ jitter: bool = False  # shift and zoom the training images at random
 # %% tags=["runs", "hide-input"]
 from askew.orientation.setup import Condition, Setup
 
-setup = Setup(
-    scale,
-    random_seed=random_seed,
-    repeats=repeats,
-    architecture=architecture,
-    epochs=epochs,
-    learning_rate=learning_rate,
-    batch_size=batch_size,
-    image_size=image_size,
-    views_per_instance=views_per_instance,
-    test_views=test_views,
-    cubelets=cubelets,
-    renderer=renderer,
-    jitter=jitter,
-)
+setup = Setup.of(globals())
+fully_seen = setup.fitted(category, fully_seen)
 panel_b = setup.predictions(Condition(seed, category), sorted(fully_seen))
 contrast = next(each for each in (other_seed, "alpha", "gamma") if each != seed)
 panel_c = setup.predictions(Condition(contrast, category), [max(fully_seen)])

@@ -9,7 +9,10 @@
 from askew import parameters as allowed
 
 scale: allowed.Scale = "small"
-category: allowed.Category = "airplane"
+category: allowed.Objects = "airplane"
+up: allowed.Axis = "+y"  # in a folder's mesh files
+forward: allowed.Axis = "-z"  # likewise
+instances: allowed.Instances | None = None  # how many of a folder's meshes to take
 seeds: list[allowed.Seed] = ["beta", "alpha_prime"]
 fully_seen: list[allowed.FullySeen] = [10, 20, 30, 40]  # N
 random_seed: allowed.Index = 0
@@ -22,7 +25,7 @@ whole_grid: bool = False  # also train the cells that the scale leaves out
 from askew.orientation import grid
 from askew.orientation.setup import Condition, Setup
 
-setup = Setup(scale, random_seed, repeats, epochs=epochs, cubelets=cubelets)
+setup = Setup.of(globals())
 conditions = [Condition(seed, category) for seed in seeds]
 study = grid.Study(setup, conditions, fully_seen, whole_grid)
 runs = study.predictions

@@ -9,7 +9,10 @@ from askew import parameters as allowed
 
 scale: allowed.Scale = "small"
 seed: allowed.Seed = "alpha"  # the seen orientations
-categories: list[allowed.Category] = ["shepard_metzler", "car"]
+categories: list[allowed.Objects] = ["shepard_metzler", "car"]
+up: allowed.Axis = "+y"  # in a folder's mesh files
+forward: allowed.Axis = "-z"  # likewise
+instances: allowed.Instances | None = None  # how many of a folder's meshes to take
 fully_seen: list[allowed.FullySeen] = [10, 20, 30, 40]  # N
 random_seed: allowed.Index = 0
 repeats: allowed.Count | None = None
@@ -21,7 +24,7 @@ whole_grid: bool = False  # also train the cells that the scale leaves out
 from askew.orientation import grid
 from askew.orientation.setup import Condition, Setup
 
-setup = Setup(scale, random_seed, repeats, epochs=epochs, cubelets=cubelets)
+setup = Setup.of(globals())
 conditions = [Condition(seed, category) for category in categories]
 study = grid.Study(setup, conditions, fully_seen, whole_grid)
 runs = study.predictions

@@ -15,20 +15,29 @@
 from askew import parameters as allowed
 
 scale: allowed.Scale = "small"
-category: allowed.Category = "airplane"  # of the object in the pictures
+category: allowed.Objects = "airplane"  # of the object in the pictures
+up: allowed.Axis = "+y"  # in a folder's mesh files
+forward: allowed.Axis = "-z"  # likewise
+instances: allowed.Instances | None = None  # how many of a folder's meshes to take
 image_size: allowed.ImageSize | None = None  # in pixels
 renderer: allowed.Renderer = "batched"
+
+# %% tags=["runs", "hide-input"]
+from askew.orientation.seeds import SEEDS
+from askew.orientation.setup import Condition, Setup
+
+setup = Setup.of(globals())
+# Only their images are shown, so nothing is trained.
+each_seed = [setup.run(Condition(seed, category), fully_seen=1) for seed in SEEDS]
 
 # %% tags=["remove-input"]
 import pandas as pd
 
 from askew.orientation import prose
 from askew.orientation.charts import pictures
-from askew.orientation.seeds import AXES, SEEDS, SYMBOLS
-from askew.orientation.setup import Condition, Setup
+from askew.orientation.seeds import AXES, SYMBOLS
 from askew.page import Prose, Table
 
-setup = Setup(scale, image_size=image_size, renderer=renderer)
 prose.scale_note(setup)
 
 # %% [markdown]
@@ -57,7 +66,6 @@ Prose(f"No seed covers more than {max(seed.share for seed in SEEDS.values()):.2%
 # one for its angles.
 
 # %%
-each_seed = [setup.run(Condition(seed, category), fully_seen=40) for seed in SEEDS]
 instance = each_seed[0].tested_instances[0]
 views = {SYMBOLS[run.seed]: run.training_views()[instance] for run in each_seed}
 pictures.samples(views)

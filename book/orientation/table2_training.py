@@ -9,12 +9,16 @@
 from askew import parameters as allowed
 
 scale: allowed.Scale = "small"
-category: allowed.Category = "airplane"
+category: allowed.Objects = "airplane"
+up: allowed.Axis = "+y"  # in a folder's mesh files
+forward: allowed.Axis = "-z"  # likewise
+instances: allowed.Instances | None = None  # how many of a folder's meshes to take
 seed: allowed.Seed = "alpha"  # the seen orientations
 fully_seen: list[allowed.FullySeen] = [10, 20, 30, 40]  # N
 random_seed: allowed.Index = 0
 repeats: allowed.Count = 1
-architecture: allowed.Architecture | None = None
+architecture: allowed.AnyNetwork | None = None
+pretrained: bool = False  # start from its ImageNet weights
 epochs: allowed.Count | None = None
 learning_rate: allowed.LearningRate | None = None
 batch_size: allowed.BatchSize | None = None
@@ -22,7 +26,8 @@ batch_size: allowed.BatchSize | None = None
 # %% tags=["runs", "hide-input"]
 from askew.orientation.setup import Condition, Setup
 
-setup = Setup(scale, random_seed, repeats, architecture, epochs, learning_rate, batch_size)
+setup = Setup.of(globals())
+fully_seen = setup.fitted(category, fully_seen)
 runs = setup.predictions(Condition(seed, category), sorted(fully_seen))
 
 # %% tags=["remove-input"]

@@ -1,6 +1,7 @@
 """What a type annotation allows: the one check behind specs and chapter parameters."""
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
@@ -21,6 +22,13 @@ class Range:
         )
 
 
+@dataclass(frozen=True)
+class Hint:
+    """What a text may be, where only the code that uses it can check that."""
+
+    words: str
+
+
 Count = Annotated[int, Range(1)]
 Index = Annotated[int, Range(0)]
 Amount = Annotated[float, Range(0)]
@@ -31,6 +39,8 @@ _WORDS = {int: "a whole number", float: "a number", bool: "true or false", str: 
 def describe(annotation: Any) -> str:
     """The allowed values, in words."""
     origin, arguments = get_origin(annotation), get_args(annotation)
+    if origin is Annotated and isinstance(arguments[1], Hint):
+        return arguments[1].words
     if origin is Annotated:
         return f"{describe(arguments[0])} {arguments[1]}"
     if origin is Literal:
@@ -38,7 +48,7 @@ def describe(annotation: Any) -> str:
     if origin is list:
         return f"a comma-separated list without repeats, each {describe(arguments[0])}"
     if origin in (Union, UnionType):
-        return describe(arguments[0])
+        return " or ".join(describe(each) for each in arguments if each is not NoneType)
     return _WORDS.get(annotation) or f"a {annotation.__name__}"
 
 
@@ -61,13 +71,17 @@ def parsed(name: str, text: str, annotation: Any) -> Any:
 def _conform(value: Any, annotation: Any, from_text: bool) -> Any:
     origin, arguments = get_origin(annotation), get_args(annotation)
     if origin in (Union, UnionType):
-        inner, nothing = arguments
-        assert nothing is NoneType, "the only union supported is `X | None`"
-        unset = value.lower() == "none" if from_text else value is None
-        return None if unset else _conform(value, inner, from_text)
+        if NoneType in arguments and (value.lower() == "none" if from_text else value is None):
+            return None
+        for inner in arguments:
+            with suppress(ValueError):
+                if inner is not NoneType:
+                    return _conform(value, inner, from_text)
+        raise ValueError(value)
     if origin is Annotated:
         value = _conform(value, arguments[0], from_text)
-        valid = arguments[1].low <= value <= arguments[1].high
+        rule = arguments[1]
+        valid = bool(value) if isinstance(rule, Hint) else rule.low <= value <= rule.high
     elif origin is Literal:
         valid = value in arguments
     elif origin is list:

@@ -23,6 +23,7 @@ commands:
   publish   copy the book's finished runs to results/, with their figures' values
   verify    check the published figures; see verify --help
   analyze   the orientation analysis on your own predictions; see analyze --help
+  views     write the test views as images, for your own model; see views --help
   test      run the tests; further arguments go to pytest
 """
 
@@ -98,6 +99,34 @@ def _verify_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _views_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="askew views",
+        description="Write Figure 3's test views as PNG files, with a table of their angles.",
+        allow_abbrev=False,
+    )
+    add = parser.add_argument
+    add("--scale", choices=get_args(Scale), default="small", help="(default: small)")
+    add(
+        "-p",
+        action="append",
+        default=[],
+        dest="settings",
+        metavar="NAME=VALUE",
+        help="a parameter of orientation/fig3",
+    )
+    add("--training", action="store_true", help="also write the training views, at the largest N")
+    add(
+        "--out",
+        type=Path,
+        default=Path("_build"),
+        metavar="DIR",
+        help="for views/ (default: _build)",
+    )
+    add("--cache", type=Path, default=default_cache(), metavar="DIR", help="(default: %(default)s)")
+    return parser
+
+
 def _analyze_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="askew analyze",
@@ -136,10 +165,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
             commands.analyze(_analyze_parser().parse_args(arguments[1:]))
             return 0
         if arguments[:1] == ["verify"]:
-            commands.verify(_verify_parser().parse_intermixed_args(arguments[1:]))
-            return 0
-        given = _parser().parse_args(arguments)
-        (commands.show_list if given.list else COMMANDS[given.command])(given)
+            command, given = commands.verify, _verify_parser().parse_intermixed_args(arguments[1:])
+        elif arguments[:1] == ["views"]:
+            command, given = commands.views, _views_parser().parse_args(arguments[1:])
+        else:
+            given = _parser().parse_args(arguments)
+            command = commands.show_list if given.list else COMMANDS[given.command]
+        # Building a spec for a user's folder keeps the folder's digest in the cache.
+        os.environ["ASKEW_CACHE"] = str(given.cache.expanduser().resolve())
+        command(given)
     except BrokenPipeError:  # as in `--list | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (AskewError, OSError) as error:

@@ -2,7 +2,6 @@
 
 import json
 import math
-import os
 import subprocess
 import sys
 from argparse import Namespace
@@ -38,8 +37,9 @@ def build(given: Namespace) -> None:
     chosen = _chosen(given)
     specs, options = _specs(chosen), _options(given)
     out = _claim_out(given.out, "html", "notebooks", "claims.json", "failed.ipynb", ".source")
-    render.require_driver()
     with _trained(specs, options):
+        # Only now: fetching data may import torchvision, which can crash once OpenGL has drawn.
+        render.require_driver()
         from askew.publish import site
 
         site.build(book_root(), chosen, options, out, partial=bool(given.only))
@@ -98,6 +98,26 @@ def analyze(given: Namespace) -> None:
     print(f"Open {page}", file=sys.stderr if given.json else sys.stdout)
 
 
+def views(given: Namespace) -> None:
+    from askew.orientation import export
+    from askew.orientation.setup import Condition, Setup
+
+    chapter = chapters(book_root())["orientation/fig3"]
+    defaults = {name: parameter.default for name, parameter in chapter.parameters.items()}
+    values = defaults | assign([chapter], [f"scale={given.scale}", *given.settings])[chapter]
+    setup = Setup.of(values)
+    condition = Condition(values["seed"], values["category"])
+    counts = setup.fitted(condition.category, values["fully_seen"])
+    spec = setup.predictions(condition, [max(counts)])[0]
+    sets = {"test": [spec.dense_views(each) for each in spec.run.tested_instances]}
+    if given.training:
+        sets["train"] = spec.run.training_views()
+    with replacing(folder := _claim_out(given.out, "views") / "views") as draft:
+        written = {name: export.write(each, draft, name) for name, each in sets.items()}
+    for name, count in written.items():
+        print(f"Wrote {count:,} images, which {folder / name}.csv lists.")
+
+
 def test(arguments: Sequence[str]) -> int:
     if not (book_root() / "tests").is_dir():
         raise InputError("The tests come with a checkout of askew, not with the installed package.")
@@ -110,8 +130,6 @@ def _chosen(given: Namespace) -> dict[Chapter, Values]:
     for name in given.only:
         if name not in every:
             raise unknown("chapter", name, every)
-    # A spec for a folder of images keeps the folder's digest in the cache.
-    os.environ["ASKEW_CACHE"] = str(given.cache.expanduser().resolve())
     chosen = [every[name] for name in dict.fromkeys(given.only or every)]
     return assign(chosen, [f"scale={given.scale}"] * bool(given.scale) + given.settings)
 

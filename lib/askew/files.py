@@ -1,7 +1,10 @@
 """Where the book's files are, and how ours reach the disk whole or not at all."""
 
+import hashlib
+import json
+import os
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import mkdtemp
@@ -33,6 +36,31 @@ def replacing(target: Path) -> Iterator[Path]:
         draft.replace(target)
     finally:
         shutil.rmtree(scratch)
+
+
+def visible_files(root: Path) -> list[Path]:
+    """All below a folder, in order, less what is hidden and what macOS adds to archives."""
+    found: list[Path] = []
+    for folder, folders, names in os.walk(root, followlinks=True):
+        folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
+        found += [Path(folder, name) for name in names if not name.startswith(".")]
+    return sorted(file for file in found if file.exists())
+
+
+def remembered(cache: Path, files: Iterable[Path], key: object, work: Callable[[], str]) -> str:
+    """What `work` gives. The cache keeps it under `key`, until one of the files is touched."""
+    listing = hashlib.sha256(json.dumps(key).encode())
+    for file in files:
+        stat = file.stat()
+        listing.update(
+            json.dumps([str(file), stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns]).encode()
+        )
+    memo = cache / "digests" / listing.hexdigest()
+    if not memo.exists():
+        text = work()
+        with replacing(memo) as draft:
+            draft.write_text(text)
+    return memo.read_text()
 
 
 def cached_array(

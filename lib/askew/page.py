@@ -2,6 +2,7 @@
 
 import base64
 import io
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -14,6 +15,8 @@ from PIL import Image
 
 from askew.media import TABLE, VEGA_LITE
 from askew.wording import subscripted
+
+_FORMULA = re.compile(r"\s*(?:[=+@]|-(?![\d.]+$))")
 
 ChartT = TypeVar("ChartT", bound=alt.TopLevelMixin)
 
@@ -76,6 +79,10 @@ def described(chart: ChartT, text: str, data: pd.DataFrame) -> ChartT:
 
 
 def _csv(frame: pd.DataFrame) -> str:
+    """A text that a spreadsheet would take for a formula gets an apostrophe in front."""
+    frame = frame.map(
+        lambda each: f"'{each}" if isinstance(each, str) and _FORMULA.match(each) else each
+    )
     return (
         ""
         if frame.empty

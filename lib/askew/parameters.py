@@ -3,6 +3,8 @@
 from askew.allowed import Count, Index
 from askew.orientation.analyses import Cutoff, NeuronCount, PointCount, SilhouetteAxis
 from askew.orientation.cube import Cubelets
+from askew.orientation.objects import Instances
+from askew.orientation.objects import Name as Objects
 from askew.orientation.seeds import Seed
 from askew.orientation.specs import FullySeen, TestViews
 from askew.orientation.views import ImageSize
@@ -11,12 +13,15 @@ from askew.perspective.specs import TestImages
 from askew.render import Renderer
 from askew.scales import Scale
 from askew.shapes import Category
-from askew.training.architectures import Architecture, Design
+from askew.shapes.files import Axis
+from askew.training.architectures import AnyNetwork, Architecture, Design
 from askew.training.recipe import BatchSize, LearningRate
 
 __all__ = [
     "Angle",
+    "AnyNetwork",
     "Architecture",
+    "Axis",
     "BatchSize",
     "Category",
     "Count",
@@ -27,8 +32,10 @@ __all__ = [
     "FullySeen",
     "ImageSize",
     "Index",
+    "Instances",
     "LearningRate",
     "NeuronCount",
+    "Objects",
     "Offset",
     "PointCount",
     "Renderer",

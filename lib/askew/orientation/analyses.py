@@ -54,7 +54,9 @@ class Fit(Analysis):
 
     def at_most_fully_seen(self) -> "Fit":
         """The fit that defines G for this run: that of the same repeat at N = 40."""
-        run = replace(self.run, fully_seen=INSTANCES - TESTED)
+        run = replace(
+            self.run, fully_seen=min(INSTANCES - TESTED, self.run.instances - self.run.tested)
+        )
         return replace(self, predictions=replace(self.predictions, run=run))
 
 

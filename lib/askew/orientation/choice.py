@@ -7,10 +7,8 @@ import pandas as pd
 from askew.orientation import pattern, tables
 from askew.orientation.grid import Study
 from askew.orientation.results import Result
-from askew.orientation.specs import TESTED
-from askew.shapes import INSTANCES
 
-CHOICES = {"correct": "Among all 50", "correct_among_tested": "Among the ten"}
+CHOICES = {"correct": "Among all", "correct_among_tested": "Among the tested"}
 ZONES = {"near": "Near the seed", "band": "The band", "holes": "The holes"}
 BETS = "Errors that name a fully-seen instance"
 CLEARLY = 1.5  # times chance
@@ -34,17 +32,18 @@ def verdict(zones: pd.DataFrame, results: Sequence[Result]) -> str:
     among_all, among_ten = holes[list(CHOICES.values())]
     if holes.isna().any():
         return "The holes hold no test image or no error, so they can't answer the question."
-    rivals = results[0].run.fully_seen / (INSTANCES - 1)
+    run = results[0].run
+    rivals = run.fully_seen / (run.instances - 1)
     answer = (
-        "**So the network is not blind there:** it can partly tell the ten apart"
-        if among_ten >= CLEARLY / TESTED
-        else "**So it may well be blind there:** it can hardly tell the ten apart"
+        "**So the network is not blind there:** it can partly tell the tested apart"
+        if among_ten >= CLEARLY / run.tested
+        else "**So it may well be blind there:** it can hardly tell the tested apart"
     )
     return (
-        f"In the holes, accuracy is {among_all * INSTANCES:.1f} times chance among all 50, and "
-        f"{among_ten * TESTED:.1f} times chance among the ten. {answer} (we ask for {CLEARLY} "
-        f"times chance). Of its errors there, {holes[BETS]:.1%} name a fully-seen instance; errors "
-        f"spread evenly would do so {rivals:.1%} of the time."
+        f"In the holes, accuracy is {among_all * run.instances:.1f} times chance among all, and "
+        f"{among_ten * run.tested:.1f} times chance among the tested. {answer} (we ask for "
+        f"{CLEARLY} times chance). Of its errors there, {holes[BETS]:.1%} name a fully-seen "
+        f"instance; errors spread evenly would do so {rivals:.1%} of the time."
     )
 
 

@@ -9,11 +9,12 @@ import pandas as pd
 from askew.claims.claim import Claim, Claims
 from askew.claims.findings import Measure
 from askew.orientation import names
-from askew.orientation.grid import FULLY_SEEN, Study
-from askew.orientation.setup import Condition, Setup
+from askew.orientation.grid import Study
+from askew.orientation.objects import key
+from askew.orientation.setup import FULLY_SEEN, Condition, Setup
 from askew.page import listed
 from askew.runs import store
-from askew.training.architectures import TITLES
+from askew.training.architectures import title
 
 Tabulate = Callable[[Study], pd.DataFrame]
 # Takes the rows of one condition and repeat. None: they lack what it needs.
@@ -25,11 +26,11 @@ CONDITION = ["Experiment", "Seed"]
 def claims(*studies: Study) -> Callable[..., Claims]:
     """What shows a chapter's claims, naming the objects and networks of its runs."""
     runs = [spec.run for study in studies for spec in study.predictions]
-    objects = dict.fromkeys(each for run in runs for each in (run.category, run.tested_category))
-    networks = dict.fromkeys(TITLES[run.recipe.architecture] for run in runs)
-    kinds = listed(names.OBJECTS[each] for each in objects if each)
+    used = dict.fromkeys(each for run in runs for each in (key(run.category), run.tested_category))
+    networks = dict.fromkeys(title(run.recipe.architecture) for run in runs)
+    kinds = listed(names.OBJECTS[each] for each in used if each)
     size = studies[0].setup.sizes.image_size
-    evidence = f"generated {kinds} at {size} px, with the {listed(networks)}" if runs else "no runs"
+    evidence = f"{kinds} at {size} px, with the {listed(networks)}" if runs else "no runs"
 
     def shown(*each: Claim) -> Claims:
         return Claims(studies[0].setup.scale, evidence, *each)
@@ -45,7 +46,7 @@ def measure(
     conditions = pd.DataFrame([study.labels(cell) for cell in study.cells])[CONDITION]
     conditions = (conditions.query(where) if where else conditions).drop_duplicates()
     found = _by_condition(table, statistic)
-    values = {_label(key): found.get(key, []) for key in conditions.itertuples(index=False)}
+    values = {_label(each): found.get(each, []) for each in conditions.itertuples(index=False)}
     undertrained = table[table.undertrained.astype(bool)].groupby(CONDITION).groups
     others = (
         _published(study, tabulate, statistic)

@@ -13,7 +13,6 @@ from askew.orientation.views import Views
 from askew.runs import devices
 from askew.runs.job import Job
 from askew.runs.record import Outcome
-from askew.shapes import INSTANCES
 from askew.streams import Stream
 from askew.training import augment, inference, loop, models
 from askew.training.images import Images
@@ -29,7 +28,7 @@ def images(views: Sequence[Views], job: Job, device: torch.device) -> Images:
 def untrained(run: Training, device: torch.device, pretrained: bool) -> nn.Module:
     model = models.build(
         run.recipe.architecture,
-        classes=INSTANCES,
+        classes=run.instances,
         image_size=run.imaging.image_size,
         seed=Stream(*run.key, "weights").seed(),
         pretrained=pretrained,
@@ -49,7 +48,7 @@ def train(run: Training, job: Job) -> Outcome:
     job.report(0, "rendering")
     training = images(run.training_views(), job, device)
     validation = images(run.validation_views(), job, device)
-    dtype = precision(device, models.MODELS[run.recipe.architecture].convolutional)
+    dtype = precision(device, models.is_convolutional(run.recipe.architecture))
     in_plane = partial(augment.in_plane, rotate=run.rotate, jitter=run.jitter)
     start = time.perf_counter()
     curve = loop.train(

@@ -2,20 +2,18 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from itertools import groupby, product
+from itertools import groupby
 from typing import get_args
 
 from askew.orientation import names
 from askew.orientation.analyses import Activity, Cutoff, Fit, SilhouetteAxis
 from askew.orientation.seeds import SEEDS, SYMBOLS
-from askew.orientation.setup import Condition, Setup
+from askew.orientation.setup import FULLY_SEEN, Condition, Setup
 from askew.orientation.specs import Predictions
 from askew.runs import local
 from askew.runs.spec import Spec
 from askew.scales import Scale
 from askew.shapes import Category
-
-FULLY_SEEN = 10, 20, 30, 40
 
 CATEGORIES = [Condition(seed, category) for category in get_args(Category) for seed in SEEDS]
 TRANSFERS = [
@@ -49,6 +47,7 @@ _PARTS: dict[Scale, list[tuple[list[Condition], tuple[int, ...], int]]] = {
     ],
     "small": [
         ([Condition(seed) for seed in SEEDS], FULLY_SEEN, 1),
+        ([Condition(category="car")], FULLY_SEEN, 1),
     ],
     "paper": [(CATEGORIES + TRANSFERS + ARCHITECTURES + CONTROLS, FULLY_SEEN, 5)],
 }
@@ -75,7 +74,7 @@ class Cell:
 class Study:
     """The cells that a chapter draws, and the specs that it may ask for.
 
-    With `whole_grid`, cells that the scale leaves out are run too.
+    With `whole_grid`, cells that the scale leaves out are run too. A user's meshes always are.
     """
 
     def __init__(
@@ -91,11 +90,14 @@ class Study:
         self.setup, self.silhouette_axis, self.cutoff = setup, silhouette_axis, cutoff
         self.load = load
         self.cells = []
-        for condition, count in product(conditions, sorted(fully_seen)):
-            times = repeats(setup.scale, condition, count) or int(whole_grid)
-            repeated = replace(setup, repeats=setup.repeats or times)
-            specs = repeated.predictions(condition, [count]) if times else []
-            self.cells.append(Cell(condition, count, specs))
+        counts = sorted(fully_seen)
+        for condition in conditions:
+            wanted = whole_grid or condition.category not in get_args(Category)
+            for count in setup.fitted(condition.category, counts):
+                times = repeats(setup.scale, condition, count) or int(wanted)
+                repeated = replace(setup, repeats=setup.repeats or times)
+                specs = repeated.predictions(condition, [count]) if times else []
+                self.cells.append(Cell(condition, count, specs))
 
     @property
     def predictions(self) -> list[Predictions]:

@@ -2,10 +2,15 @@
 
 from askew.orientation.seeds import SYMBOLS
 from askew.orientation.setup import Condition, Setup
-from askew.training.architectures import TITLES
+from askew.training.architectures import title
 
 CATEGORIES = {"airplane": "Airplanes", "car": "Cars", "shepard_metzler": "Shepard-Metzler"}
-OBJECTS = {"airplane": "airplanes", "car": "cars", "shepard_metzler": "Shepard-Metzler objects"}
+OBJECTS = {
+    "meshes": "meshes of your own",
+    "airplane": "generated airplanes",
+    "car": "generated cars",
+    "shepard_metzler": "Shepard-Metzler objects",
+}
 CONTROLS = {
     "pretrained": "pretrained",
     "rotated": "rotated images",
@@ -28,8 +33,8 @@ def experiment(setup: Setup, condition: Condition) -> str:
     """What sets a condition apart, other than its seed. A narrow network is called so."""
     if condition.family == "resnet18" and condition.control == "none":
         objects = filter(None, [condition.category, condition.tested_category])
-        return " → ".join(CATEGORIES[each] for each in objects)
-    parts = TITLES[setup.recipe(condition).architecture], CONTROLS.get(condition.control)
+        return " → ".join(CATEGORIES.get(each, "Your meshes") for each in objects)
+    parts = title(setup.recipe(condition).architecture), CONTROLS.get(condition.control)
     name = ", ".join(filter(None, parts))
     return name[0].upper() + name[1:]
 

@@ -16,9 +16,7 @@ from askew.orientation.components import CAMERA_AXIS, seed_samples
 from askew.orientation.cube import Cube
 from askew.orientation.results import Result
 from askew.orientation.seeds import Angles, Region
-from askew.orientation.specs import TESTED
 from askew.orientation.views import Views, rotations
-from askew.shapes import INSTANCES
 
 NEAR, BAND, HOLE = 30, 10, 30  # degrees; see `zones`
 MARGIN = 3  # see `Pattern.band_stands_out`
@@ -82,8 +80,9 @@ class Pattern:
         """Pooled over runs that share a seed."""
         views = pd.concat([result.tested for result in results])
         means = views[column].groupby(of_tested(results)).mean()
+        run = results[0].run
         near, band, holes = means.reindex(["near", "band", "holes"])
-        return cls(near, band, holes, 1 / (INSTANCES if column == "correct" else TESTED))
+        return cls(near, band, holes, 1 / (run.instances if column == "correct" else run.tested))
 
     @property
     def band_stands_out(self) -> bool:

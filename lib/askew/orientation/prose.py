@@ -28,7 +28,10 @@ def _shortfalls(setup: Setup, runs: Sequence[Training]) -> Iterator[str]:
     recipes = [run.recipe for run in runs or [ours]]
     if ours.imaging.image_size < paper.imaging.image_size:
         yield f"images are {ours.imaging.image_size} px wide, not {paper.imaging.image_size}"
-    images, papers_images = (INSTANCES * run.views_per_instance for run in (ours, paper))
+    images, papers_images = (
+        run.instances * run.views_per_instance
+        for run in (runs[0] if runs and runs[0].instances != INSTANCES else ours, paper)
+    )
     if images < papers_images:
         yield f"a run trains on {images:,} images, not {papers_images:,}"
     used = {recipe.architecture for recipe in recipes}
@@ -62,7 +65,7 @@ def by_count(means: "pd.Series[float]") -> str:
 def trend(results: Sequence[Result]) -> str:
     """OoD accuracy by N, for runs of one condition."""
     means = accuracies(results).groupby("N")["Tested, OoD"].mean()
-    return f"OoD accuracy {by_count(means)}. Chance is {1 / INSTANCES:.2f}."
+    return f"OoD accuracy {by_count(means)}. Chance is {1 / results[0].run.instances:.2g}."
 
 
 def pattern(results: Sequence[Result]) -> str:

@@ -7,15 +7,14 @@ import torch
 
 from askew.orientation.results import Result
 from askew.orientation.specs import Training
-from askew.shapes import INSTANCES
 from askew.training import models
-from askew.training.architectures import TITLES
+from askew.training.architectures import TITLES, title
 
 
 def _parameters(run: Training) -> int:
-    with torch.device("meta"):
+    with torch.device("meta" if run.recipe.architecture in TITLES else "cpu"):
         model = models.build(
-            run.recipe.architecture, classes=INSTANCES, image_size=run.imaging.image_size
+            run.recipe.architecture, classes=run.instances, image_size=run.imaging.image_size
         )
     return models.parameter_count(model)
 
@@ -26,7 +25,7 @@ def table(runs: Sequence[Training]) -> pd.DataFrame:
         recipe = run.recipe
         rows.append(
             {
-                "Network": TITLES[recipe.architecture],
+                "Network": title(recipe.architecture),
                 "Parameters": f"{_parameters(run):,}",
                 "Learning rate": f"{recipe.learning_rate:g}",
                 "Batch size": recipe.batch_size,

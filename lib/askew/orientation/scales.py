@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 
 from askew.scales import Scale
-from askew.shapes import Category
 from askew.training.architectures import FULL_SIZE, Architecture
 from askew.training.recipe import Recipe
 
@@ -31,7 +30,7 @@ TABLE_2: dict[Architecture, tuple[float, int]] = {
 }
 
 # Ours: peak learning rate and epochs. docs/recipes.md says how they were chosen.
-_SMALL: dict[Architecture, tuple[float, int]] = {
+_SMALL: dict[str, tuple[float, int]] = {
     "narrow_resnet18": (1e-2, 4),
     "narrow_densenet121": (1e-2, 5),
     "narrow_cornet_s": (1e-2, 5),
@@ -44,12 +43,13 @@ _SMALL: dict[Architecture, tuple[float, int]] = {
 
 
 # Shepard-Metzler objects take longer to learn: this many times the epochs above.
-_LONGER: dict[Category, int] = {"shepard_metzler": 2}
+_LONGER: dict[str, int] = {"shepard_metzler": 2}
 
 
-def recipe(scale: Scale, architecture: Architecture, category: Category = "airplane") -> Recipe:
+def recipe(scale: Scale, architecture: str, category: str = "airplane") -> Recipe:
+    """A network from outside trains as ResNet-18 does."""
     if scale == "paper":
-        rate, batch_size = TABLE_2[FULL_SIZE[architecture]]
+        rate, batch_size = TABLE_2[FULL_SIZE.get(architecture, "resnet18")]
         return Recipe(
             architecture=architecture,
             learning_rate=rate,
@@ -57,7 +57,7 @@ def recipe(scale: Scale, architecture: Architecture, category: Category = "airpl
             epochs=100,
             patience=7,
         )
-    rate, epochs = _SMALL[architecture]
+    rate, epochs = _SMALL.get(architecture, _SMALL["resnet18"])
     small = Recipe(
         architecture=architecture,
         learning_rate=rate,

@@ -1,19 +1,24 @@
 """From a chapter's parameters to specs."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from types import SimpleNamespace
+from typing import Any, Literal
 
 from askew.orientation import scales
+from askew.orientation.objects import Objects, count, named
 from askew.orientation.seeds import Seed
-from askew.orientation.specs import Predictions, Training
+from askew.orientation.specs import Predictions, Training, tested_count
 from askew.orientation.views import Imaging
 from askew.render import Renderer
 from askew.runs.spec import overridden
 from askew.scales import Scale
-from askew.shapes import Category
+from askew.shapes import INSTANCES, Category
+from askew.shapes.files import Axis
 from askew.training.architectures import NARROW, Architecture
 from askew.training.recipe import Recipe
+
+FULLY_SEEN = 10, 20, 30, 40
 
 # The first three are the paper's controls. The last two check our own recipe.
 Control = Literal["none", "pretrained", "rotated", "half_data", "plain_adam", "from_scratch"]
@@ -24,7 +29,7 @@ class Condition:
     """One of the paper's experiments, apart from N and the repeat."""
 
     seed: Seed = "alpha"
-    category: Category = "airplane"
+    category: str = "airplane"  # or the path of a folder of meshes
     tested_category: Category | None = None  # for transfer
     family: Architecture = "resnet18"  # the full-size network, which a scale may narrow
     control: Control = "none"
@@ -37,7 +42,7 @@ class Setup:
     scale: Scale
     random_seed: int = 0
     repeats: int | None = None
-    architecture: Architecture | None = None
+    architecture: str | None = None
     epochs: int | None = None
     learning_rate: float | None = None
     batch_size: int | None = None
@@ -47,6 +52,16 @@ class Setup:
     cubelets: int | None = None
     renderer: Renderer = "batched"
     jitter: bool = False
+    pretrained: bool = False
+    # For a folder of meshes: its axes, and how many of them to take.
+    up: Axis = "+y"
+    forward: Axis = "-z"
+    instances: int | None = None
+
+    @classmethod
+    def of(cls, parameters: Mapping[str, Any]) -> "Setup":
+        """From those of a chapter's variables that are named like a field."""
+        return overridden(cls(parameters["scale"]), SimpleNamespace(**parameters))
 
     @property
     def sizes(self) -> scales.Sizes:
@@ -56,8 +71,20 @@ class Setup:
     def imaging(self) -> Imaging:
         return Imaging(image_size=self.sizes.image_size, renderer=self.renderer)
 
+    def objects(self, category: str) -> Objects:
+        return named(category, self.up, self.forward, self.instances)
+
+    def fitted(self, category: str, fully_seen: Sequence[int]) -> list[int]:
+        """The values of N. The paper's four shrink in proportion, where there are few meshes."""
+        instances = count(self.objects(category))
+        if instances >= INSTANCES or tuple(fully_seen) != FULLY_SEEN:
+            return list(fully_seen)
+        most = instances - tested_count(instances)
+        return sorted({max(1, round(each * most / max(FULLY_SEEN))) for each in FULLY_SEEN})
+
     def recipe(self, condition: Condition) -> Recipe:
-        full = self.scale == "paper" or condition.control in ("pretrained", "from_scratch")
+        pretrained = self.pretrained or condition.control == "pretrained"
+        full = self.scale == "paper" or pretrained or condition.control == "from_scratch"
         architecture = self.architecture or (condition.family if full else NARROW[condition.family])
         recipe = scales.recipe(self.scale, architecture, condition.category)
         if condition.control == "plain_adam" and recipe.weight_decay:
@@ -65,13 +92,13 @@ class Setup:
         recipe = overridden(recipe, self)
         if condition.control == "half_data":
             recipe = replace(recipe, epochs=2 * recipe.epochs, patience=2 * recipe.patience)
-        return replace(recipe, pretrained=condition.control == "pretrained")
+        return replace(recipe, pretrained=pretrained).checked_for(self.sizes.image_size, channels=1)
 
     def run(self, condition: Condition, fully_seen: int, repeat: int = 0) -> Training:
         views = self.sizes.views_per_instance
         return Training(
             scale=self.scale,
-            category=condition.category,
+            category=self.objects(condition.category),
             tested_category=condition.tested_category,
             seed=condition.seed,
             fully_seen=fully_seen,
@@ -87,7 +114,7 @@ class Setup:
     def predictions(self, condition: Condition, fully_seen: Iterable[int]) -> list[Predictions]:
         """A run for each N and repeat, evaluated on its test views."""
         return [
-            Predictions(run=self.run(condition, count, repeat), test_views=self.sizes.test_views)
-            for count in fully_seen
+            Predictions(run=self.run(condition, each, repeat), test_views=self.sizes.test_views)
+            for each in fully_seen
             for repeat in range(self.repeats or 1)
         ]

@@ -6,9 +6,12 @@ from functools import cached_property
 from typing import Annotated
 
 from askew.allowed import Count, Index, Range
+from askew.errors import InputError
+from askew.orientation import objects
+from askew.orientation.objects import Meshes, Objects
 from askew.orientation.seeds import Seed
 from askew.orientation.views import Imaging, Split, Views
-from askew.runs.spec import Run, Spec, optional
+from askew.runs.spec import Input, Run, Spec, optional
 from askew.shapes import INSTANCES, Category
 from askew.streams import Stream
 from askew.training.architectures import check_image_size
@@ -21,8 +24,13 @@ TestViews = Annotated[int, Range(1000)]
 
 CODE = (
     *("streams.py", "shapes", "render", "training"),
-    *(f"orientation/{name}.py" for name in ("seeds", "views", "specs", "experiment")),
+    *(f"orientation/{name}.py" for name in ("seeds", "objects", "views", "specs", "experiment")),
 )
+
+
+def tested_count(instances: int) -> int:
+    """A fifth of them, but two at least and the paper's ten at most."""
+    return min(TESTED, max(2, instances // 5))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,7 +41,7 @@ class Training(Run):
     maker = "askew.orientation.experiment:train"
     code = CODE
 
-    category: Category
+    category: Objects
     seed: Seed
     fully_seen: FullySeen
     views_per_instance: Count
@@ -48,11 +56,24 @@ class Training(Run):
     def __post_init__(self) -> None:
         super().__post_init__()
         check_image_size(self.recipe.architecture, self.imaging.image_size)
+        if self.fully_seen > (most := self.instances - self.tested):
+            raise InputError(
+                f"With {self.instances} meshes, of which {self.tested} are tested, fully_seen "
+                f"must be from 1 to {most}, not {self.fully_seen}."
+            )
+
+    @property
+    def instances(self) -> int:
+        return objects.count(self.category)
+
+    @property
+    def tested(self) -> int:
+        return tested_count(self.instances)
 
     @property
     def label(self) -> str:
-        objects = " to ".join(filter(None, [self.category, self.tested_category]))
-        task = f"{objects}, {self.seed}, N = {self.fully_seen}, repeat {self.repeat + 1}"
+        names = " to ".join(filter(None, [objects.key(self.category), self.tested_category]))
+        task = f"{names}, {self.seed}, N = {self.fully_seen}, repeat {self.repeat + 1}"
         return f"{self.recipe.architecture} on {task}"
 
     @property
@@ -62,19 +83,19 @@ class Training(Run):
 
     @cached_property
     def _order(self) -> list[int]:
-        return [int(each) for each in Stream(*self.key, "instances").permutation(INSTANCES)]
+        return [int(each) for each in Stream(*self.key, "instances").permutation(self.instances)]
 
     @property
     def tested_instances(self) -> list[int]:
         """The same ten at every N of a repeat, so that the trend in N is paired."""
-        return self._order[:TESTED]
+        return self._order[: self.tested]
 
     @property
     def fully_seen_instances(self) -> list[int]:
         """A larger N adds to those of a smaller one."""
-        return self._order[TESTED : TESTED + self.fully_seen]
+        return self._order[self.tested :][: self.fully_seen]
 
-    def category_of(self, instance: int) -> Category:
+    def category_of(self, instance: int) -> Objects:
         tested = instance in self.tested_instances
         return self.tested_category if tested and self.tested_category else self.category
 
@@ -97,16 +118,26 @@ class Training(Run):
     def _in_distribution(self, split: Split, count: int) -> list[Views]:
         return [
             self.views(each, None if each in self.fully_seen_instances else self.seed, split, count)
-            for each in range(INSTANCES)
+            for each in range(self.instances)
         ]
 
     def samples(self) -> int:
-        return INSTANCES * self.views_per_instance * self.recipe.epochs
+        return self.instances * self.views_per_instance * self.recipe.epochs
+
+    def inputs(self) -> tuple[Input, ...]:
+        return (self.category,) if isinstance(self.category, Meshes) else ()
+
+    def least_memory(self) -> int:
+        images = self.instances * self.views_per_instance
+        return self.recipe.least_memory(self.imaging.image_size, images)
+
+    def cached_files(self) -> dict[str, int]:
+        return {each.file: each.bytes for each in self.training_views() + self.validation_views()}
 
     def memory(self) -> int:
         """The process itself, its images twice over, and a generous guess at activations."""
         pixels = self.imaging.image_size**2
-        images = INSTANCES * self.views_per_instance * pixels
+        images = self.instances * self.views_per_instance * pixels
         return 2**30 + 2 * images + 2000 * self.recipe.batch_size * pixels
 
 
@@ -131,9 +162,16 @@ class Predictions(Spec):
     def network(self) -> Run:
         return self.run
 
+    def least_memory(self) -> int:
+        """The scores of every test view."""
+        return 4 * self.run.instances * self.test_views
+
+    def cached_files(self) -> dict[str, int]:
+        return {each.file: each.bytes for each in self.views()}
+
     def dense_views(self, instance: int) -> Views:
         """As many views over all orientations as a tested instance gets."""
-        return self.run.views(instance, None, "test", self.test_views // TESTED)
+        return self.run.views(instance, None, "test", self.test_views // self.run.tested)
 
     def views(self) -> list[Views]:
         """The test views, in the record's order.
@@ -141,16 +179,16 @@ class Predictions(Spec):
         Each fully-seen instance gets a tenth as many as a tested one. Since a seed is a
         sliver of all orientations, every instance also gets views drawn inside it.
         """
-        run, count = self.run, self.test_views // TESTED
+        run, count = self.run, self.test_views // self.run.tested
         return [
             *(self.dense_views(each) for each in run.tested_instances),
             *(run.views(each, None, "test", count // 10) for each in run.fully_seen_instances),
-            *(run.views(each, run.seed, "test", count // 50) for each in range(INSTANCES)),
+            *(run.views(each, run.seed, "test", count // 50) for each in range(run.instances)),
         ]
 
     def views_digest(self) -> str:
         digest = hashlib.sha256()
         for views in self.views():
-            digest.update(f"{views.category} {views.instance} {views.seed}".encode())
+            digest.update(f"{objects.key(views.category)} {views.instance} {views.seed}".encode())
             digest.update(views.points().astype("<f8").tobytes())
         return digest.hexdigest()

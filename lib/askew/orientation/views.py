@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from askew import render, shapes
 from askew.allowed import Count, Index, Range
 from askew.files import cached_array
+from askew.orientation import objects
+from askew.orientation.objects import Objects
 from askew.orientation.seeds import EVERYWHERE, SEEDS, Angles, Seed
 from askew.runs.options import Options
 from askew.runs.spec import Settings, optional
@@ -42,8 +44,8 @@ class Imaging(Settings):
     render_revision: int = render.REVISION
     views_revision: int = REVISION
 
-    def draw(self, category: shapes.Category, instance: int, angles: Angles) -> NDArray[np.uint8]:
-        mesh = shapes.instance(category, instance)
+    def draw(self, category: Objects, instance: int, angles: Angles) -> NDArray[np.uint8]:
+        mesh = objects.mesh(category, instance)
         return render.render(mesh, rotations(angles), self.image_size, self.renderer)
 
 
@@ -51,7 +53,7 @@ class Imaging(Settings):
 class Views(Settings):
     """Views of one instance. They don't depend on the run, so runs share their images."""
 
-    category: shapes.Category
+    category: Objects
     instance: Index
     seed: Seed | None  # None: all orientations
     split: Split
@@ -60,7 +62,7 @@ class Views(Settings):
 
     def points(self) -> NDArray[np.float64]:
         """The views in the unit cube. These are the same to the last bit on any machine."""
-        key = self.category, self.instance, self.seed or "everywhere", self.split
+        key = objects.key(self.category), self.instance, self.seed or "everywhere", self.split
         if self.split != "test":
             return Stream("views", *key).array(self.count, 3)
         start = np.uint64(Stream("views", *key).seed())
@@ -70,9 +72,18 @@ class Views(Settings):
     def angles(self) -> Angles:
         return (SEEDS[self.seed] if self.seed else EVERYWHERE).spread(self.points())
 
+    @property
+    def file(self) -> str:
+        """Within the cache."""
+        return f"images/{objects.key(self.category)}-{self.digest}.npy"
+
+    @property
+    def bytes(self) -> int:
+        return self.count * self.imaging.image_size**2
+
     def images(self, options: Options) -> NDArray[np.uint8]:
         """The images, rendered if the cache lacks them, and mapped from its file."""
-        file = options.cache / "images" / f"{self.category}-{self.digest}.npy"
+        file = options.cache / self.file
 
         def draw() -> NDArray[np.uint8]:
             return self.imaging.draw(self.category, self.instance, self.angles())

@@ -29,13 +29,14 @@ SHIFTS = [
 ]
 
 
-def untrained(run: Training, device: torch.device) -> nn.Module:
+def untrained(run: Training, device: torch.device, to_restore: bool = False) -> nn.Module:
     model = models.build(
         run.recipe.architecture,
         classes=run.dataset.classes,
         image_size=run.dataset.image_size,
         channels=run.dataset.channels,
         seed=Stream(*run.key, "weights").seed(),
+        pretrained=run.recipe.pretrained and not to_restore,
     )
     return models.place(model, device)
 
@@ -54,7 +55,7 @@ def train(run: Training, job: Job) -> Outcome:
     job.report(0, "loading")
     training = Images(*run.dataset.load("training", job.options), device)
     validation = Images(*run.dataset.load("validation", job.options), device)
-    dtype = precision(device, models.MODELS[run.recipe.architecture].convolutional)
+    dtype = precision(device, models.is_convolutional(run.recipe.architecture))
     start = time.perf_counter()
     curve = loop.train(
         model,
@@ -145,7 +146,7 @@ def collect_examples(spec: Examples, job: Job) -> Outcome:
 
 def _network_and_test_images(spec: Evaluation, job: Job) -> tuple[nn.Module, Images]:
     device = devices.claim(job.options.device)
-    model = untrained(spec.run, device)
+    model = untrained(spec.run, device, to_restore=bool(spec.network()))
     if spec.network():
         models.restore(model, job.sources[spec.run].weights())
     return model, Images(

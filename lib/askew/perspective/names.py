@@ -2,7 +2,7 @@
 
 from askew.perspective.geometry import Distortion
 from askew.perspective.specs import Training
-from askew.training.architectures import TITLES, Design
+from askew.training.architectures import title
 
 DISTORTIONS: dict[Distortion, str] = {
     "tilt": "Tilt",
@@ -10,7 +10,7 @@ DISTORTIONS: dict[Distortion, str] = {
     "off_axis": "Off-axis",
     "combined": "Combined",
 }
-FULL_SIZE: dict[Design, str] = {
+FULL_SIZE: dict[str, str] = {
     "resnet50": "ResNet-50",
     "convnext_tiny": "ConvNeXt-T",
     "vit_base": "ViT-B/16",
@@ -18,7 +18,7 @@ FULL_SIZE: dict[Design, str] = {
     "swin_tiny": "Swin-T",
     "mixer_base": "MLP-Mixer-B",
 }
-FAMILIES: dict[Design, str] = {
+FAMILIES: dict[str, str] = {
     "resnet50": "Convolutional",
     "convnext_tiny": "Convolutional",
     "vit_base": "Attention",
@@ -33,4 +33,4 @@ MEASURES = {"innate": "τI", "learned": "τL", "total": "τtotal", "fraction": "
 def network(run: Training) -> str:
     """A narrow network is called so."""
     name = run.recipe.architecture
-    return FULL_SIZE[name] if name in FULL_SIZE else TITLES[name]  # type: ignore[index]
+    return FULL_SIZE.get(name, title(name))

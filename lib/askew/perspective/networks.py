@@ -7,13 +7,13 @@ from torch import nn
 from askew.perspective import names, printed
 from askew.perspective.setup import Setup
 from askew.training import models
-from askew.training.architectures import Network
+from askew.training.architectures import TITLES
 
 _BLOCKS = "Bottleneck", "ConvNeXtBlock", "Block", "SwinTransformerBlock", "MixerBlock"  # timm's
 
 
-def _built(network: Network, classes: int, image_size: int, channels: int) -> nn.Module:
-    with torch.device("meta"):
+def _built(network: str, classes: int, image_size: int, channels: int) -> nn.Module:
+    with torch.device("meta" if network in TITLES else "cpu"):
         return models.build(network, classes=classes, image_size=image_size, channels=channels)
 
 
@@ -48,7 +48,7 @@ def trained(setup: Setup) -> pd.DataFrame:
         rows.append(
             {
                 "Network": names.network(run),
-                "Blocks": _blocks(model),
+                "Blocks": _blocks(model) if run.recipe.architecture in TITLES else "–",
                 "Parameters": f"{models.parameter_count(model):,}",
                 "Peak learning rate": f"{run.recipe.learning_rate:g}",
                 "Batch size": run.recipe.batch_size,

@@ -13,16 +13,14 @@ from askew.wording import course, scale_heading, span
 def scale_note(*setups: Setup) -> Prose:
     """The page's scale, and what it shrinks."""
     setup, sizes = setups[0], setups[0].sizes
-    networks = (
-        "Narrow networks stand in for the paper's" if sizes.narrow else "Networks are full-size"
-    )
     epochs = pd.Series([setup.run(each, "diverse").recipe.epochs for each in setup.designs])
     repeats = "once" if sizes.repeats == 1 else f"{sizes.repeats} times"
     return Prose(
-        f"{scale_heading(setup.scale)}{networks}, and train from scratch on "
+        f"{scale_heading(setup.scale)}"
+        f"We train {setup.networks}{'' if setup.pretrained else ' from scratch'} on "
         f"{listed(each.data.title for each in setups)} at {sizes.image_size} px: for "
         f"{span(epochs, 0)} epoch{'s' * int(epochs.max() > 1)}, {repeats} in each regime. "
-        "The paper names no data or recipe."
+        "The paper has full-size networks, and names no data or recipe."
     )
 
 

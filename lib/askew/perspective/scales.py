@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 
 from askew.scales import Scale
-from askew.training.architectures import Network
 from askew.training.recipe import Recipe
 
 
@@ -30,7 +29,7 @@ SIZES: dict[Scale, Sizes] = {
 }
 
 # Peak learning rates at `small`. docs/recipes.md says how they were chosen.
-_RATES: dict[Network, float] = {
+_RATES: dict[str, float] = {
     "narrow_resnet50": 1e-2,
     "narrow_convnext_tiny": 5e-3,
     "narrow_vit_base": 3e-3,
@@ -39,10 +38,10 @@ _RATES: dict[Network, float] = {
     "narrow_mixer_base": 5e-3,
 }
 # All others have ten. The smallest network needs more to learn the task with a margin.
-_EPOCHS: dict[Network, int] = {"narrow_deit_small": 16}
+_EPOCHS: dict[str, int] = {"narrow_deit_small": 16}
 
 
-def recipe(scale: Scale, network: Network) -> Recipe:
+def recipe(scale: Scale, network: str) -> Recipe:
     small = Recipe(
         architecture=network,
         learning_rate=_RATES.get(network, 1e-3),

@@ -1,9 +1,10 @@
 """From a chapter's parameters to specs."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, get_args
 
 from askew.errors import InputError
@@ -17,7 +18,7 @@ from askew.perspective.specs import Answers, Regime, Stability, Training
 from askew.runs.spec import overridden
 from askew.scales import Scale
 from askew.shapes import Category
-from askew.training.architectures import NARROW_DESIGNS, Design, Network
+from askew.training.architectures import NARROW_DESIGNS, Design
 
 DESIGNS: tuple[Design, ...] = get_args(Design)
 STABILITY_IMAGES = 500
@@ -27,7 +28,7 @@ STABILITY_IMAGES = 500
 class Pair:
     """The two regimes of one repeat. They share their initial weights, batches and steps."""
 
-    design: Design
+    design: str
     diverse: Answers
     restricted: Answers
 
@@ -54,7 +55,8 @@ class Setup:
 
     scale: Scale
     dataset: str | None = None  # a name, or the path of a folder
-    architectures: Sequence[Design] | None = None
+    architectures: Sequence[str] | None = None
+    pretrained: bool = False
     narrow: bool | None = None
     random_seed: int = 0
     repeats: int | None = None
@@ -73,18 +75,17 @@ class Setup:
     @classmethod
     def of(cls, parameters: Mapping[str, Any]) -> "Setup":
         """From those of a chapter's variables that are named like a field."""
-        return cls(
-            **{each.name: parameters[each.name] for each in fields(cls) if each.name in parameters}
-        )
+        return overridden(cls(parameters["scale"]), SimpleNamespace(**parameters))
 
     @property
     def sizes(self) -> scales.Sizes:
         return overridden(scales.SIZES[self.scale], self)
 
     @property
-    def designs(self) -> list[Design]:
-        """In the paper's order."""
-        return [each for each in DESIGNS if each in (self.architectures or DESIGNS)]
+    def designs(self) -> list[str]:
+        """The paper's in its order, and then any others."""
+        wanted = self.architectures or DESIGNS
+        return [each for each in dict.fromkeys([*DESIGNS, *wanted]) if each in wanted]
 
     @property
     def camera(self) -> Camera:
@@ -108,16 +109,27 @@ class Setup:
             )
         return Folder.at(Path(name), size)
 
-    def network(self, design: Design) -> Network:
-        return NARROW_DESIGNS[design] if self.sizes.narrow else design
+    @property
+    def networks(self) -> str:
+        """In words, such as "narrow networks"."""
+        sizes = {
+            "narrow" if self.network(each).startswith("narrow_") else "full-size"
+            for each in self.designs
+        }
+        return "pretrained " * self.pretrained + " and ".join(sorted(sizes)) + " networks"
 
-    def run(self, design: Design, regime: Regime, repeat: int = 0) -> Training:
+    def network(self, design: str) -> str:
+        narrow = self.sizes.narrow and not self.pretrained
+        return NARROW_DESIGNS.get(design, design) if narrow else design
+
+    def run(self, design: str, regime: Regime, repeat: int = 0) -> Training:
+        recipe = overridden(scales.recipe(self.scale, self.network(design)), self)
         return Training(
             scale=self.scale,
             dataset=self.data,
             camera=self.camera,
             max_severity=1.0 if regime == "diverse" else self.restricted_severity,
-            recipe=overridden(scales.recipe(self.scale, self.network(design)), self),
+            recipe=recipe.checked_for(self.data.image_size, self.data.channels),
             random_seed=self.random_seed,
             repeat=repeat,
         )
@@ -125,7 +137,7 @@ class Setup:
     def pairs(self, **variant: Any) -> list[Pair]:
         """Each run, tested on every condition. `variant` sets further fields of `Answers`."""
 
-        def answers(design: Design, regime: Regime, repeat: int) -> Answers:
+        def answers(design: str, regime: Regime, repeat: int) -> Answers:
             run = self.run(design, regime, repeat)
             return Answers(run=run, test_images=self.sizes.test_images, **variant)
 

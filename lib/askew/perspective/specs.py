@@ -54,6 +54,12 @@ class Training(Run):
     def samples(self) -> int:
         return self.dataset.training_images * self.recipe.epochs
 
+    def least_memory(self) -> int:
+        return self.recipe.least_memory(self.dataset.image_size, self.dataset.training_images)
+
+    def cached_files(self) -> dict[str, int]:
+        return self.dataset.cached_files()
+
     def memory(self) -> int:
         """The process itself, its images unless they are too many, and a guess at activations."""
         pixels = self.dataset.image_size**2

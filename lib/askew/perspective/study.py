@@ -1,6 +1,6 @@
 """The trained pairs as chapters meet them, and the quantities that claims are tested on."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -45,24 +45,23 @@ class Study:
         return LEARNED_FASHION if fashion else LEARNED_OTHER
 
     def claims(self, *claims: Claim) -> Claims:
-        size = "narrow" if self.setup.sizes.narrow else "full-size"
-        evidence = (
-            f"{self.setup.data.title} at {self.setup.sizes.image_size} px, with {size} networks"
-        )
+        data = self.setup.data
+        evidence = f"{data.title} at {data.image_size} px, with {self.setup.networks}"
         return Claims(self.setup.scale, evidence, *claims)
 
     def measure(
         self,
         what: str,
         statistic: Statistic,
-        needs: Iterable[str] = DESIGNS,
+        needs: Sequence[str] = DESIGNS,
         every_severity: bool = False,
     ) -> Measure:
-        """It is not run unless all the architectures that it `needs` are."""
+        """It is of the architectures that it `needs`, and is not run without all of them."""
         if not set(needs) <= set(self.setup.designs):
             return Measure(what, {})
 
         def by_repeat(cells: pd.DataFrame) -> dict[str, list[float]]:
+            cells = cells[cells.design.isin(needs)] if needs else cells
             groups = (cells if every_severity else self._averaged(cells)).groupby("Repeat")
             repeats = [dict(statistic(group)) for _, group in groups]
             return {label: [each[label] for each in repeats] for label in repeats[0]}
@@ -106,7 +105,11 @@ class Study:
 
         symbol = names.MEASURES.get(measure.removesuffix("_own"), measure)
         subject = " and for ".join(map(title, leaders))
-        found = self.measure(f"{symbol} for {subject}, less that for each other one,", differences)
+        found = self.measure(
+            f"{symbol} for {subject}, less that for each other one,",
+            differences,
+            () if by == "Distortion" else DESIGNS,
+        )
         return found.below(0) if lowest else found.above(0)
 
     @cached_property
@@ -138,5 +141,6 @@ def across_architectures(cells: pd.DataFrame, first: str, second: str) -> tuple[
 def _cells(accuracies: pd.DataFrame) -> pd.DataFrame:
     cells = tolerance.marked(tolerance.decompose(accuracies))
     return cells.assign(
-        Family=cells.design.map(names.FAMILIES), sigma=cells.design.map(printed.ARCHITECTURES.sigma)
+        Family=cells.design.map(names.FAMILIES).fillna("Other"),
+        sigma=cells.design.map(printed.ARCHITECTURES.sigma),
     )

@@ -11,8 +11,8 @@ from askew.perspective.tolerance import summary
 PAPER = "Paper's"
 
 
-def number(value: float, form: str = "z.3f") -> str:
-    return "undefined" if math.isnan(value) else format(value, form)
+def number(value: float, form: str = "z.3f", missing: str = "undefined") -> str:
+    return missing if math.isnan(value) else format(value, form)
 
 
 def _with_spread(
@@ -29,7 +29,7 @@ def _printed(study: Study, by: str) -> pd.DataFrame:
     table = printed.DISTORTIONS
     if by != "Distortion":
         groups = study.cells.groupby("design")[by].first()
-        table = printed.ARCHITECTURES.groupby(groups).mean()
+        table = printed.ARCHITECTURES.reindex(groups.index).groupby(groups).mean()
     return table.assign(total=table.innate + table.learned)
 
 
@@ -52,7 +52,9 @@ def base_accuracies(study: Study) -> pd.DataFrame:
         {
             "Network": diverse.Network,
             "a0": _with_spread(diverse["mean"], diverse.sd),
-            f"{PAPER} a0": diverse.design.map(printed.ARCHITECTURES.a0).map("{:g}".format),
+            f"{PAPER} a0": [
+                number(each, "g", "–") for each in diverse.design.map(printed.ARCHITECTURES.a0)
+            ],
             "Restricted, s = 0": _with_spread(restricted["mean"], restricted.sd),
             "Pairs": diverse.repeats,
             "Marked": unmatched.to_numpy(),
@@ -69,7 +71,7 @@ def decomposition(study: Study, by: str) -> pd.DataFrame:
         columns[by] = list(ours[by])
         if measure == "fraction":
             columns[symbol] = [number(each) for each in ours["mean"]]
-            columns[f"{PAPER} {symbol}"] = [number(each, ".4f") for each in paper[measure]]
+            columns[f"{PAPER} {symbol}"] = [number(each, ".4f", "–") for each in paper[measure]]
         else:
             columns[symbol] = _with_spread(ours["mean"], ours.over_conditions)
             columns[f"{PAPER} {symbol}"] = _with_spread(paper[measure], paper[f"{measure}_sd"], 4)

@@ -86,7 +86,8 @@ def execute(chapter: Chapter, values: Mapping[str, Any], options: Options, targe
         async def start_kernel(self, **settings: Any) -> None:  # type: ignore[override]
             # Sockets in a folder of its own, since kernels that start together race for ports.
             self.transport, self.ip = "ipc", str(Path(sockets, "kernel"))
-            await super().start_kernel(**settings, env=environment)
+            # IPython would keep its history in the user's home.
+            await super().start_kernel(**settings, env=environment | {"IPYTHONDIR": sockets})
 
     try:
         with TemporaryDirectory() as sockets:

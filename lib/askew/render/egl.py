@@ -22,6 +22,7 @@ def prepare() -> None:
     os.environ.setdefault("__EGL_VENDOR_LIBRARY_DIRS", folders)
     # Mesa's software renderer takes no threads of its own: runs are what goes in parallel.
     os.environ.setdefault("LP_NUM_THREADS", "0")
+    os.environ.setdefault("MESA_SHADER_CACHE_DISABLE", "true")  # it would be in the user's home
 
 
 def unavailable(cause: Exception) -> AskewError:

@@ -1,5 +1,6 @@
 """Making one record, in whichever process is given the job."""
 
+import os
 import pkgutil
 import time
 from collections.abc import Callable
@@ -35,6 +36,7 @@ def outcome(spec: Spec, job: Job) -> Outcome:
 def make(spec: Spec, job: Job, code: dict[str, Any]) -> None:
     """Do the work and leave its record in the cache. `code` is from `provenance.of_code`."""
     start, cpu_start = time.perf_counter(), time.process_time()
+    os.environ["ASKEW_CACHE"] = str(job.options.cache)  # where pretrained weights go
     made = outcome(spec, job)
     made.provenance = {
         **code,

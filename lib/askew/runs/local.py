@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 
 from askew.errors import AskewError
-from askew.runs import provenance, store
+from askew.runs import provenance, room, store
 from askew.runs.job import Job
 from askew.runs.options import Options
 from askew.runs.progress import Progress
@@ -43,6 +43,7 @@ def complete(specs: Sequence[Spec], options: Options) -> Summary:
     if not missing:
         return summary
 
+    room.check(missing, options)
     for source in dict.fromkeys(each for spec in missing for each in spec.inputs()):
         source.prepare(options)
     jobs = options.jobs or _capacity(missing, options)

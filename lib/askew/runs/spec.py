@@ -101,6 +101,14 @@ class Spec(Settings):
     def inputs(self) -> tuple[Input, ...]:
         return ()
 
+    def least_memory(self) -> int:
+        """The bytes without which the work can't possibly run."""
+        return 0
+
+    def cached_files(self) -> dict[str, int]:
+        """The large files that the work keeps in the cache, with their bytes."""
+        return {}
+
 
 @dataclass(frozen=True, kw_only=True)
 class Run(Spec):

@@ -1,7 +1,8 @@
 """The architectures' names. `models` builds them; this module needs no torch."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
+from askew.allowed import Hint
 from askew.errors import InputError
 
 # The orientation paper's.
@@ -28,6 +29,8 @@ Network = Literal[
     "narrow_mixer_base",
 ]
 
+AnyNetwork = Annotated[str, Hint("one of our architectures, any name in timm, or module:function")]
+
 TITLES: dict[str, str] = {
     "resnet18": "ResNet-18",
     "densenet121": "DenseNet-121",
@@ -50,7 +53,7 @@ TITLES: dict[str, str] = {
 }
 
 # These cut the image into squares of this many pixels.
-PATCH_SIZES: dict[Network, int] = {
+PATCH_SIZES: dict[str, int] = {
     "vit_base": 16,
     "deit_small": 16,
     "swin_tiny": 4,
@@ -67,9 +70,11 @@ NARROW: dict[Architecture, Architecture] = {
     "cornet_s": "narrow_cornet_s",
     "vit_base": "narrow_vit_base",
 }
-FULL_SIZE = {name: full for full, narrow in NARROW.items() for name in (full, narrow)}
+FULL_SIZE: dict[str, Architecture] = {
+    name: full for full, narrow in NARROW.items() for name in (full, narrow)
+}
 
-NARROW_DESIGNS: dict[Design, Network] = {
+NARROW_DESIGNS: dict[str, Network] = {
     "resnet50": "narrow_resnet50",
     "convnext_tiny": "narrow_convnext_tiny",
     "vit_base": "narrow_vit_base",
@@ -79,6 +84,10 @@ NARROW_DESIGNS: dict[Design, Network] = {
 }
 
 
-def check_image_size(network: Network, size: int) -> None:
+def title(network: str) -> str:
+    return TITLES.get(network, network)
+
+
+def check_image_size(network: str, size: int) -> None:
     if size % (patch := PATCH_SIZES.get(network, 1)):
         raise InputError(f"image_size must be a multiple of {patch} for {network}, not {size}.")

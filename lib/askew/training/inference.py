@@ -3,6 +3,7 @@
 import torch
 from torch import nn
 
+from askew.errors import AskewError
 from askew.training.images import Batches
 
 
@@ -15,7 +16,9 @@ def logits(model: nn.Module, images: Batches, batch_size: int) -> torch.Tensor:
 
 def penultimate(model: nn.Module, images: Batches, batch_size: int) -> torch.Tensor:
     """What the last linear layer is given: `(images, neurons)`, on the CPU."""
-    head = [module for module in model.modules() if isinstance(module, nn.Linear)][-1]
+    *_, head = None, *(module for module in model.modules() if isinstance(module, nn.Linear))
+    if head is None:
+        raise AskewError("This network has no linear layer, so we can't find its features.")
     seen = []
     with head.register_forward_pre_hook(lambda _, inputs: seen.append(inputs[0].cpu().clone())):
         logits(model, images, batch_size)

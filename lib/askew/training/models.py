@@ -21,11 +21,10 @@ from timm.models.vision_transformer import VisionTransformer
 from torch import nn
 
 from askew.errors import AskewError
-from askew.training.architectures import PATCH_SIZES, Network
+from askew.training import outside
+from askew.training.architectures import PATCH_SIZES
 from askew.training.cornet import cornet_s
 from askew.training.narrow_resnet import narrow_resnet
-
-PRETRAINED = {"resnet18": "resnet18.a1_in1k"}  # timm's names for ImageNet weights
 
 
 @dataclass(frozen=True)
@@ -47,7 +46,7 @@ def _narrow_vit(width: int) -> Model:
     return Model(partial(VisionTransformer, patch_size=patch, **shape), convolutional=False)
 
 
-MODELS: dict[Network, Model] = {
+MODELS: dict[str, Model] = {
     # Initialised as in torchvision, which the paper used.
     "resnet18": Model(partial(timm.create_model, "resnet18", zero_init_last=False)),
     "densenet121": Model(partial(timm.create_model, "densenet121")),
@@ -108,7 +107,7 @@ MODELS: dict[Network, Model] = {
 
 
 def build(
-    architecture: Network,
+    architecture: str,
     *,
     classes: int,
     image_size: int,
@@ -117,20 +116,24 @@ def build(
     pretrained: bool = False,
 ) -> nn.Module:
     """A network on the CPU, whose initial weights depend on `seed` alone."""
-    model = MODELS[architecture]
-    shape: dict[str, Any] = {"num_classes": classes, "in_chans": channels}
-    if not model.convolutional:
-        shape["img_size"] = image_size
     torch.manual_seed(seed)
-    if not pretrained:
-        return model.constructor(**shape)
+    if architecture in MODELS and not pretrained:
+        shape: dict[str, Any] = {"num_classes": classes, "in_chans": channels}
+        if not is_convolutional(architecture):
+            shape["img_size"] = image_size
+        return MODELS[architecture].constructor(**shape)
     try:
-        return timm.create_model(PRETRAINED[architecture], pretrained=True, **shape)
+        return outside.build(architecture, classes, image_size, channels, pretrained)
     except OSError as error:
-        source = f"huggingface.co/timm/{PRETRAINED[architecture]}"
+        source = f"huggingface.co/timm/{outside.PRETRAINED.get(architecture, architecture)}"
         raise AskewError(
             f"The pretrained weights could not be had from {source}: {error}"
         ) from error
+
+
+def is_convolutional(architecture: str) -> bool:
+    """Of a network from outside we don't know."""
+    return architecture in MODELS and MODELS[architecture].convolutional
 
 
 def place(model: nn.Module, device: torch.device) -> nn.Module:

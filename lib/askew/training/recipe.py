@@ -1,13 +1,13 @@
 """What is trained, and how."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
 from askew.allowed import Amount, Count, Index, Range
 from askew.runs.spec import Settings, optional
 from askew.training import REVISION
-from askew.training.architectures import Network
+from askew.training.architectures import TITLES, AnyNetwork
 
 # Batch normalisation needs two images.
 BatchSize = Annotated[int, Range(2)]
@@ -17,15 +17,30 @@ Schedule = Literal["constant", "one_cycle"]
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe(Settings):
-    architecture: Network
+    architecture: AnyNetwork
     learning_rate: LearningRate
     batch_size: BatchSize
     epochs: Count  # with patience, the fewest
     weight_decay: Amount = optional(0.0)  # decoupled, as in AdamW; 0 gives plain Adam
     schedule: Schedule = optional("constant")
     patience: Index = optional(0)  # see `is_finished`
-    pretrained: bool = optional(False)  # start from the weights in `models.PRETRAINED`
+    pretrained: bool = optional(False)  # start from timm's ImageNet weights
+    source_sha256: str = optional("")  # of a user's own network
     revision: int = REVISION
+
+    def checked_for(self, image_size: int, channels: int) -> "Recipe":
+        """Refuse a network from outside that can't take these images, and note a user's code."""
+        # The book's own are known to work, and are spared the import of timm.
+        if self.architecture in (["resnet18"] if self.pretrained else TITLES):
+            return self
+        from askew.training import outside
+
+        digest = outside.check(self.architecture, image_size, channels, self.pretrained)
+        return replace(self, source_sha256=digest)
+
+    def least_memory(self, image_size: int, images: int) -> int:
+        """The bytes of one batch's first layers, and of the order in which images are drawn."""
+        return 40 * min(self.batch_size, images) * image_size**2 + 50 * images
 
     @property
     def most_epochs(self) -> int:

@@ -7,30 +7,39 @@ import numpy as np
 import pandas as pd
 
 from askew import colours
-from askew.orientation import names
+from askew.orientation import names, objects
+from askew.orientation.objects import Meshes, Objects, key
 from askew.orientation.outcomes import ANGLES
 from askew.orientation.seeds import SEEDS, SYMBOLS, Angles
 from askew.orientation.specs import Training
 from askew.orientation.views import Imaging, Views
 from askew.page import described, picture, tiles
-from askew.shapes import INSTANCES, Category
 
 REST = np.zeros((1, 3))
 THREE_QUARTER = np.array([[0.0, 0.8, -1.05]])  # from the front, the side and above
 
 
-def catalogue(category: Category, imaging: Imaging, pose: Angles) -> alt.Chart:
+def catalogue(category: Objects, imaging: Imaging, pose: Angles) -> alt.Chart:
     """All of a category's instances in one pose."""
-    table = pd.DataFrame({"instance": range(INSTANCES)})
+    table = pd.DataFrame({"instance": range(objects.count(category))})
+    if isinstance(category, Meshes):
+        table["file"] = category.names
     table["row"], table["column"] = np.divmod(table.instance, 10)
     table["url"] = [picture(imaging.draw(category, each, pose)[0]) for each in table.instance]
-    chart = tiles(table, 64, 66, labels=False, tooltip=["instance"], smooth=imaging.image_size > 64)
-    alt_text = f"The {INSTANCES} {names.OBJECTS[category]}, at {imaging.image_size} px."
+    chart = tiles(
+        table,
+        64,
+        66,
+        labels=False,
+        tooltip=list(table.columns.intersection(["instance", "file"])),
+        smooth=imaging.image_size > 64,
+    )
+    alt_text = f"The {len(table)} {names.OBJECTS[key(category)]}, at {imaging.image_size} px."
     return described(chart, alt_text, table)
 
 
-def _first(views: Views, count: int, row: str) -> pd.DataFrame:
-    poses = views.angles()[:count]
+def _first(views: Views, shown: int, row: str) -> pd.DataFrame:
+    poses = views.angles()[:shown]
     images = views.imaging.draw(views.category, views.instance, poses)
     table = pd.DataFrame(poses.round(2), columns=ANGLES)
     return table.assign(row=row, column=table.index, url=[picture(image) for image in images])

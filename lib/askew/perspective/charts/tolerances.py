@@ -59,7 +59,7 @@ def stacked(study: Study, by: str) -> alt.LayerChart:
     ends = alt.Chart(table[table.measure.isin(["innate", "total"])])
     ends = ends.encode(y=y, tooltip=[by, "measure", "mean", "sd", "repeats", "paper"])
     texts = [
-        f"φ = {tables.number(ours, '.0%')} (paper: {theirs:.0%})"
+        f"φ = {tables.number(ours, '.0%')} (paper: {tables.number(theirs, '.0%', '–')})"
         for ours, theirs in zip(means.fraction, papers.fraction, strict=True)
     ]
     labels = alt.Chart(pd.DataFrame({by: means.index, "text": texts}))
@@ -77,7 +77,7 @@ def stacked(study: Study, by: str) -> alt.LayerChart:
     return described(chart, f"{alt_text}, with the paper's values marked.", table)
 
 
-def against_sigma(study: Study) -> alt.LayerChart:
+def against_sigma(study: Study) -> alt.TopLevelMixin:
     table = tables.tolerances(study, "Network").query("measure == 'fraction'")
     table = table.assign(sigma=table.Network.map(study.cells.groupby("Network").sigma.first()))
     base = alt.Chart(table, width=400, height=260).encode(

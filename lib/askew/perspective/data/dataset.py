@@ -58,6 +58,10 @@ class Dataset(Settings):
     def prepare(self, options: Options) -> None:
         """Fetch what is missing, or say how to get it."""
 
+    def cached_files(self) -> dict[str, int]:
+        """As for a spec."""
+        return {}
+
     def load(self, split: Split, options: Options) -> Labelled:
         """The first images of the test split, however many, are a fair sample of it."""
         raise NotImplementedError

@@ -1,7 +1,6 @@
 """A folder with one subfolder of images for each class, as ImageNet is usually kept."""
 
 import hashlib
-import json
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cache, partial
@@ -11,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from askew.errors import InputError
-from askew.files import cached_array, replacing
+from askew.files import cached_array, remembered, visible_files
 from askew.orientation.views import Split
-from askew.perspective.data.dataset import VALIDATION_SHARE, Dataset, Labelled
+from askew.perspective.data.dataset import REVISION, VALIDATION_SHARE, Dataset, Labelled
 from askew.runs.options import Options, default_cache
 from askew.streams import Stream
 
@@ -70,11 +69,21 @@ class Folder(Dataset):
         parts = [self._shard(split, start, options) for start in starts]
         return Labelled(parts, [labels[start : start + SHARD] for start in starts])
 
+    def cached_files(self) -> dict[str, int]:
+        return {
+            self._file(split, start): 3 * self.image_size**2 * min(SHARD, len(files) - start)
+            for split, files in _splits(self.path).items()
+            for start in range(0, len(files), SHARD)
+        }
+
+    def _file(self, split: Split, start: int) -> str:
+        return f"images/folder-{self.digest}-{split}-{start}.npy"
+
     def _shard(self, split: Split, start: int, options: Options) -> NDArray[np.uint8]:
         from askew.perspective.data.decoding import decode  # here, to keep `--list` quick
 
         paths = [path for path, _ in _splits(self.path)[split][start : start + SHARD]]
-        file = options.cache / "images" / f"folder-{self.digest}-{split}-{start}.npy"
+        file = options.cache / self._file(split, start)
         return cached_array(file, partial(decode, paths, self.image_size), options.usable(file))
 
 
@@ -93,17 +102,11 @@ class MissingImageNet(Dataset):
 
 
 def _classes(root: Path) -> dict[str, list[Path]]:
-    """Each class's images. Hidden files and folders don't count."""
-    found = {}
-    for folder in sorted(root.glob("[!.]*/")):
-        files = [
-            file
-            for file in sorted(folder.rglob("*"))
-            if file.suffix.lower() in SUFFIXES
-            and not any(part.startswith(".") for part in file.relative_to(folder).parts)
-        ]
-        if files:
-            found[folder.name] = files
+    found: dict[str, list[Path]] = {}
+    for file in visible_files(root):
+        name, *below = file.relative_to(root).parts
+        if below and file.suffix.lower() in SUFFIXES:
+            found.setdefault(name, []).append(file)
     return found
 
 
@@ -151,23 +154,15 @@ def _splits(root: Path) -> dict[Split, Files]:
 
 
 def _content_digest(root: Path) -> str:
-    """Of every image's bytes, class and split.
-
-    Reading ImageNet takes long, so the cache keeps the digest for as long as no file is touched.
-    """
+    """Of every image's bytes, class and split. Reading ImageNet takes long, so it is kept."""
     rows = [(split, *each) for split, files in _splits(root).items() for each in files]
-    listing = hashlib.sha256()
-    for split, file, label in rows:
-        stat = file.stat()
-        facts = split, label, str(file), stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns
-        listing.update(json.dumps(facts).encode())
-    memo = default_cache() / "digests" / listing.hexdigest()
-    if not memo.exists():
+
+    def digest() -> str:
         content = hashlib.sha256()
         with ThreadPoolExecutor() as pool:
             digests = pool.map(lambda row: hashlib.sha256(row[1].read_bytes()).hexdigest(), rows)
-            for (split, _, label), digest in zip(rows, digests, strict=True):
-                content.update(f"{split} {label} {digest}".encode())
-        with replacing(memo) as draft:
-            draft.write_text(content.hexdigest())
-    return memo.read_text()
+            for (split, _, label), each in zip(rows, digests, strict=True):
+                content.update(f"{split} {label} {each}".encode())
+        return content.hexdigest()
+
+    return remembered(default_cache(), (file for _, file, _ in rows), REVISION, digest)

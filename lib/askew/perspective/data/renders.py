@@ -51,9 +51,6 @@ class Renders(Dataset):
     def training_images(self) -> int:
         return self.classes * self.views_per_instance
 
-    def prepare(self, options: Options) -> None:
-        render.require_driver()
-
     def load(self, split: Split, options: Options) -> Labelled:
         share = {"training": 1, "validation": VALIDATION_SHARE, "test": 4}[split]
         count = self.classes * max(1, self.views_per_instance // share)

@@ -1,0 +1,101 @@
+"""The commands and examples in docs/, run as they are written, at the smoke scale."""
+
+import doctest
+import re
+import shlex
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+from browser import MARKS, offline_chromium, visit
+from conftest import ROOT
+from test_datasets import write_folder
+from test_meshes import write_meshes
+
+# Users' text that must stay text.
+ODD = "=1+1 <img src=x> \"a' `b` {{ 1 }} $(c) <"
+
+
+def blocks(page, language):
+    text = (ROOT / "docs/how-to" / f"{page}.md").read_text()
+    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
+
+
+def run(command, folder, root=ROOT):
+    program, *arguments = shlex.split(command)
+    assert program == "./run"
+    scale = [] if "analyze" in arguments else ["--scale", "smoke"]
+    command = [sys.executable, root / "run_all.py", *arguments, *scale]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    """Shared, so that only the first build makes a whole site."""
+    return tmp_path_factory.mktemp("work")
+
+
+def test_your_meshes_whatever_they_are_called(folder):
+    root = write_meshes(folder / ODD / "script>", name=ODD + "#.obj")
+    look, train = (
+        each.replace("my-meshes", shlex.quote(f"{ODD}/script>"))
+        for each in blocks("meshes", "bash")
+    )
+    assert "Runs trained: 0" in run(look, folder)
+    assert "Runs trained: 5" in run(train, folder)
+    pages = folder / "_build/html/book/orientation"
+    with offline_chromium() as browser:
+        visit(browser, pages / "fig2_objects.html")
+        assert browser.execute_script(MARKS)[-1] == 6
+        visit(browser, pages / "fig3_accuracy_heatmaps.html")
+        assert f"{ODD}/script>" in browser.find_element("css selector", ".askew-rerun").text
+        printed = browser.find_element("css selector", ".askew-provenance pre").text
+        assert f"category={ODD}/script>" in shlex.split(printed) and all(
+            browser.execute_script(MARKS)
+        )
+    names = pd.read_csv(folder / "_build/html/downloads/orientation/fig2/chart7.csv").file
+    assert set(names) == {f"'{file.name}" for file in root.iterdir()}
+
+
+def test_your_images(folder):
+    write_folder(folder / "my-images")
+    assert "Runs trained: 2" in run(*blocks("images", "bash"), folder)
+    assert (
+        "a folder of images"
+        in (folder / "_build/html/book/perspective/fig1_degradation.html").read_text()
+    )
+
+
+def test_your_network(folder):
+    (code,), (timm, own) = blocks("network", "python"), blocks("network", "bash")
+    assert "Runs trained: 2" in run(timm, folder)
+    (folder / "my_net.py").write_text(code)
+    run(own, folder)
+    data = pd.read_csv(folder / "_build/html/downloads/perspective/fig2/chart1.csv")
+    assert data.Network.str.startswith("my_net:build").sum() == 4
+    (folder / "my_net.py").write_text(code.replace("ReLU", "Tanh"))
+    assert "Runs reused: 2. Runs trained: 2." in run(own.replace("./run", "./run train"), folder)
+
+
+def test_your_predictions(folder):
+    export, analyze = blocks("predictions", "bash")
+    run(export, folder)
+    views = pd.read_csv(folder / "_build/views/test.csv")
+    views.assign(correct=True).to_csv(folder / "predictions.csv")
+    assert re.search(r"OoD accuracy +1\.0000", run(analyze, folder))
+
+
+def test_a_new_chapter(clone, folder):
+    (clone / "book/beyond/learned_by_severity.py").write_text(*blocks("chapter", "python"))
+    with open(clone / "_toc.yml", "a") as contents:
+        contents.write("      - file: book/beyond/learned_by_severity\n")
+    run(*blocks("chapter", "bash"), folder, clone)
+    assert len(pd.read_csv(folder / "_build/html/downloads/beyond/learned/chart1.csv")) == 6
+
+
+def test_the_librarys_examples():
+    failed, tried = doctest.testfile(str(ROOT / "docs/api.md"), module_relative=False)
+    assert tried > 20 and not failed

@@ -1,0 +1,157 @@
+"""Folders of mesh files, as people have them."""
+
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+import trimesh
+from scipy.spatial.transform import Rotation
+
+from askew import render, shapes
+from askew.errors import InputError
+from askew.orientation import objects
+from askew.orientation.grid import Study
+from askew.orientation.setup import Condition, Setup
+from askew.page import Table
+from askew.shapes import files
+
+POSES = Rotation.random(5, random_state=0).as_matrix()
+
+
+def in_shapenets_axes(instance):
+    """One of our airplanes with +y up and its nose toward -z."""
+    x, y, z = np.moveaxis(shapes.instance("airplane", instance), 2, 0)
+    return trimesh.Trimesh(
+        **trimesh.triangles.to_kwargs(np.stack([-x, -y, z], axis=2)), process=False
+    )
+
+
+def write_meshes(root, count=6, name="#.obj"):
+    for instance in range(count):
+        file = root / name.replace("#", str(instance))
+        file.parent.mkdir(parents=True, exist_ok=True)
+        in_shapenets_axes(instance).export(file, file.suffix[1:].lower())
+    return root
+
+
+def named(path, **more):
+    objects._folder.cache_clear()
+    return objects.named(str(path), **more)
+
+
+def gap(first, second):
+    return np.abs(
+        render.render(first, POSES, 32).astype(int) - render.render(second, POSES, 32)
+    ).mean()
+
+
+@pytest.mark.parametrize("suffix", ["obj", "OFF", "ply", "Stl", "glb"])
+def test_each_format_gives_the_same_images_in_any_units_and_place(suffix, tmp_path):
+    mesh = in_shapenets_axes(3).apply_scale(2500).apply_translation([900, -40, 7])
+    mesh.faces = np.concatenate([mesh.faces[::2], mesh.faces[1::2, ::-1], mesh.faces[:9]])
+    mesh.export(file := tmp_path / f"é 1.{suffix}", suffix.lower())
+    assert gap(files.read(file), shapes.instance("airplane", 3)) < 0.05
+
+
+def test_up_and_forward_turn_a_mesh_to_rest(tmp_path):
+    mesh = in_shapenets_axes(3)
+    mesh.vertices = Rotation.from_euler("xz", [90, 90], degrees=True).apply(np.array(mesh.vertices))
+    mesh.export(file := tmp_path / "turned.ply")
+    assert gap(files.read(file, "+z", "-x"), shapes.instance("airplane", 3)) < 0.05
+    assert gap(files.read(file), shapes.instance("airplane", 3)) > 5
+    with pytest.raises(InputError, match="different axes"):
+        files.read(file, "+z", "-z")
+
+
+def test_a_scene_keeps_its_transforms(tmp_path):
+    scene, box = trimesh.Scene(), trimesh.creation.box()
+    places = [trimesh.transformations.translation_matrix(each) for each in ([0, 0, 0], [3, 1, 0])]
+    for place in places:
+        scene.add_geometry(box, transform=place)
+    scene.export(tmp_path / "scene.glb")
+    trimesh.util.concatenate([box.copy().apply_transform(each) for each in places]).export(
+        tmp_path / "flat.stl"
+    )
+    assert gap(files.read(tmp_path / "scene.glb"), files.read(tmp_path / "flat.stl")) < 0.05
+
+
+def test_quads_a_missing_material_and_modelnets_header(tmp_path, capfd):
+    corners = ["0 0 0", "2 0 0", "2 0 1", "0 0 1"]
+    obj = (
+        "# caf\xe9\nmtllib gone.mtl\nusemtl x\n"
+        + "".join(f"v {each}\n" for each in corners)
+        + "f 1 2 3 4\n"
+    )
+    (tmp_path / "a.obj").write_bytes(obj.encode("latin-1"))
+    (tmp_path / "a.off").write_text("OFF4 1 0\n" + "\n".join(corners) + "\n4 0 1 2 3\n")
+    first, second = (files.read(tmp_path / name) for name in ("a.obj", "a.off"))
+    assert len(first) == 2 and gap(first, second) == 0 and not capfd.readouterr().err
+
+
+@pytest.mark.parametrize("layout", ["#f3/models/model_normalized.obj", "train/plane_#.off"])
+def test_a_folder_is_known_by_its_shapes_and_not_its_names(layout, tmp_path):
+    root = write_meshes(tmp_path / "one", name=layout)
+    for stray in "README.txt", "._0.obj", "__MACOSX/0.obj":
+        (root / stray).parent.mkdir(exist_ok=True)
+        (root / stray).write_text("stray")
+    first = named(root)
+    moved = shutil.move(root, tmp_path / "two")
+    changed = (moved / layout.replace("#", "0")).rename(moved / ("zz" + layout[-4:]))
+    assert named(moved).to_json() == first.to_json() and first.count == 6
+    assert named(moved, up="-y").to_json() != first.to_json()
+    in_shapenets_axes(40).export(changed)
+    assert named(moved).to_json() != first.to_json()
+
+
+def test_all_files_that_cannot_be_used_are_named_at_once(tmp_path, monkeypatch):
+    root = write_meshes(tmp_path)
+    (root / "empty.stl").touch()
+    (root / "points.obj").write_text("v 0 0 0\nv 1 1 1\n")
+    (root / "flat.obj").write_text("v 0 0 0\nv 1 1 1\nv 2 2 2\nf 1 2 3\n")
+    (root / "text.glb").write_text("not a mesh at all, only some words")
+    trimesh.creation.icosphere(4).export(root / "fine.ply")
+    monkeypatch.setattr(files, "MOST_TRIANGLES", 5000)
+    with pytest.raises(InputError) as error:
+        named(root)
+    lines = str(error.value).splitlines()
+    assert [line.split(" can't")[0].rpartition("/")[2] for line in lines] == [
+        "empty.stl",
+        "fine.ply",
+        "flat.obj",
+        "points.obj",
+        "text.glb",
+    ]
+    assert "5,120 triangles" in lines[1] and "has an area" in lines[2] and "no faces" in lines[3]
+
+
+def test_duplicates_are_warned_of_and_the_rest_pose_is_shown(tmp_path, options, capsys):
+    root = write_meshes(tmp_path / "meshes")
+    in_shapenets_axes(2).apply_scale(3).export(root / "copy.stl")
+    with pytest.warns(UserWarning, match="look the same") as warned:
+        named(root).prepare(options)
+    assert len(warned) == 1 and all(
+        name in str(warned[0].message) for name in ("2.obj", "copy.stl")
+    )
+    assert str(next(options.cache.glob("sheets/*.png"))) in capsys.readouterr().err
+
+
+def test_other_numbers_of_instances(tmp_path, monkeypatch):
+    root = str(write_meshes(tmp_path, 12))
+    study = Study(Setup("smoke"), [Condition(category=root)])
+    assert [cell.fully_seen for cell in study.cells] == [2, 5, 8, 10]
+    run = study.predictions[-1].run
+    assert sorted(run.tested_instances + run.fully_seen_instances) == list(range(12))
+    with pytest.raises(InputError, match="from 1 to 10, not 11"):
+        Setup("smoke").run(Condition(category=root), 11)
+    assert named(root, instances=7).count == 7
+    with pytest.raises(InputError, match="has 12 .* and 13 are needed"):
+        named(root, instances=13)
+
+
+def test_no_text_is_a_formula_in_a_download():
+    texts = ["=1+1", "+A1", "-A1", "@x", " =2", "-0.5", "a=b"]
+    csv = Table(pd.DataFrame({"text": texts, "number": -1}))._repr_mimebundle_()["text/csv"]
+    assert csv.splitlines()[1:] == [
+        f"{each},-1" for each in [*("'" + each for each in texts[:5]), *texts[5:]]
+    ]
