@@ -46,7 +46,7 @@ def installed(tmp_path_factory):
         cwd=ROOT,
         check=True,
     )
-    venv.create(folder)
+    venv.create(folder, symlinks=True)
     (packages,) = folder.glob("lib/*/site-packages")
     pip = [sys.executable, "-m", "pip", "--python", folder / "bin/python", "install", "--quiet"]
     subprocess.run([*pip, "--no-index", "--no-deps", *folder.glob("*.whl")], check=True)

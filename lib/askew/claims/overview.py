@@ -16,6 +16,7 @@ from askew.publish.chapters import chapters
 Entry = dict[str, Any]
 
 FILE = "claims.json"
+KEYS = "id", "chapter", "claim", "paper", "ours", "n", "scale", "verdict"
 
 
 def read(folder: Path) -> list[Entry]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from nbformat import NotebookNode
 
-from askew.claims.overview import Entry
+from askew.claims.overview import KEYS, Entry
 from askew.media import CLAIMS, TABLE, VEGA_LITE
 
 
@@ -38,7 +38,7 @@ def data(notebook: NotebookNode) -> dict[str, str]:
 
 def claims(notebook: NotebookNode, chapter: str) -> list[Entry]:
     return [
-        {"id": entry["id"], "chapter": chapter, **entry}
+        {key: (entry | {"chapter": chapter})[key] for key in KEYS}
         for cell in notebook.cells
         for display in displays(cell)
         for entry in display.get(CLAIMS, {}).get("claims", [])

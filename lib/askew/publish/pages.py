@@ -1,6 +1,7 @@
 """From an executed notebook to the one that Jupyter Book turns into a page."""
 
 import copy
+import json
 import re
 from typing import Any
 
@@ -15,7 +16,10 @@ from askew.publish.markup import chart_html
 
 def downloads(chapter: Chapter, notebook: NotebookNode) -> dict[str, str]:
     """The files that the page links to, by their path in the site."""
-    files = outputs.data(notebook) | {f"{chapter.file.stem}.ipynb": nbformat.writes(notebook)}
+    name, text = f"{chapter.file.stem}.ipynb", nbformat.writes(notebook)
+    # The script is for static/downloads.js.
+    script = f"askewSaveText({json.dumps(name)}, {json.dumps(text)});"
+    files = outputs.data(notebook) | {name: text, f"{name}.js": script}
     return {f"downloads/{chapter.id}/{name}": text for name, text in files.items()}
 
 

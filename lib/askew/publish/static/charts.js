@@ -2,10 +2,7 @@
 const SMALLEST_SCALE = 0.6; // a chart that would shrink further scrolls sideways
 
 async function save(view, name) {
-  const link = document.createElement("a");
-  link.download = name;
-  link.href = name.endsWith(".png") ? await view.toImageURL("png", 2) : await view.toImageURL("svg");
-  link.click();
+  askewSave(name, await (name.endsWith(".png") ? view.toImageURL("png", 2) : view.toImageURL("svg")));
 }
 
 window.addEventListener("DOMContentLoaded", () => {
