@@ -85,12 +85,14 @@ def test_a_network_learns_on_each_device(name, mixed):
 @pytest.mark.parametrize("architecture", get_args(Network))
 def test_each_architecture_takes_a_step_and_shows_its_neurons(architecture):
     data = noisy_bars(2)
-    model, curve = train(replace(RECIPE, architecture=architecture), data)
+    # These start with layers of zeros, which only a second step gets past.
+    steps = 2 if "resnet50" in architecture or "mixer" in architecture else 1
+    model, curve = train(replace(RECIPE, architecture=architecture, epochs=steps), data)
     start = models.build(architecture, classes=2, image_size=32)
     changed = [
         not torch.equal(*pair) for pair in zip(model.parameters(), start.parameters(), strict=True)
     ]
-    assert np.mean(changed) > 0.95 and len(curve["loss"]) == 1
+    assert np.mean(changed) > 0.95 and len(curve["loss"]) == steps
     models.restore(start, models.save(model))
     head = [each for each in start.modules() if isinstance(each, torch.nn.Linear)][-1]
     scores = head(inference.penultimate(start, data, 3))

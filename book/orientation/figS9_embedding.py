@@ -26,7 +26,7 @@ from askew.orientation.setup import Condition, Setup
 
 setup = Setup(scale, random_seed, repeats, epochs=epochs, cubelets=cubelets)
 study = grid.Study(setup, [Condition()], [40], silhouette_axis=silhouette_axis)
-network = study.predictions[-1]
+network = study.predictions[0]
 embedding = Embedding(predictions=network, points_per_instance=points_per_instance)
 runs = [embedding, study.fit(network)]
 

@@ -9,6 +9,7 @@ from typing import Any, get_args
 
 from askew.claims.claim import badge
 from askew.claims.findings import Verdict
+from askew.errors import AskewError
 from askew.files import book_root
 from askew.media import OVERVIEW
 from askew.publish.chapters import chapters
@@ -21,7 +22,12 @@ KEYS = "id", "chapter", "claim", "paper", "ours", "n", "scale", "verdict"
 
 def read(folder: Path) -> list[Entry]:
     file = folder / FILE
-    return list(json.loads(file.read_bytes())) if file.exists() else []
+    if not file.exists():
+        return []
+    try:
+        return [{key: entry[key] for key in KEYS} for entry in json.loads(file.read_bytes())]
+    except (ValueError, LookupError, TypeError) as error:
+        raise AskewError(f"{file} is damaged ({error!r}). Restore it, or delete it.") from error
 
 
 def write(entries: Sequence[Entry], file: Path) -> None:

@@ -22,7 +22,7 @@ def folder(results: Path, chapter: str) -> Path:
 
 def read(results: Path, chapter: str) -> dict[str, str]:
     return {
-        file.name: file.read_text(encoding="utf-8")
+        file.name: file.read_text(encoding="utf-8", errors="replace")
         for file in sorted(folder(results, chapter).glob("*.csv"))
     }
 
