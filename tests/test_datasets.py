@@ -129,7 +129,7 @@ def test_a_damaged_system_copy_is_named(server, options):
 
 def test_the_paper_scale_lists_without_imagenet_and_does_not_train(tmp_path, capsys):
     arguments = ["--scale", "paper", "--only", "perspective/table3", "--cache", str(tmp_path)]
-    assert main(["--list", *arguments]) == 0 and main(["train", *arguments]) == 2
+    assert main(["--list", *arguments]) == 0 and main(["train", "--yes", *arguments]) == 2
     assert "-p dataset=DIR" in capsys.readouterr().err
 
 

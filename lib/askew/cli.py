@@ -11,6 +11,7 @@ from typing import get_args
 from askew import commands
 from askew.errors import AskewError
 from askew.orientation.seeds import SEEDS
+from askew.runs.cache import Part
 from askew.runs.options import Device, default_cache
 from askew.scales import Scale
 
@@ -24,6 +25,7 @@ commands:
   verify    check the published figures; see verify --help
   analyze   the orientation analysis on your own predictions; see analyze --help
   views     write the test views as images, for your own model; see views --help
+  cache     show the cache's size, and prune it; see cache --help
   test      run the tests; further arguments go to pytest
 """
 
@@ -57,6 +59,7 @@ def _parser() -> argparse.ArgumentParser:
         help="set a parameter; may be repeated",
     )
     add("--list", action="store_true", help="show the chapters and their parameters")
+    add("--plan", action="store_true", help="show what would be trained, and about how long")
     add("--fresh", action="store_true", help="ignore earlier runs: render and train everything")
     add(
         "--out",
@@ -72,14 +75,33 @@ def _parser() -> argparse.ArgumentParser:
 def _add_machine(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--device", choices=get_args(Device), default="auto", help="where to train (default: auto)")
+    add("--yes", action="store_true", help="don't ask before training for over an hour")
     add("--jobs", type=int, metavar="N", help="runs at once (default: what the machine holds)")
-    add(
+    _add_cache(parser)
+
+
+def _add_cache(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
         "--cache",
         type=Path,
         default=default_cache(),
         metavar="DIR",
         help="for images, weights and records (default: %(default)s)",
     )
+
+
+def _cache_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="askew cache", description="Show the cache's size, and prune it.", allow_abbrev=False
+    )
+    parser.add_argument(
+        "--prune",
+        nargs="+",
+        choices=get_args(Part),
+        help="remove these; images are soon made again, and the others only by training",
+    )
+    _add_cache(parser)
+    return parser
 
 
 def _verify_parser() -> argparse.ArgumentParser:
@@ -123,7 +145,7 @@ def _views_parser() -> argparse.ArgumentParser:
         metavar="DIR",
         help="for views/ (default: _build)",
     )
-    add("--cache", type=Path, default=default_cache(), metavar="DIR", help="(default: %(default)s)")
+    _add_cache(parser)
     return parser
 
 
@@ -166,11 +188,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return 0
         if arguments[:1] == ["verify"]:
             command, given = commands.verify, _verify_parser().parse_intermixed_args(arguments[1:])
+        elif arguments[:1] == ["cache"]:
+            command, given = commands.show_cache, _cache_parser().parse_args(arguments[1:])
         elif arguments[:1] == ["views"]:
             command, given = commands.views, _views_parser().parse_args(arguments[1:])
         else:
             given = _parser().parse_args(arguments)
-            command = commands.show_list if given.list else COMMANDS[given.command]
+            command = commands.show_plan if given.plan else COMMANDS[given.command]
+            command = commands.show_list if given.list else command
         # Building a spec for a user's folder keeps the folder's digest in the cache.
         os.environ["ASKEW_CACHE"] = str(given.cache.expanduser().resolve())
         command(given)
@@ -180,6 +205,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(f"askew: {error}", file=sys.stderr)
         return getattr(error, "exit_status", 1)
     except KeyboardInterrupt:
-        print("askew: Stopped. Finished runs are kept in the cache.", file=sys.stderr)
+        print(
+            "askew: Stopped. To go on, give the same command again, without --fresh.",
+            file=sys.stderr,
+        )
         return 130
     return 0

@@ -19,13 +19,30 @@ from askew.orientation.cube import Cube, Cubelets
 from askew.orientation.seeds import SEEDS
 from askew.publish.chapters import Chapter, chapters, unknown
 from askew.publish.parameters import Values, assign, listing
-from askew.runs import local, publishing
+from askew.runs import cache, local, plan, publishing
 from askew.runs.options import Options
 from askew.runs.spec import Run, Spec
 
 
 def show_list(given: Namespace) -> None:
     print("\n\n".join(listing(chapter, values) for chapter, values in _chosen(given).items()))
+
+
+def show_plan(given: Namespace) -> None:
+    from askew.runs import devices
+
+    specs, options = _specs(_chosen(given)), _options(given)
+    print(plan.describe(specs, options))
+    print(f"Device: {devices.describe(devices.choose(options.device))}.")
+
+
+def show_cache(given: Namespace) -> None:
+    folder = given.cache.expanduser().resolve()
+    if given.prune:
+        print(f"Freed {cache.prune(folder, given.prune) / 1e6:,.1f} MB.")
+    print(f"{folder} holds:")
+    for name, files in cache.contents(folder).items():
+        print(f"  {name:22}{cache.size(files) / 1e6:12,.1f} MB")
 
 
 def train(given: Namespace) -> None:
@@ -140,13 +157,15 @@ def _specs(chosen: Mapping[Chapter, Values]) -> list[Spec]:
 
 def _options(given: Namespace) -> Options:
     jobs = checked("--jobs", given.jobs, Count | None)
-    cache = _folder("--cache", given.cache)
+    folder = _folder("--cache", given.cache)
     since = None
     if given.fresh:
         # The file system's clock, which may not be this machine's.
-        with NamedTemporaryFile(dir=cache) as stamp:
+        with NamedTemporaryFile(dir=folder) as stamp:
             since = Path(stamp.name).stat().st_mtime_ns
-    return Options(cache=cache, device=given.device, jobs=jobs, fresh_since=since)
+    return Options(
+        cache=folder, device=given.device, jobs=jobs, ask=not given.yes, fresh_since=since
+    )
 
 
 def _folder(flag: str, path: Path) -> Path:

@@ -60,6 +60,7 @@ def train(run: Training, job: Job) -> Outcome:
         precision=dtype,
         augment=in_plane if run.rotate or run.jitter else None,
         report=job.report,
+        checkpoint=job.checkpoint,
     )
     provenance = {
         "training_seconds": round(time.perf_counter() - start, 1),

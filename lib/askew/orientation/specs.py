@@ -11,6 +11,7 @@ from askew.orientation import objects
 from askew.orientation.objects import Meshes, Objects
 from askew.orientation.seeds import Seed
 from askew.orientation.views import Imaging, Split, Views
+from askew.runs.options import Options
 from askew.runs.spec import Input, Run, Spec, optional
 from askew.shapes import INSTANCES, Category
 from askew.streams import Stream
@@ -133,6 +134,9 @@ class Training(Run):
 
     def cached_files(self) -> dict[str, int]:
         return {each.file: each.bytes for each in self.training_views() + self.validation_views()}
+
+    def seconds(self, options: Options) -> float:
+        return self.recipe.seconds(self.samples(), self.imaging.image_size, 1, options.device)
 
     def memory(self) -> int:
         """The process itself, its images twice over, and a generous guess at activations."""

@@ -66,6 +66,7 @@ def train(run: Training, job: Job) -> Outcome:
         precision=dtype,
         augment=augmentation(run),
         report=job.report,
+        checkpoint=job.checkpoint,
     )
     provenance = {
         "training_seconds": round(time.perf_counter() - start, 1),

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from askew.allowed import Index, Range
 from askew.perspective.data.dataset import Dataset
 from askew.perspective.geometry import DISTORTIONS, Camera, Distortion, Offset, Severity
+from askew.runs.options import Options
 from askew.runs.spec import Input, Run, Spec, optional
 from askew.training.architectures import check_image_size
 from askew.training.recipe import Recipe
@@ -59,6 +60,11 @@ class Training(Run):
 
     def cached_files(self) -> dict[str, int]:
         return self.dataset.cached_files()
+
+    def seconds(self, options: Options) -> float:
+        return self.recipe.seconds(
+            self.samples(), self.dataset.image_size, self.dataset.channels, options.device
+        )
 
     def memory(self) -> int:
         """The process itself, its images unless they are too many, and a guess at activations."""

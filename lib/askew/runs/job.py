@@ -4,7 +4,8 @@ import os
 import pkgutil
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 from askew.runs import provenance
@@ -26,6 +27,7 @@ class Job:
     sources: dict[Spec, Record] = field(default_factory=dict)
     # Takes the samples trained so far and a few words on what is going on.
     report: Callable[[int, str], None] = _ignore
+    checkpoint: Path | None = None  # where a run keeps its state as it trains
 
 
 def outcome(spec: Spec, job: Job) -> Outcome:
@@ -37,14 +39,21 @@ def make(spec: Spec, job: Job, code: dict[str, Any]) -> None:
     """Do the work and leave its record in the cache. `code` is from `provenance.of_code`."""
     start, cpu_start = time.perf_counter(), time.process_time()
     os.environ["ASKEW_CACHE"] = str(job.options.cache)  # where pretrained weights go
-    made = outcome(spec, job)
+    # What edited code has trained is never carried on under a clean commit's name.
+    edited = "-edited" * code["uncommitted_edits"]
+    checkpoint = job.options.cache / "checkpoints" / f"{spec.name}{edited}.pt"
+    if not (resumed := job.options.usable(checkpoint)):
+        checkpoint.unlink(missing_ok=True)
+    made = outcome(spec, replace(job, checkpoint=checkpoint))
     made.provenance = {
         **code,
         **provenance.of_process(),
         **({"scale": spec.scale} if isinstance(spec, Run) else {}),
         "seconds": round(time.perf_counter() - start, 1),
         "cpu_seconds": round(time.process_time() - cpu_start, 1),
+        **({"resumed": True} if resumed else {}),  # then the seconds are those since
         **made.provenance,
     }
     sources = {source.name: record.checksum for source, record in job.sources.items()}
     Record.write(cached_folder(spec, job.options), spec, sources, made)
+    checkpoint.unlink(missing_ok=True)

@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 
 from askew.errors import AskewError
-from askew.runs import provenance, room, store
+from askew.runs import plan, provenance, room, store
 from askew.runs.job import Job
 from askew.runs.options import Options
 from askew.runs.progress import Progress
@@ -44,9 +44,11 @@ def complete(specs: Sequence[Spec], options: Options) -> Summary:
         return summary
 
     room.check(missing, options)
+    if options.ask:
+        plan.confirm(missing, options)
     for source in dict.fromkeys(each for spec in missing for each in spec.inputs()):
         source.prepare(options)
-    jobs = options.jobs or _capacity(missing, options)
+    jobs = room.jobs(missing, options)
     # Taken once, before the workers import the code, which may be edited while they run.
     code = {paths: provenance.of_code(paths) for paths in {spec.code for spec in ordered}}
     with closing(Progress(missing)) as progress, closing(Workers()) as workers:
@@ -85,14 +87,6 @@ def load(specs: Sequence[Spec]) -> dict[Spec, Record]:
         return found
     complete(specs, options).raise_failures()
     return store.find(specs, options)
-
-
-def _capacity(missing: Sequence[Spec], options: Options) -> int:
-    from askew.runs import devices  # here, so that reading records imports no torch
-
-    runs = [spec for spec in with_sources(missing) if isinstance(spec, Run)]
-    memory = max((run.memory() for run in runs), default=2**30)
-    return devices.capacity(devices.choose(options.device), memory)
 
 
 def _warn_if_stale(found: dict[Spec, Record]) -> None:

@@ -30,6 +30,7 @@ class Options:
     results: Path = field(default_factory=lambda: book_root() / "results")
     device: Device = "auto"
     jobs: int | None = None  # None: as many as the machine can hold
+    ask: bool = False  # before training that will take long
     fresh_since: int | None = None  # with --fresh, the file time at which the command began
 
     def usable(self, path: Path) -> bool:
@@ -45,7 +46,7 @@ class Options:
 
     def to_environment(self) -> dict[str, str]:
         """The variable through which a chapter's kernel inherits these options."""
-        return {_VARIABLE: json.dumps(asdict(self), default=str)}
+        return {_VARIABLE: json.dumps(asdict(replace(self, ask=False)), default=str)}
 
     @classmethod
     def from_environment(cls) -> "Options | None":

@@ -1,4 +1,4 @@
-"""Refusing work that can't fit in memory or on disk, before any of it starts."""
+"""How much work fits at once, and refusing what can't fit in memory or on disk at all."""
 
 import resource
 import shutil
@@ -8,7 +8,7 @@ import psutil
 
 from askew.errors import InputError
 from askew.runs.options import Options
-from askew.runs.spec import Spec
+from askew.runs.spec import Run, Spec, with_sources
 
 
 def check(specs: Sequence[Spec], options: Options) -> None:
@@ -18,20 +18,35 @@ def check(specs: Sequence[Spec], options: Options) -> None:
     hungriest = max(specs, key=lambda spec: spec.least_memory())
     if hungriest.least_memory() > memory:
         raise InputError(
-            f"{hungriest.label} needs at least {_gigabytes(hungriest.least_memory())} of memory, "
-            f"and there are {_gigabytes(memory)}. "
+            f"{hungriest.label} needs at least {gigabytes(hungriest.least_memory())} of memory, "
+            f"and there are {gigabytes(memory)}. "
             "Lower batch_size, image_size or the number of images."
         )
-    files = {name: size for spec in specs for name, size in spec.cached_files().items()}
-    needed = sum(size for name, size in files.items() if not (options.cache / name).exists())
+    needed = disk(specs, options)
     existing = next(folder for folder in (options.cache, *options.cache.parents) if folder.exists())
     if needed > (free := shutil.disk_usage(existing).free):
         raise InputError(
-            f"The images need {_gigabytes(needed)} in {options.cache}, which has "
-            f"{_gigabytes(free)} free. Choose another --cache, or lower image_size or the number "
+            f"The images need {gigabytes(needed)} in {options.cache}, which has "
+            f"{gigabytes(free)} free. Choose another --cache, or lower image_size or the number "
             "of images."
         )
 
 
-def _gigabytes(count: int) -> str:
+def disk(specs: Sequence[Spec], options: Options) -> int:
+    """The bytes of the images that the cache still lacks."""
+    files = {name: size for spec in specs for name, size in spec.cached_files().items()}
+    return sum(size for name, size in files.items() if not (options.cache / name).exists())
+
+
+def jobs(specs: Sequence[Spec], options: Options) -> int:
+    if options.jobs:
+        return options.jobs
+    from askew.runs import devices  # here, so that reading records imports no torch
+
+    runs = [spec for spec in with_sources(specs) if isinstance(spec, Run)]
+    memory = max((run.memory() for run in runs), default=2**30)
+    return devices.capacity(devices.choose(options.device), memory)
+
+
+def gigabytes(count: int) -> str:
     return f"{count / 1e9:,.1f} GB"

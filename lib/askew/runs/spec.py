@@ -121,6 +121,10 @@ class Run(Spec):
         """How many images the training is planned to go through, for the progress bar."""
         raise NotImplementedError
 
+    def seconds(self, options: Options) -> float:
+        """About how long the training takes, from a short measurement on the device."""
+        raise NotImplementedError
+
     def memory(self) -> int:
         """About how many bytes the training needs, for choosing how many run at once."""
         raise NotImplementedError

@@ -2,12 +2,15 @@
 
 import math
 from collections.abc import Callable
+from pathlib import Path
+from typing import Any
 
 import torch
 from torch import nn
 
 from askew.errors import AskewError
 from askew.streams import Stream
+from askew.training.checkpoint import Checkpoint
 from askew.training.images import Images
 from askew.training.inference import logits
 from askew.training.recipe import Recipe
@@ -28,10 +31,12 @@ def train(
     precision: torch.dtype,
     augment: Augment | None = None,
     report: Callable[[int, str], None] = lambda samples, activity: None,
+    checkpoint: Path | None = None,
 ) -> dict[str, list[float]]:
     """Train the model in place and return its learning curve, with one value per epoch.
 
-    Batches and augmentation depend on `key` and the step, and on nothing else.
+    Batches and augmentation depend on `key` and the step, and on nothing else. So a training that
+    resumes from its `checkpoint` file goes on as if it had never stopped.
     """
     device = training.device
     batch_size = min(recipe.batch_size, len(training))
@@ -45,14 +50,28 @@ def train(
     scaler = torch.amp.GradScaler(enabled=precision == torch.float16)
     losses: list[float] = []
     accuracies: list[float] = []
+    total, done = torch.zeros((), device=device), 0  # this epoch's loss so far; all steps so far
+
+    parts: dict[str, Any] = {
+        "model": model,
+        "optimiser": optimiser,
+        "schedule": schedule,
+        "scaler": scaler,
+    }
+    saver = Checkpoint(checkpoint)
+    if state := saver.load():
+        for name, part in parts.items():
+            part.load_state_dict(state[name])
+        losses, accuracies, total, done = state["progress"]
+        total = total.to(device)
+        torch.set_rng_state(state["random"])  # for a network with dropout
 
     while not recipe.is_finished(accuracies):
         epoch = len(accuracies)
         shuffled = torch.from_numpy(Stream(*key, "batches", epoch).permutation(len(training)))
         batches = shuffled[: steps * batch_size].view(steps, batch_size).to(device)
-        total = torch.zeros((), device=device)
         model.train()
-        for step, indices in enumerate(batches, start=epoch * steps):
+        for step, indices in enumerate(batches[done - epoch * steps :], start=done):
             images = training.take(indices)
             if augment:
                 images = augment(images, Stream(*key, "augmentation", step))
@@ -64,9 +83,17 @@ def train(
             scaler.update()
             schedule.step()
             total += loss.detach()
-            report((step + 1) * batch_size, f"epoch {epoch + 1}")
+            done = step + 1
+            if saver.is_due and total.isfinite():
+                rest = {
+                    "progress": [losses, accuracies, total, done],
+                    "random": torch.get_rng_state(),
+                }
+                saver.save({name: part.state_dict() for name, part in parts.items()} | rest)
+            report(done * batch_size, f"epoch {epoch + 1}")
 
         losses.append(total.item() / steps)
+        total.zero_()
         if not math.isfinite(losses[-1]):
             raise AskewError(
                 f"The loss became {losses[-1]} in epoch {epoch + 1}. Lower learning_rate."

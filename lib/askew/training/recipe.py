@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
 from askew.allowed import Amount, Count, Index, Range
+from askew.runs.options import Device
 from askew.runs.spec import Settings, optional
 from askew.training import REVISION
 from askew.training.architectures import TITLES, AnyNetwork
@@ -37,6 +38,13 @@ class Recipe(Settings):
 
         digest = outside.check(self.architecture, image_size, channels, self.pretrained)
         return replace(self, source_sha256=digest)
+
+    def seconds(self, samples: int, image_size: int, channels: int, device: Device) -> float:
+        from askew.training.speed import images_per_second
+
+        return samples / images_per_second(
+            self.architecture, image_size, channels, self.batch_size, device
+        )
 
     def least_memory(self, image_size: int, images: int) -> int:
         """The bytes of one batch's first layers, and of the order in which images are drawn."""

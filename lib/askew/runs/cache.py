@@ -1,0 +1,45 @@
+"""The cache's size, and pruning it. Only files with names that askew gives are ever removed."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal, get_args
+
+Part = Literal["images", "checkpoints", "records"]
+
+_HASH = "[0-9a-f]{16}"
+_OURS: dict[Part, str] = {
+    "images": rf"images/\w+-{_HASH}(-[a-z]+-\d+)?\.npy|sheets/{_HASH}\.png|digests/[0-9a-f]{{64}}",
+    "checkpoints": rf"checkpoints/[a-z]+-{_HASH}(-edited)?\.pt",
+    "records": rf"records/[a-z]+-{_HASH}/(record\.json|arrays\.npz|weights\.safetensors)",
+}
+OTHER = "downloads and others"
+
+
+def contents(cache: Path) -> dict[str, list[Path]]:
+    found: dict[str, list[Path]] = {name: [] for name in (*get_args(Part), OTHER)}
+    for file in cache.rglob("*"):
+        if file.is_file() and not file.is_symlink():
+            # What a killed command was writing counts as that which it would have become.
+            name = re.sub(r"(?<=/)\.unfinished-\w+/", "", file.relative_to(cache).as_posix())
+            part = next((part for part, ours in _OURS.items() if re.fullmatch(ours, name)), OTHER)
+            found[part].append(file)
+    return found
+
+
+def size(files: Iterable[Path]) -> int:
+    return sum(file.stat().st_size for file in files)
+
+
+def prune(cache: Path, parts: Iterable[Part]) -> int:
+    """Returns the bytes that it freed."""
+    found = contents(cache)
+    files = [file for part in set(parts) for file in found[part]]
+    freed = size(files)
+    for file in files:
+        file.unlink()
+        for folder in file.relative_to(cache).parents[:-1]:
+            with suppress(OSError):  # it holds something else
+                (cache / folder).rmdir()
+    return freed

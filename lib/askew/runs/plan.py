@@ -1,0 +1,71 @@
+"""What a command would have to train, about how long that takes, and asking before it is long."""
+
+import sys
+from collections import Counter
+from collections.abc import Sequence
+
+from askew.errors import InputError
+from askew.runs import room, store
+from askew.runs.options import Options
+from askew.runs.spec import Run, Spec, with_sources
+
+ASK_ABOVE = 3600  # seconds
+# Up to this many training images in all, measuring would take about as long as the work.
+_FEW_SAMPLES = 100_000
+
+
+def describe(specs: Sequence[Spec], options: Options) -> str:
+    ordered, found = with_sources(specs), store.find(specs, options)
+    missing = [spec for spec in ordered if spec not in found]
+    lines, counts = [], Counter[str]()
+    for run in (spec for spec in ordered if isinstance(spec, Run)):
+        state, cost = "to train", ""
+        if run in found:
+            state = "published" if found[run].folder.is_relative_to(options.results) else "cached"
+        else:
+            cost = f"  ({duration(run.seconds(options))})"
+        counts[state] += 1
+        lines.append(f"{state:10} {run.name}  {run.label}{cost}")
+    lines.append(
+        ", ".join(f"{counts[state]} {state}" for state in ("published", "cached", "to train")) + "."
+    )
+    if runs := [spec for spec in missing if isinstance(spec, Run)]:
+        jobs = min(len(runs), room.jobs(missing, options))
+        lines += [
+            f"Time: about {duration(seconds(missing, options))} of training, {jobs} at a "
+            "time. Rendering, decoding and evaluations come on top.",
+            f"Memory: up to about {room.gigabytes(max(run.memory() for run in runs))} a run.",
+            f"Disk: {room.gigabytes(room.disk(missing, options))} of new images in {options.cache}.",
+        ]
+    return "\n".join(lines)
+
+
+def seconds(missing: Sequence[Spec], options: Options) -> float:
+    """On a CPU, runs at once each have a core. On a GPU, we count on no gain from them."""
+    from askew.runs import devices
+
+    times = [spec.seconds(options) for spec in missing if isinstance(spec, Run)]
+    jobs = room.jobs(missing, options) if devices.choose(options.device).type == "cpu" else 1
+    return max([sum(times) / jobs, *times])
+
+
+def confirm(missing: Sequence[Spec], options: Options) -> None:
+    runs = [spec for spec in missing if isinstance(spec, Run)]
+    if (
+        sum(run.samples() for run in runs) <= _FEW_SAMPLES
+        or (total := seconds(missing, options)) <= ASK_ABOVE
+    ):
+        return
+    cost = f"Training {len(runs)} run{'s' * (len(runs) > 1)} will take about {duration(total)}."
+    if not sys.stdin.isatty():
+        raise InputError(f"{cost} Add --yes to go ahead.")
+    print(f"{cost} Go ahead? [y/N] ", end="", file=sys.stderr, flush=True)
+    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+        raise InputError("Nothing was trained.")
+
+
+def duration(seconds: float) -> str:
+    for unit, length in ("days", 86400), ("hours", 3600), ("minutes", 60):
+        if seconds >= 2 * length:
+            return f"{seconds / length:,.0f} {unit}"
+    return f"{seconds:.0f} s"
