@@ -1,6 +1,7 @@
 """A chapter's claims, as it shows them and as `claims.json` lists them."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, replace
 from html import escape
 from typing import Any
@@ -63,13 +64,20 @@ def badge(verdict: Verdict) -> str:
     return f'<span class="askew-verdict" data-verdict="{verdict}">{sign} {verdict}</span>'
 
 
+def _counted(finding: Finding) -> list[str]:
+    """A sentence on how the cases split, if they do."""
+    counts = Counter(case.verdict for case in finding.cases)
+    split = ", ".join(f"{verdict} {count}" for verdict, count in counts.most_common())
+    return [f"Of its {len(finding.cases)} cases: {split}."] * (len(counts) > 1)
+
+
 def _card(claim: Claim) -> str:
     finding = claim.finding
     facts = {
         "Paper": "; ".join(filter(None, [claim.place, claim.paper])),
         "Test": re.sub(r"^[a-z](?=[a-z])", lambda first: first[0].upper(), finding.test) + ".",
         "Ours": finding.ours,
-        "Note": " ".join(finding.notes),
+        "Note": " ".join([*_counted(finding), *finding.notes]),
     }
     listed = "".join(
         f"<dt>{name}</dt><dd>{escape(text)}</dd>" for name, text in facts.items() if text

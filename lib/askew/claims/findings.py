@@ -27,6 +27,7 @@ class Finding:
     ours: str = ""  # what was measured, in brief
     cases: Sequence[Case] = ()
     notes: Sequence[str] = ()
+    parts: Sequence["Finding"] = ()  # see `every`
 
     @property
     def repeats(self) -> int:
@@ -88,10 +89,12 @@ class Measure:
 
 def every(*findings: Finding) -> Finding:
     """A claim with several parts. It is not run while any part is not."""
-    verdicts = [each.verdict for each in findings]
+    parts = [part for each in findings for part in each.parts or [each]]
+    verdicts = [each.verdict for each in parts]
     verdict = "not run" if "not run" in verdicts else _worst(verdicts)
-    joined = _joined({f"part {number}": each for number, each in enumerate(findings, 1)})
-    return replace(joined, verdict=verdict, test="; and ".join(each.test for each in findings))
+    numbered = {f"part {number}": each for number, each in enumerate(parts, 1)}
+    test = "; ".join(f"{name}: {each.test}" for name, each in numbered.items())
+    return replace(_joined(numbered), verdict=verdict, test=test, parts=parts)
 
 
 def under_readings(readings: Mapping[str, Finding]) -> Finding:

@@ -35,7 +35,7 @@ def describe(specs: Sequence[Spec], options: Options) -> str:
             f"Time: about {duration(seconds(missing, options))} of training, {jobs} at a "
             "time. Rendering, decoding and evaluations come on top.",
             f"Memory: up to about {room.gigabytes(max(run.memory() for run in runs))} a run.",
-            f"Disk: {room.gigabytes(room.disk(missing, options))} of new images in {options.cache}.",
+            f"Disk: {room.gigabytes(room.disk(missing, options))} of new images in the cache.",
         ]
     return "\n".join(lines)
 

@@ -121,7 +121,7 @@ def fraction_heatmap(study: Study) -> alt.TopLevelMixin:
         tooltip=["Network", "Distortion", "mean", "sd", "repeats"],
     )
     scale = alt.Scale(domain=[0, 0.5, 1], range=list(colours.LEARNED_RAMP), clamp=True)
-    light = alt.when(alt.datum.mean > 0.65).then(alt.value("white")).otherwise(alt.value("black"))
+    light = alt.when(alt.datum.mean > 0.6).then(alt.value("white")).otherwise(alt.value("black"))
     chart = alt.layer(
         base.mark_rect().encode(fill=alt.Fill("mean:Q", title="φ", scale=scale)),
         base.mark_text().encode(text="text:N", color=light),
