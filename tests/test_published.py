@@ -112,4 +112,5 @@ def test_the_tolerances_for_retraining_follow_the_spread_of_repeats():
             groups[name][replace(spec.run, repeat=0)].append(value)
     for name, tolerance in metrics.RETRAINING.items():
         spread = Spread.pooled(groups[name].values()).sd
-        assert tolerance == pytest.approx(3 * 2**0.5 * spread, rel=0.3), name
+        factor = 3 * 2**0.5 if "distorted" in name else 2
+        assert tolerance == pytest.approx(factor * spread, rel=0.3), name

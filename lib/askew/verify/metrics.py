@@ -13,13 +13,13 @@ from askew.runs.spec import Spec
 
 Test = Predictions | Answers
 
-# For a training on another device or software. Each is about 3√2 times the pooled standard
-# deviation of the published repeats: three of a difference between two runs. A test checks that.
+# For a training on another device or software. They follow the pooled standard deviation of the
+# published repeats, as docs/verifying.md explains and a test checks.
 RETRAINING = {
     "fully-seen accuracy": 0.01,
     "OoD accuracy": 0.1,
-    "undistorted accuracy": 0.02,
-    "distorted accuracy": 0.03,
+    "undistorted accuracy": 0.01,
+    "distorted accuracy": 0.02,
 }
 # For the same weights. Another processor may tip a tie, and another driver moves some edges.
 SAME_IMAGES, OTHER_IMAGES = 0.001, 0.01  # the share of answers; each accuracy
