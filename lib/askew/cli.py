@@ -11,6 +11,7 @@ from typing import get_args
 from askew import commands
 from askew.errors import AskewError
 from askew.orientation.seeds import SEEDS
+from askew.publish import SLOW_IMPORT
 from askew.runs.cache import Part
 from askew.runs.options import Device, default_cache
 from askew.scales import Scale
@@ -179,6 +180,7 @@ def _analyze_parser() -> argparse.ArgumentParser:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else list(arguments)
+    sys.modules.setdefault(SLOW_IMPORT, None)  # type: ignore[arg-type]
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
     try:
         if arguments[:1] == ["test"]:

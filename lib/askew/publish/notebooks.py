@@ -19,12 +19,11 @@ from nbformat import NotebookNode
 
 from askew.errors import AskewError
 from askew.files import PACKAGE
+from askew.publish import SLOW_IMPORT
 from askew.publish.chapters import Chapter
 from askew.runs.options import Options, cores
 
-# Altair's schema checks would import this optional parser, which no chart needs. That
-# takes two seconds, in every chapter.
-_SKIP_SLOW_IMPORT = "__import__('sys').modules['rfc3987_syntax'] = None"
+SKIP_SLOW_IMPORT = f"__import__('sys').modules[{SLOW_IMPORT!r}] = None"
 _MOST_AT_ONCE = 8  # a kernel takes up to 1 GB
 
 
@@ -100,7 +99,7 @@ def execute(chapter: Chapter, values: Mapping[str, Any], options: Options, targe
                 kernel_manager_class=Kernel,
                 extra_arguments=[
                     "--log-level=ERROR",
-                    f"--IPKernelApp.exec_lines={_SKIP_SLOW_IMPORT}",
+                    f"--IPKernelApp.exec_lines={SKIP_SLOW_IMPORT}",
                 ],
                 shutdown_kernel="immediate",
             )

@@ -14,9 +14,14 @@ from askew.publish.chapters import Chapter
 from askew.publish.markup import chart_html
 
 
+def as_text(notebook: NotebookNode) -> str:
+    """Without the checks of `nbformat.writes`, which would cost seconds over a whole book."""
+    return json.dumps(notebook, ensure_ascii=False, sort_keys=True)
+
+
 def downloads(chapter: Chapter, notebook: NotebookNode) -> dict[str, str]:
     """The files that the page links to, by their path in the site."""
-    name, text = f"{chapter.file.stem}.ipynb", nbformat.writes(notebook)
+    name, text = f"{chapter.file.stem}.ipynb", as_text(notebook)
     # The script is for static/downloads.js.
     script = f"askewSaveText({json.dumps(name)}, {json.dumps(text)});"
     files = outputs.data(notebook) | {name: text, f"{name}.js": script}

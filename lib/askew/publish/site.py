@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Mapping
+from importlib.metadata import version
 from pathlib import Path
 
 import nbformat
@@ -57,7 +58,7 @@ def build(
         shutil.copytree(html, site)
         for chapter, notebook in executed.items():
             _write(site, pages.downloads(chapter, notebook))
-            _write(folder, {chapter.link(".ipynb"): nbformat.writes(notebook)})
+            _write(folder, {chapter.link(".ipynb"): pages.as_text(notebook)})
         overview.write(claims, listed)
     (out / "failed.ipynb").unlink(missing_ok=True)
 
@@ -105,15 +106,17 @@ def _stage(root: Path, executed: Mapping[Chapter, NotebookNode], table: str, sou
     files |= {
         f"book/{file.name}": file.read_text(encoding="utf-8") for file in root.glob("book/*.md")
     }
-    files["_static/vega.js"] = vega_script()
     for chapter in chapters(root).values():
         done = executed.get(chapter)
         notebook = pages.staged(chapter, done, table) if done else pages.stub(chapter)
-        files[f"book/{chapter.link('.ipynb')}"] = nbformat.writes(notebook)
+        files[f"book/{chapter.link('.ipynb')}"] = pages.as_text(notebook)
     # Sphinx would keep what it knew of a page that is gone.
     present = (file for file in source.glob("book/**/*") if file.is_file())
     if any(file.relative_to(source).as_posix() not in files for file in present):
         shutil.rmtree(source)
+    # Bundling Vega takes a second, so it is done once for each version.
+    if not (source / (stamp := f"vega-{version('vl-convert-python')}")).exists():
+        files |= {"_static/vega.js": vega_script(), stamp: ""}
     _write(source, files)
 
 
@@ -127,7 +130,8 @@ def _write(folder: Path, files: Mapping[str, str]) -> None:
 
 
 def _run_jupyter_book(source: Path) -> Path:
-    command = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()"]
+    code = f"{notebooks.SKIP_SLOW_IMPORT}; from jupyter_book.cli.main import main; main()"
+    command = [sys.executable, "-c", code]
     built, finished = source / "_build", source / "finished"
     # What a failed or interrupted build left behind can't be trusted.
     if not finished.exists():
