@@ -13,6 +13,9 @@ from askew.runs import store
 from askew.runs.options import Options
 from askew.runs.spec import Run
 
+# A stored notebook has its keys sorted.
+_COLUMNS = ["Run", "What", "Commit", "Device", "Seconds", "Finished", "Scale"]
+
 
 def command(chapter: Chapter, changed: Values) -> str:
     settings = [
@@ -42,7 +45,7 @@ def html(rows: Sequence[dict[str, Any]], command: str, notebook: str) -> str:
     """`notebook` is the link to the executed one."""
     listing = "<p><strong>Runs:</strong> none.</p>"
     if rows:
-        table = pd.DataFrame(rows)
+        table = pd.DataFrame(rows, columns=_COLUMNS)
         devices, scales = (escape(", ".join(table[key].unique())) for key in ("Device", "Scale"))
         listing = (
             f"<details><summary><strong>Runs:</strong> {len(table)} at scale {scales}, trained in "
