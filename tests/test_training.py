@@ -1,3 +1,4 @@
+import copy
 from dataclasses import replace
 from typing import get_args
 
@@ -182,3 +183,19 @@ def test_a_gpu_that_torch_cannot_use_is_reported(monkeypatch, tmp_path):
         assert devices.choose("auto") == CPU
     with pytest.raises(InputError, match="only cpu"):
         devices.choose("cuda")
+
+
+@pytest.mark.parametrize("sides", [(1, 1), (2, 2), (1, 2), (3, 3)])
+@pytest.mark.parametrize("stride", [1, 2])
+def test_a_convolution_on_a_small_map_is_pytorchs_own(sides, stride):
+    torch.manual_seed(0)
+    plain = torch.nn.Conv2d(128, 5, 3, stride, padding=1).double()
+    ours = models.place(copy.deepcopy(plain), torch.device("cpu"))
+    assert type(ours) is not type(plain)
+    features = torch.randn(3, 128, *sides, dtype=torch.double, requires_grad=True)
+
+    def with_gradients(layer):
+        output = layer(features)
+        return output, torch.autograd.grad(output.sin().sum(), [features, *layer.parameters()])
+
+    torch.testing.assert_close(with_gradients(ours), with_gradients(plain))

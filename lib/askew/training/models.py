@@ -21,7 +21,7 @@ from timm.models.vision_transformer import VisionTransformer
 from torch import nn
 
 from askew.errors import AskewError
-from askew.training import outside
+from askew.training import outside, small_maps
 from askew.training.architectures import PATCH_SIZES
 from askew.training.cornet import cornet_s
 from askew.training.narrow_resnet import narrow_resnet
@@ -138,6 +138,7 @@ def is_convolutional(architecture: str) -> bool:
 
 def place(model: nn.Module, device: torch.device) -> nn.Module:
     """Move a network to the device. Channels-last trains about 1.5× as fast on a CPU."""
+    small_maps.adopt(model)
     layout = torch.contiguous_format if device.type == "mps" else torch.channels_last
     return model.to(device, memory_format=layout)  # type: ignore[call-overload,no-any-return]
 
