@@ -7,10 +7,11 @@ from typing import get_args
 
 from askew.orientation import names
 from askew.orientation.analyses import Activity, Cutoff, Fit, SilhouetteAxis
+from askew.orientation.objects import Named
 from askew.orientation.seeds import SEEDS, SYMBOLS
 from askew.orientation.setup import FULLY_SEEN, Condition, Setup
 from askew.orientation.specs import Predictions
-from askew.runs import local
+from askew.runs import local, store
 from askew.runs.spec import Spec
 from askew.scales import Scale
 from askew.shapes import Category
@@ -48,6 +49,7 @@ _PARTS: dict[Scale, list[tuple[list[Condition], tuple[int, ...], int]]] = {
     "small": [
         ([Condition(seed) for seed in SEEDS], FULLY_SEEN, 1),
         ([Condition(category="car")], FULLY_SEEN, 1),
+        ([Condition(category="flightgear")], (10, 40), 1),
         ([Condition()], (10, 40), 3),
     ],
     "paper": [(CATEGORIES + TRANSFERS + ARCHITECTURES + CONTROLS, FULLY_SEEN, 5)],
@@ -63,6 +65,10 @@ def repeats(scale: Scale, condition: Condition, fully_seen: int) -> int:
         if condition in conditions and count in counts
     ]
     return fitting[-1] if fitting else 0
+
+
+def _is_out_of_reach(spec: Spec) -> bool:
+    return bool(spec.obstacle()) and spec not in store.published([spec])
 
 
 @dataclass(frozen=True)
@@ -93,11 +99,13 @@ class Study:
         self.cells = []
         counts = sorted(fully_seen)
         for condition in conditions:
-            wanted = whole_grid or condition.category not in get_args(Category)
+            wanted = whole_grid or condition.category not in get_args(Named)
             for count in setup.fitted(condition.category, counts):
                 times = repeats(setup.scale, condition, count) or int(wanted)
                 repeated = replace(setup, repeats=setup.repeats or times)
                 specs = repeated.predictions(condition, [count]) if times else []
+                if not wanted and any(_is_out_of_reach(spec) for spec in specs):
+                    specs = []
                 self.cells.append(Cell(condition, count, specs))
 
     @property

@@ -4,11 +4,17 @@ from askew.orientation.seeds import SYMBOLS
 from askew.orientation.setup import Condition, Setup
 from askew.training.architectures import title
 
-CATEGORIES = {"airplane": "Airplanes", "car": "Cars", "shepard_metzler": "Shepard-Metzler"}
+CATEGORIES = {
+    "airplane": "Airplanes",
+    "car": "Cars",
+    "shepard_metzler": "Shepard-Metzler",
+    "flightgear": "FlightGear aircraft",
+}
 OBJECTS = {
     "meshes": "meshes of your own",
     "airplane": "generated airplanes",
     "car": "generated cars",
+    "flightgear": "FlightGear aircraft",
     "shepard_metzler": "Shepard-Metzler objects",
 }
 CONTROLS = {

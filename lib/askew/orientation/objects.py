@@ -1,4 +1,4 @@
-"""The objects of an experiment: one of our categories, or a user's folder of meshes."""
+"""The objects of an experiment: a category of ours, FlightGear's aircraft, or a user's meshes."""
 
 import hashlib
 import json
@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from itertools import combinations
 from pathlib import Path
-from typing import Annotated, get_args
+from typing import Annotated, Literal, get_args
 
 import numpy as np
 
@@ -17,15 +17,16 @@ from askew.allowed import Hint, Range
 from askew.errors import InputError
 from askew.files import remembered, replacing, visible_files
 from askew.runs.options import Options, default_cache
-from askew.runs.spec import Settings
-from askew.shapes import Category, files
+from askew.runs.spec import Input, Settings
+from askew.shapes import Category, files, flightgear
 from askew.shapes.files import Axis
 from askew.shapes.parts import Mesh
 from askew.streams import Stream
 
 FEWEST, MOST = 5, 250  # a record stores a class in one byte
 Instances = Annotated[int, Range(FEWEST, MOST)]
-Name = Annotated[str, Hint("airplane, car, shepard_metzler, or a folder of mesh files")]
+Name = Annotated[str, Hint("airplane, car, shepard_metzler, flightgear, or a folder of meshes")]
+Named = Literal[Category, "flightgear"]
 
 # Two shapes count as duplicates if their images differ by less than this on average, of 255.
 _ALIKE = 0.5
@@ -75,19 +76,28 @@ class Meshes(Settings):
         )
 
 
-Objects = Category | Meshes
+@dataclass(frozen=True)
+class Aircraft:
+    """FlightGear's, as the input of a run."""
+
+    def prepare(self, options: Options) -> None:
+        if reason := flightgear.lacking():
+            raise InputError(reason)
+
+
+Objects = Named | Meshes
 
 
 def named(
     name: str, up: Axis = "+y", forward: Axis = "-z", instances: int | None = None
 ) -> Objects:
     """A category by its name, or the meshes in a folder."""
-    for category in get_args(Category):
+    for category in get_args(Named):
         if name == category:
             return category  # type: ignore[no-any-return]
     if not (name and Path(name).expanduser().is_dir()):
         raise InputError(
-            f"category must be one of {', '.join(get_args(Category))}, or a folder of mesh files, "
+            f"category must be one of {', '.join(get_args(Named))}, or a folder of mesh files, "
             f"and there is no folder {name!r}."
         )
     return _folder(Path(name).expanduser().resolve(), up, forward, instances)
@@ -102,9 +112,17 @@ def key(objects: Objects) -> str:
     return "meshes" if isinstance(objects, Meshes) else objects
 
 
+def inputs(objects: Objects) -> tuple[Input, ...]:
+    if isinstance(objects, Meshes):
+        return (objects,)
+    return (Aircraft(),) if objects == "flightgear" else ()
+
+
 def mesh(objects: Objects, instance: int) -> Mesh:
     if isinstance(objects, Meshes):
         return _read(objects.files[instance], objects.up, objects.forward, objects.sha256)
+    if objects == "flightgear":
+        return flightgear.instance(instance)
     return shapes.instance(objects, instance)
 
 

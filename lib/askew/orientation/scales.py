@@ -42,8 +42,8 @@ _SMALL: dict[str, tuple[float, int]] = {
 }
 
 
-# Shepard-Metzler objects take longer to learn: this many times the epochs above.
-_LONGER: dict[str, int] = {"shepard_metzler": 2}
+# These objects are harder to tell apart, and get this many times the epochs above.
+_LONGER: dict[str, int] = {"shepard_metzler": 2, "flightgear": 2}
 
 
 def recipe(scale: Scale, architecture: str, category: str = "airplane") -> Recipe:

@@ -8,12 +8,12 @@ from typing import Annotated
 from askew.allowed import Count, Index, Range
 from askew.errors import InputError
 from askew.orientation import objects
-from askew.orientation.objects import Meshes, Objects
+from askew.orientation.objects import Objects
 from askew.orientation.seeds import Seed
 from askew.orientation.views import Imaging, Split, Views
 from askew.runs.options import Options
 from askew.runs.spec import Input, Run, Spec, optional
-from askew.shapes import INSTANCES, Category
+from askew.shapes import INSTANCES, Category, flightgear
 from askew.streams import Stream
 from askew.training.architectures import check_image_size
 from askew.training.recipe import Recipe
@@ -126,7 +126,10 @@ class Training(Run):
         return self.instances * self.views_per_instance * self.recipe.epochs
 
     def inputs(self) -> tuple[Input, ...]:
-        return (self.category,) if isinstance(self.category, Meshes) else ()
+        return objects.inputs(self.category)
+
+    def obstacle(self) -> str:
+        return flightgear.lacking() if self.category == "flightgear" else ""
 
     def least_memory(self) -> int:
         images = self.instances * self.views_per_instance

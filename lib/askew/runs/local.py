@@ -38,6 +38,8 @@ def complete(specs: Sequence[Spec], options: Options) -> Summary:
     ordered = with_sources(specs)
     found = store.find(ordered, options)
     _warn_if_stale(found)
+    if options.fresh_since and (obstacles := {spec.obstacle() for spec in found} - {""}):
+        warnings.warn(f"{' '.join(obstacles)} So their stored runs are reused.", stacklevel=2)
     summary = Summary(reused=sum(isinstance(spec, Run) for spec in found))
     missing = [spec for spec in ordered if spec not in found]
     if not missing:

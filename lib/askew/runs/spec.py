@@ -101,6 +101,10 @@ class Spec(Settings):
     def inputs(self) -> tuple[Input, ...]:
         return ()
 
+    def obstacle(self) -> str:
+        """What keeps this machine from doing the work. Even --fresh then takes a stored record."""
+        return next(filter(None, (source.obstacle() for source in self.sources())), "")
+
     def least_memory(self) -> int:
         """The bytes without which the work can't possibly run."""
         return 0

@@ -44,7 +44,11 @@ def published(specs: Iterable[Spec]) -> dict[Spec, Record]:
 
 def _stored(spec: Spec, options: Options) -> list[Record]:
     folders = options.results / spec.name, cached_folder(spec, options)
-    records = [Record.read(folder) for folder in folders if options.usable(folder)]
+    records = [
+        Record.read(folder)
+        for folder in folders
+        if options.usable(folder) or (folder.exists() and spec.obstacle())
+    ]
     for record in records:
         if record.spec != spec.to_json():
             raise AskewError(f"{record.folder / INDEX} holds another spec than its name says.")

@@ -16,6 +16,13 @@ SUFFIXES = {".obj", ".off", ".ply", ".stl", ".gltf", ".glb"}
 MOST_TRIANGLES = 2_000_000
 MOST_BYTES = 200_000_000
 
+# In place of trimesh's words.
+_PLAINER = {
+    "": "it is malformed",
+    "PLY is unexpected length!": "it is cut short, or it mixes triangles with other polygons, "
+    "which a binary PLY file may not. Export it with triangles only, or as text",
+}
+
 
 def read(file: Path, up: Axis = "+y", forward: Axis = "-z") -> Mesh:
     """At rest, centred and filling the unit sphere. The default axes are ShapeNet's."""
@@ -54,7 +61,8 @@ def read(file: Path, up: Axis = "+y", forward: Axis = "-z") -> Mesh:
             f"{file} can't be used: a file that it needs is missing ({error})."
         ) from error
     except Exception as error:  # each of trimesh's readers fails in its own way
-        raise InputError(f"{file} can't be used: {str(error) or 'it is malformed'}.") from error
+        reason = _PLAINER.get(str(error), str(error).rstrip(".!"))
+        raise InputError(f"{file} can't be used: {reason}.") from error
     if not np.isfinite(mesh).all():
         raise InputError(f"{file} can't be used: some of its corners are not numbers.")
     mesh = mesh[area_vectors(mesh).any(axis=1)]
