@@ -16,6 +16,7 @@ dependencies:
   - psutil >=5.9
   - safetensors >=0.4,<1
   - scipy >=1.13,<2
+  - submitit >=1.5,<2
   - threadpoolctl >=3.5,<4
   - timm >=1.0.15,<2
   - pytorch >=2.13,<3

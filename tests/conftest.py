@@ -1,7 +1,9 @@
+import json
 import os
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -20,6 +22,22 @@ def run_all(*arguments, root=ROOT, **environment):
         text=True,
         env=os.environ | environment,
     )
+
+
+def until(condition, seconds=120):
+    """Its value, once it has one."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.05)
+    return value
+
+
+def checksums(cache):
+    return {
+        file.parent.name: json.loads(file.read_bytes())["checksum"]
+        for file in cache.glob("records/[!.]*/record.json")
+    }
 
 
 @pytest.fixture(autouse=True, scope="session")

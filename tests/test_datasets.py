@@ -175,10 +175,11 @@ def test_a_folder_that_does_not_fit_streams_from_disk_and_trains_alike(
     run = Setup("smoke", dataset=str(write_folder(tmp_path / "images")), batch_size=8).run(
         "resnet50", "diverse"
     )
-    resident = experiment.train(run, Job(options))
-    monkeypatch.setattr(images, "free_memory", lambda device: 0)
-    assert all(isinstance(part, np.memmap) for part in run.dataset.load("training", options).parts)
-    assert experiment.train(run, Job(options)).weights == resident.weights
+    mapped = experiment.train(run, Job(options))
+    parts = run.dataset.load("training", options).parts
+    assert all(isinstance(part.base, np.memmap) for part in parts)
+    monkeypatch.setattr(images, "_fit_on", lambda device, size: True)
+    assert experiment.train(run, Job(options)).weights == mapped.weights
 
 
 def test_a_folder_is_known_by_its_content_and_not_its_place(tmp_path):

@@ -1,17 +1,27 @@
 """Planning, asking, resuming and pruning."""
 
+import errno
 import io
 import os
+import signal
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from subprocess import PIPE
 
+import numpy as np
+import psutil
 import pytest
 import torch
+from conftest import ROOT, until
 from test_training import RECIPE, noisy_bars
+from toy import Look, Toy
 
 from askew.cli import main
+from askew.errors import DiskFull
+from askew.files import replacing
 from askew.perspective.setup import Setup
-from askew.runs import cache, job, store
+from askew.runs import cache, devices, job, local, memos, store
 from askew.training import checkpoint, loop, models, speed
 
 CODE = {"commit": None, "uncommitted_edits": False}
@@ -71,6 +81,73 @@ def test_a_run_resumes_from_the_cache_unless_its_checkpoint_is_damaged(options, 
         assert finish().checksum == resumed.checksum and resumed.provenance["resumed"]
 
 
+def test_two_commands_that_share_a_cache_train_each_run_once(options):
+    specs = [Look(run=Toy(number=number, trouble="gate")) for number in range(3)]
+    starts = options.cache / "starts"
+    with ThreadPoolExecutor() as pool:
+        commands = [pool.submit(local.complete, specs, options) for _ in range(2)]
+        try:
+            until(lambda: starts.exists() and len(starts.read_text().splitlines()) == 2)
+        finally:
+            (options.cache / "gate").touch()
+    summaries = [command.result() for command in commands]
+    assert sorted(starts.read_text().splitlines()) == ["0 None", "1 None", "2 None"]
+    assert [each.reused + each.trained for each in summaries] == [3, 3]
+    assert len(store.find(specs, options)) == 6 and not list(options.cache.rglob("*.lock"))
+
+
+def test_each_gpu_gets_its_own_runs(options, monkeypatch):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "5,GPU-a1")
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
+    monkeypatch.setattr(devices, "choose", lambda wanted: torch.device("cuda"))
+    specs = [Toy(number=number, trouble="gate") for number in range(4)]
+    starts = options.cache / "starts"
+    with ThreadPoolExecutor() as pool:
+        pool.submit(local.complete, specs, replace(options, jobs=4))
+        try:
+            until(lambda: starts.exists() and len(starts.read_text().splitlines()) == 4)
+        finally:
+            (options.cache / "gate").touch()
+    assert sorted(starts.read_text().splitlines()) == ["0 5", "1 GPU-a1", "2 5", "3 GPU-a1"]
+
+
+def test_running_out_of_memory_names_what_to_lower(options, monkeypatch):
+    monkeypatch.setenv("ASKEW_CACHE", str(options.cache))
+    failure = job.attempt(Toy(number=0, trouble="hunger"), job.Job(options), CODE)
+    assert failure.startswith("Memory ran out. Lower batch_size")
+
+
+@pytest.mark.parametrize("length", [0, 20, 200])
+def test_truncated_images_and_digests_are_made_anew(options, length):
+    images = np.arange(400, dtype=np.uint8)
+    reads = {
+        "images": lambda: memos.cached_array(options, "images/a.npy", lambda: images).tolist(),
+        "digests": lambda: memos.remembered(options, [], "key", images.tolist),
+    }
+    for folder, read in reads.items():
+        read()
+        os.truncate(next((options.cache / folder).iterdir()), length)
+        with pytest.warns(UserWarning, match="is damaged .* made anew"):
+            assert read() == images.tolist()
+
+
+def test_a_full_disk_is_named_and_loses_nothing(tmp_path):
+    (target := tmp_path / "record").write_text("finished")
+    with pytest.raises(DiskFull, match="record was not written"), replacing(target):
+        raise OSError(errno.ENOSPC, "No space left on device")
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["finished"]
+
+
+def test_ctrl_c_stops_every_worker_and_says_how_to_go_on(tmp_path):
+    work = ["train", "--only", "orientation/fig1", "-p", "epochs=1", "--cache", tmp_path, "--yes"]
+    command = psutil.Popen([sys.executable, ROOT / "run_all.py", *work], stderr=PIPE, text=True)
+    until(lambda: list(tmp_path.glob("images/*.npy")))
+    workers = [each for each in command.children() if "spawn_main" in " ".join(each.cmdline())]
+    command.send_signal(signal.SIGINT)
+    assert "give the same command again" in command.communicate()[1] and command.returncode == 130
+    assert workers and not any(each.is_running() for each in workers)
+
+
 def test_the_plan_lists_every_run_and_trains_nothing(tmp_path, capsys):
     arguments = ["--only", "orientation/fig3", "-p", "fully_seen=5,40", "--cache", str(tmp_path)]
     assert main(["--plan", *arguments]) == 0
@@ -114,6 +191,7 @@ def test_pruning_removes_only_what_was_asked_for_and_what_askew_wrote(tmp_path, 
         2,
         1,
         1,
+        0,
         4,
     ]
     assert main(["cache", "--prune", "images", "records", "--cache", str(tmp_path)]) == 0

@@ -131,10 +131,10 @@ def test_convolutional_networks_take_any_image_size(architecture, size):
 
 
 def test_images_that_do_not_fit_give_the_same_batches(monkeypatch):
-    resident = noisy_bars(9)
-    monkeypatch.setattr(images, "free_memory", lambda device: 0)
+    mapped = noisy_bars(9)
+    monkeypatch.setattr(images, "_fit_on", lambda device, size: True)
     indices = torch.tensor([17, 0, 9, 8, 3])
-    assert torch.equal(noisy_bars(9).take(indices), resident.take(indices))
+    assert torch.equal(noisy_bars(9).take(indices), mapped.take(indices))
 
 
 def test_a_loss_that_is_not_a_number_fails_the_run():

@@ -1,6 +1,7 @@
 """A run and an evaluation that take no time, for testing the machinery around them."""
 
 import os
+import time
 from dataclasses import dataclass
 
 import numpy as np
@@ -43,6 +44,15 @@ def train(spec, job):
         raise AskewError("it went wrong")
     if spec.trouble == "death":
         os._exit(9)
+    if spec.trouble == "hunger":
+        import torch
+
+        torch.empty(2**60, dtype=torch.uint8)
+    if spec.trouble == "gate":  # notes each start, and waits for the test
+        with open(job.options.cache / "starts", "a") as starts:
+            starts.write(f"{spec.number:g} {os.environ.get('CUDA_VISIBLE_DEVICES')}\n")
+        while not (job.options.cache / "gate").exists():
+            time.sleep(0.05)
     return Outcome({"number": spec.number}, weights=os.urandom(8))  # as on a GPU: never the same
 
 

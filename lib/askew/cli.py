@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import get_args
 
 from askew import commands
-from askew.errors import AskewError
+from askew.errors import AskewError, warning_line
 from askew.orientation.seeds import SEEDS
 from askew.publish import SLOW_IMPORT
 from askew.runs.cache import Part
@@ -70,6 +70,13 @@ def _parser() -> argparse.ArgumentParser:
         help="for the site (default: _build)",
     )
     _add_machine(parser)
+    add("--executor", choices=["local", "slurm"], default="local", help="(default: local)")
+    add = parser.add_argument_group("with --executor slurm").add_argument
+    add("--partition", metavar="NAME")
+    add("--account", metavar="NAME")
+    add("--time", metavar="LIMIT", help="of a job, as sbatch reads it (default: 4:00:00)")
+    add("--gpus", type=int, metavar="N", help="of a job (default: 1 if the partition has any)")
+    add("--memory", type=int, metavar="GB", help="of a job (default: the cluster's)")
     return parser
 
 
@@ -181,7 +188,7 @@ def _analyze_parser() -> argparse.ArgumentParser:
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else list(arguments)
     sys.modules.setdefault(SLOW_IMPORT, None)  # type: ignore[arg-type]
-    warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
+    warnings.formatwarning = warning_line
     try:
         if arguments[:1] == ["test"]:
             return commands.test(arguments[1:])

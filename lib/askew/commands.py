@@ -7,12 +7,13 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Annotated
 
 from askew import render
-from askew.allowed import Count, Range, checked
+from askew.allowed import Count, Index, Range, checked
 from askew.errors import InputError
 from askew.files import book_root, replacing
 from askew.orientation.cube import Cube, Cubelets
@@ -21,6 +22,7 @@ from askew.publish.chapters import Chapter, chapters, unknown
 from askew.publish.parameters import Values, assign, listing
 from askew.runs import cache, local, plan, publishing
 from askew.runs.options import Options
+from askew.runs.slurm.cluster import Cluster, minutes
 from askew.runs.spec import Run, Spec
 
 
@@ -32,6 +34,8 @@ def show_plan(given: Namespace) -> None:
     from askew.runs import devices
 
     specs, options = _specs(_chosen(given)), _options(given)
+    if _cluster(given):  # this machine may lack the nodes' device
+        options = replace(options, device="auto")
     print(plan.describe(specs, options))
     print(f"Device: {devices.describe(devices.choose(options.device))}.")
 
@@ -46,15 +50,15 @@ def show_cache(given: Namespace) -> None:
 
 
 def train(given: Namespace) -> None:
-    with _trained(_specs(_chosen(given)), _options(given)):
+    with _trained(_specs(_chosen(given)), _options(given), _cluster(given)):
         pass
 
 
 def build(given: Namespace) -> None:
     chosen = _chosen(given)
-    specs, options = _specs(chosen), _options(given)
+    specs, options, cluster = _specs(chosen), _options(given), _cluster(given)
     out = _claim_out(given.out, "html", "notebooks", "claims.json", "failed.ipynb", ".source")
-    with _trained(specs, options):
+    with _trained(specs, options, cluster):
         # Only now: fetching data may import torchvision, which can crash once OpenGL has drawn.
         render.require_driver()
         from askew.publish import site
@@ -168,6 +172,21 @@ def _options(given: Namespace) -> Options:
     )
 
 
+def _cluster(given: Namespace) -> Cluster | None:
+    if given.executor == "slurm":
+        return Cluster(
+            given.partition,
+            given.account,
+            None if given.time is None else minutes(given.time),
+            checked("--gpus", given.gpus, Index | None),
+            checked("--memory", given.memory, Count | None),
+        )
+    for name in "partition", "account", "time", "gpus", "memory":
+        if getattr(given, name) is not None:
+            raise InputError(f"--{name} goes with --executor slurm.")
+    return None
+
+
 def _folder(flag: str, path: Path) -> Path:
     path = path.expanduser().resolve()
     try:
@@ -187,17 +206,24 @@ def _claim_out(path: Path, *names: str) -> Path:
             raise InputError(
                 f"askew did not write {out / name}, and won't replace it. Choose another --out."
             )
-    ledger.write_text("\n".join(sorted({*ours, *names})))
+    with replacing(ledger) as draft:
+        draft.write_text("\n".join(sorted({*ours, *names})))
     return out
 
 
 @contextmanager
-def _trained(specs: Sequence[Spec], options: Options) -> Iterator[None]:
+def _trained(specs: Sequence[Spec], options: Options, cluster: Cluster | None) -> Iterator[None]:
     """Make what the specs lack, run the block if that worked, and end with the summary."""
-    from askew.runs import devices
+    if cluster:
+        from askew.runs.slurm import executor
 
-    device = devices.describe(devices.choose(options.device))
-    summary = local.complete(specs, options)
+        summary = executor.complete(specs, options, cluster)
+        device = f"{', '.join(summary.devices) or 'none'}, through Slurm"
+    else:
+        from askew.runs import devices
+
+        device = devices.describe(devices.choose(options.device))
+        summary = local.complete(specs, options)
     try:
         summary.raise_failures()
         yield

@@ -11,3 +11,16 @@ class InputError(AskewError, ValueError):
     """The user asked for something that doesn't exist or isn't allowed."""
 
     exit_status = 2
+
+
+class DiskFull(AskewError):
+    def __init__(self, target: object) -> None:
+        super().__init__(
+            f"The disk is full, so {target} was not written. All finished work is kept. Make room "
+            "(`cache --prune images` may do), and give the same command again."
+        )
+
+
+def warning_line(message: object, *_: object, **__: object) -> str:
+    """For `warnings.formatwarning`."""
+    return f"Warning: {message}\n"

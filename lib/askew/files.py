@@ -1,20 +1,18 @@
 """Where the book's files are, and how ours reach the disk whole or not at all."""
 
-import hashlib
-import json
+import errno
+import fcntl
 import os
 import shutil
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import mkdtemp
+from tempfile import TemporaryDirectory
 
-import numpy as np
-from numpy.typing import NDArray
-
-from askew.errors import AskewError
+from askew.errors import DiskFull
 
 PACKAGE = Path(__file__).resolve().parent
+UNFINISHED = ".unfinished-"  # how the name of a scratch folder starts
 
 
 def book_root() -> Path:
@@ -27,15 +25,33 @@ def book_root() -> Path:
 def replacing(target: Path) -> Iterator[Path]:
     """A path to write a file or folder to. It becomes `target` if the block succeeds."""
     target.parent.mkdir(parents=True, exist_ok=True)
-    scratch = Path(mkdtemp(prefix=".unfinished-", dir=target.parent))
-    try:
-        draft = scratch / target.name
-        yield draft
+    with TemporaryDirectory(prefix=UNFINISHED, dir=target.parent) as scratch:
+        draft = Path(scratch, target.name)
+        try:
+            yield draft
+        except OSError as error:
+            # NumPy and shutil pass on no error number.
+            if error.errno in (errno.ENOSPC, errno.EDQUOT) or not shutil.disk_usage(scratch).free:
+                raise DiskFull(target) from error
+            raise
         if target.is_dir():
-            target.rename(scratch / ".replaced")
+            target.rename(Path(scratch, ".replaced"))
         draft.replace(target)
-    finally:
-        shutil.rmtree(scratch)
+
+
+@contextmanager
+def locked(target: Path, wait: bool = True) -> Iterator[int]:
+    """Keep other processes from making `target`, until this one is done or dead.
+
+    Gives the lock's descriptor. Without `wait`, a lock that is held raises `BlockingIOError`.
+    """
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with open(lock := target.with_name(f".{target.name}.lock"), "a") as file:
+        fcntl.flock(file, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+        try:
+            yield file.fileno()
+        finally:
+            lock.unlink(missing_ok=True)
 
 
 def visible_files(root: Path) -> list[Path]:
@@ -45,33 +61,3 @@ def visible_files(root: Path) -> list[Path]:
         folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
         found += [Path(folder, name) for name in names if not name.startswith(".")]
     return sorted(file for file in found if file.exists())
-
-
-def remembered(cache: Path, files: Iterable[Path], key: object, work: Callable[[], str]) -> str:
-    """What `work` gives. The cache keeps it under `key`, until one of the files is touched."""
-    listing = hashlib.sha256(json.dumps(key).encode())
-    for file in files:
-        stat = file.stat()
-        listing.update(
-            json.dumps([str(file), stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns]).encode()
-        )
-    memo = cache / "digests" / listing.hexdigest()
-    if not memo.exists():
-        text = work()
-        with replacing(memo) as draft:
-            draft.write_text(text)
-    return memo.read_text()
-
-
-def cached_array(
-    file: Path, make: Callable[[], NDArray[np.uint8]], usable: bool
-) -> NDArray[np.uint8]:
-    """Images mapped from a file, which `make` fills first unless it is usable as it is."""
-    if not usable:
-        with replacing(file) as draft:
-            np.save(draft, make())
-    try:
-        images: NDArray[np.uint8] = np.load(file, mmap_mode="r")
-    except (ValueError, EOFError) as error:
-        raise AskewError(f"{file} is damaged ({error}). Delete it to make it anew.") from error
-    return images

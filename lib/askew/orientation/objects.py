@@ -1,7 +1,6 @@
 """The objects of an experiment: a category of ours, FlightGear's aircraft, or a user's meshes."""
 
 import hashlib
-import json
 import sys
 import warnings
 from dataclasses import dataclass, field
@@ -15,8 +14,9 @@ import numpy as np
 from askew import render, shapes
 from askew.allowed import Hint, Range
 from askew.errors import InputError
-from askew.files import remembered, replacing, visible_files
-from askew.runs.options import Options, default_cache
+from askew.files import replacing, visible_files
+from askew.runs.memos import remembered
+from askew.runs.options import Options
 from askew.runs.spec import Input, Settings
 from askew.shapes import Category, files, flightgear
 from askew.shapes.files import Axis
@@ -145,7 +145,7 @@ def _folder(root: Path, up: Axis, forward: Axis, instances: int | None) -> Meshe
         )
     chosen = [found[each] for each in sorted(Stream("meshes").permutation(len(found))[:wanted])]
 
-    def digests() -> str:
+    def digests() -> list[str]:
         made, failures = [], []
         for file in chosen:
             try:
@@ -155,10 +155,10 @@ def _folder(root: Path, up: Axis, forward: Axis, instances: int | None) -> Meshe
                 failures.append(str(error))
         if failures:
             raise InputError("\n".join(failures))
-        return json.dumps(made)
+        return made
 
     # A glTF file may keep its geometry in another, so any file's change counts.
-    known = json.loads(remembered(default_cache(), everything, [up, forward, wanted], digests))
+    known = remembered(Options(), everything, [up, forward, wanted], digests)
     order = sorted(zip(known, chosen, strict=True))
     return Meshes(
         sha256=hashlib.sha256(" ".join(digest for digest, _ in order).encode()).hexdigest(),

@@ -126,7 +126,7 @@ class Training(Run):
         return self.instances * self.views_per_instance * self.recipe.epochs
 
     def inputs(self) -> tuple[Input, ...]:
-        return objects.inputs(self.category)
+        return *objects.inputs(self.category), *self.recipe.inputs()
 
     def obstacle(self) -> str:
         return flightgear.lacking() if self.category == "flightgear" else ""
@@ -142,10 +142,10 @@ class Training(Run):
         return self.recipe.seconds(self.samples(), self.imaging.image_size, 1, options.device)
 
     def memory(self) -> int:
-        """The process itself, its images twice over, and a generous guess at activations."""
+        """The process itself, its images, and a generous guess at activations."""
         pixels = self.imaging.image_size**2
         images = self.instances * self.views_per_instance * pixels
-        return 2**30 + 2 * images + 2000 * self.recipe.batch_size * pixels
+        return 2**30 + images + 2000 * self.recipe.batch_size * pixels
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from askew import render, shapes
 from askew.allowed import Count, Index, Range
-from askew.files import cached_array
 from askew.orientation import objects
 from askew.orientation.objects import Objects
 from askew.orientation.seeds import EVERYWHERE, SEEDS, Angles, Seed
+from askew.runs.memos import cached_array
 from askew.runs.options import Options
 from askew.runs.spec import Settings, optional
 from askew.streams import Stream
@@ -83,9 +83,8 @@ class Views(Settings):
 
     def images(self, options: Options) -> NDArray[np.uint8]:
         """The images, rendered if the cache lacks them, and mapped from its file."""
-        file = options.cache / self.file
 
         def draw() -> NDArray[np.uint8]:
             return self.imaging.draw(self.category, self.instance, self.angles())
 
-        return cached_array(file, draw, options.usable(file))
+        return cached_array(options, self.file, draw)

@@ -50,7 +50,7 @@ class Training(Run):
         return self.random_seed, self.repeat
 
     def inputs(self) -> tuple[Input, ...]:
-        return (self.dataset,)
+        return self.dataset, *self.recipe.inputs()
 
     def samples(self) -> int:
         return self.dataset.training_images * self.recipe.epochs
@@ -70,7 +70,7 @@ class Training(Run):
         """The process itself, its images unless they are too many, and a guess at activations."""
         pixels = self.dataset.image_size**2
         images = self.dataset.training_images * self.dataset.channels * pixels
-        return 2**30 + min(2 * images, 2**34) + 2500 * self.recipe.batch_size * pixels
+        return 2**30 + min(images, 2**34) + 2500 * self.recipe.batch_size * pixels
 
 
 @dataclass(frozen=True, kw_only=True)

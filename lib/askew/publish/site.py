@@ -12,7 +12,7 @@ from nbformat import NotebookNode
 
 from askew.claims import overview
 from askew.errors import AskewError
-from askew.files import replacing
+from askew.files import UNFINISHED, locked, replacing
 from askew.publish import notebooks, outputs, pages, provenance, reruns
 from askew.publish.chapters import Chapter, chapters
 from askew.publish.markup import STATIC, vega_script
@@ -33,8 +33,22 @@ def build(
     """
     again = [chapter for chapter in values if partial and reruns.changes(chapter, values[chapter])]
     executed = _execute(values, again, options, out)
+    with locked(out / "html") as lock:
+        for left in out.glob(f"{UNFINISHED}*/"):  # by a command that was killed
+            shutil.rmtree(left, ignore_errors=True)
+        _assemble(root, executed, again, options, out, lock)
+
+
+def _assemble(
+    root: Path,
+    executed: dict[Chapter, NotebookNode],
+    again: list[Chapter],
+    options: Options,
+    out: Path,
+    lock: int,
+) -> None:
     claims = overview.read(out) or overview.read(options.results)
-    for chapter in values.keys() - again:
+    for chapter in executed.keys() - again:
         claims = [entry for entry in claims if entry["chapter"] != chapter.id]
         claims += outputs.claims(executed[chapter], chapter.id)
     every = chapters(root)
@@ -49,7 +63,7 @@ def build(
     print("Building the site", file=sys.stderr)
     table = overview.html(claims, {id: chapter.link(".html") for id, chapter in every.items()})
     _stage(root, executed, table, out / SOURCE)
-    html = _run_jupyter_book(out / SOURCE)
+    html = _run_jupyter_book(out / SOURCE, lock)
     with (
         replacing(out / "html") as site,
         replacing(out / "notebooks") as folder,
@@ -129,7 +143,8 @@ def _write(folder: Path, files: Mapping[str, str]) -> None:
             file.write_bytes(content)
 
 
-def _run_jupyter_book(source: Path) -> Path:
+def _run_jupyter_book(source: Path, lock: int) -> Path:
+    """It holds the lock too, as it goes on if this process is killed."""
     code = f"{notebooks.SKIP_SLOW_IMPORT}; from jupyter_book.cli.main import main; main()"
     command = [sys.executable, "-c", code]
     built, finished = source / "_build", source / "finished"
@@ -138,7 +153,10 @@ def _run_jupyter_book(source: Path) -> Path:
         shutil.rmtree(built, ignore_errors=True)
     finished.unlink(missing_ok=True)
     done = subprocess.run(
-        [*command, "build", source, "-W", "--keep-going", "-q"], capture_output=True, text=True
+        [*command, "build", source, "-W", "--keep-going", "-q"],
+        capture_output=True,
+        text=True,
+        pass_fds=[lock],
     )
     if done.returncode:
         raise AskewError(f"Jupyter Book failed, so the site is as it was.\n{done.stderr}")

@@ -1,5 +1,6 @@
 """Choosing a device, and finding out what it can hold."""
 
+import os
 import shutil
 import subprocess
 import warnings
@@ -63,10 +64,21 @@ def free_memory(device: torch.device) -> int:
     return int(psutil.virtual_memory().available)
 
 
+def gpus(device: torch.device) -> list[str]:
+    """The CUDA devices that this process may use, as `CUDA_VISIBLE_DEVICES` names them."""
+    count = torch.cuda.device_count() if device.type == "cuda" else 0
+    given = os.environ.get("CUDA_VISIBLE_DEVICES")
+    return given.split(",")[:count] if given else [str(each) for each in range(count)]
+
+
 def capacity(device: torch.device, bytes_per_run: int) -> int:
-    """How many runs the machine can hold at once: each needs a core and its memory."""
-    memory = min(free_memory(device), free_memory(torch.device("cpu")))
-    return max(1, min(cores(), memory // bytes_per_run))
+    """How many runs the machine can hold at once: each needs a core and its memory.
+
+    Every GPU gets one at least. They are taken to be as large as the first.
+    """
+    count = len(gpus(device)) or 1
+    on_devices = count * (free_memory(device) // bytes_per_run)
+    return max(count, min(cores(), on_devices, free_memory(torch.device("cpu")) // bytes_per_run))
 
 
 def provenance(device: torch.device, precision: torch.dtype = torch.float32) -> dict[str, object]:

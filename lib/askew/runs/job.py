@@ -2,17 +2,22 @@
 
 import os
 import pkgutil
+import re
 import time
+import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from askew.errors import AskewError
 from askew.runs import provenance
 from askew.runs.options import Options
 from askew.runs.record import Outcome, Record
 from askew.runs.spec import Run, Spec
 from askew.runs.store import cached_folder
+
+OUT_OF_MEMORY = "Lower batch_size or image_size, or --jobs if several runs share the device."
 
 
 def _ignore(samples: int, activity: str) -> None:
@@ -33,6 +38,20 @@ class Job:
 def outcome(spec: Spec, job: Job) -> Outcome:
     made: Outcome = pkgutil.resolve_name(spec.maker)(spec, job)
     return made
+
+
+def attempt(spec: Spec, job: Job, code: dict[str, Any]) -> str | None:
+    """Like `make`, but returns why it failed, if it did."""
+    try:
+        make(spec, job, code)
+    except (AskewError, OSError) as error:
+        return str(error)
+    except Exception as error:
+        # On a CPU and on MPS, PyTorch has no class for this.
+        if isinstance(error, MemoryError) or re.search("out of memory|allocate memory", str(error)):
+            return f"Memory ran out. {OUT_OF_MEMORY}"
+        return traceback.format_exc()
+    return None
 
 
 def make(spec: Spec, job: Job, code: dict[str, Any]) -> None:

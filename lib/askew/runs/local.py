@@ -1,82 +1,32 @@
 """Making the missing records on this machine, several at a time."""
 
-import warnings
+import sys
 from collections.abc import Callable, Sequence
-from contextlib import closing
-from dataclasses import dataclass, field
+from contextlib import ExitStack, closing
 
-from askew.errors import AskewError
-from askew.runs import plan, provenance, room, store
+from askew.files import locked
+from askew.runs import provenance, room, stock, store
 from askew.runs.job import Job
 from askew.runs.options import Options
 from askew.runs.progress import Progress
 from askew.runs.record import Record
 from askew.runs.spec import Run, Spec, with_sources
+from askew.runs.stock import Summary
 from askew.runs.workers import Ended, Workers
 
 Loader = Callable[[Sequence[Spec]], dict[Spec, Record]]
 
 
-@dataclass
-class Summary:
-    reused: int = 0
-    trained: int = 0
-    failures: dict[Spec, str] = field(default_factory=dict)
-
-    def raise_failures(self) -> None:
-        """Each reason is given once, under all the work that it stopped."""
-        lines = []
-        for reason in dict.fromkeys(self.failures.values()):
-            failed = (spec for spec, why in self.failures.items() if why == reason)
-            lines += [*(f"{spec.label} ({spec.name}) failed." for spec in failed), reason]
-        if lines:
-            raise AskewError("\n".join(lines))
-
-
 def complete(specs: Sequence[Spec], options: Options) -> Summary:
     """Make what the specs lack, in their order. A failure stops only what depends on it."""
     ordered = with_sources(specs)
-    found = store.find(ordered, options)
-    _warn_if_stale(found)
-    if options.fresh_since and (obstacles := {spec.obstacle() for spec in found} - {""}):
-        warnings.warn(f"{' '.join(obstacles)} So their stored runs are reused.", stacklevel=2)
+    found = stock.take(ordered, options)
     summary = Summary(reused=sum(isinstance(spec, Run) for spec in found))
-    missing = [spec for spec in ordered if spec not in found]
-    if not missing:
-        return summary
-
-    room.check(missing, options)
-    if options.ask:
-        plan.confirm(missing, options)
-    for source in dict.fromkeys(each for spec in missing for each in spec.inputs()):
-        source.prepare(options)
-    jobs = room.jobs(missing, options)
-    # Taken once, before the workers import the code, which may be edited while they run.
-    code = {paths: provenance.of_code(paths) for paths in {spec.code for spec in ordered}}
-    with closing(Progress(missing)) as progress, closing(Workers()) as workers:
-        started: set[Spec] = set()
-        while True:
-            for spec in ordered:
-                if len(workers.busy) >= jobs:
-                    break
-                ready = all(source in found for source in spec.sources())
-                if ready and spec not in found and spec not in started:
-                    sources = {source: found[source] for source in spec.sources()}
-                    workers.submit(spec, Job(options, sources), code[spec.code])
-                    progress.update(spec, 0, "starting")
-                    started.add(spec)
-            if not workers.busy:
-                return summary
-            for spec, message in workers.news():
-                if not isinstance(message, Ended):
-                    progress.update(spec, message.samples, message.activity)
-                    continue
-                progress.finish(spec, message.failure)
-                if message.failure:
-                    summary.failures[spec] = message.failure
-                else:
-                    summary.trained += isinstance(spec, Run)
-                    found = store.find(ordered, options)
+    if missing := [spec for spec in ordered if spec not in found]:
+        room.check_memory(missing)
+        stock.prepare(missing, options)
+        _make(missing, options, summary)
+    return summary
 
 
 def load(specs: Sequence[Spec]) -> dict[Spec, Record]:
@@ -91,12 +41,72 @@ def load(specs: Sequence[Spec]) -> dict[Spec, Record]:
     return store.find(specs, options)
 
 
-def _warn_if_stale(found: dict[Spec, Record]) -> None:
-    edits = provenance.uncommitted_edits(path for spec in found for path in spec.code)
-    if edits:
-        reason = f"the code that makes them has uncommitted edits ({', '.join(edits)})"
-    elif any(record.provenance["uncommitted_edits"] for record in found.values()):
-        reason = "some were made by code with uncommitted edits"
-    else:
-        return
-    warnings.warn(f"Reusing runs, though {reason}. Use --fresh to make them anew.", stacklevel=2)
+def _make(missing: Sequence[Spec], options: Options, summary: Summary) -> None:
+    from askew.runs import devices  # here, so that reading records imports no torch
+
+    jobs, gpus = room.jobs(missing, options), devices.gpus(devices.choose(options.device))
+    # Taken once, before the workers import the code, which may be edited while they run.
+    code = {paths: provenance.of_code(paths) for paths in {spec.code for spec in missing}}
+    waiting, found = list(missing), store.find(missing, options)
+    with (
+        closing(_Locks(options)) as locks,
+        closing(Progress(missing)) as progress,
+        closing(Workers(gpus)) as workers,
+    ):
+        while True:
+            ready = [spec for spec in waiting if all(each in found for each in spec.sources())]
+            if not (ready or workers.busy):
+                return
+            for spec in ready:
+                if len(workers.busy) >= jobs or not locks.take(spec):
+                    continue
+                waiting.remove(spec)
+                if options.usable(store.cached_folder(spec, options)):
+                    found = store.find(missing, options)
+                if spec in found:  # as when another command has made it meanwhile
+                    locks.release(spec)
+                    progress.drop(spec)
+                    summary.reused += isinstance(spec, Run)
+                    continue
+                sources = {source: found[source] for source in spec.sources()}
+                workers.submit(spec, Job(options, sources), code[spec.code])
+                progress.update(spec, 0, "starting")
+            for spec, message in workers.news():
+                if not isinstance(message, Ended):
+                    progress.update(spec, message.samples, message.activity)
+                    continue
+                locks.release(spec)
+                progress.finish(spec, message.failure)
+                if message.failure:
+                    summary.failures[spec] = message.failure
+                else:
+                    summary.trained += isinstance(spec, Run)
+                    found = store.find(missing, options)
+
+
+class _Locks:
+    """On the records that this command is making, so that one with the same cache leaves them."""
+
+    def __init__(self, options: Options) -> None:
+        self._options = options
+        self._held: dict[Spec, ExitStack] = {}
+        self._told = False
+
+    def take(self, spec: Spec) -> bool:
+        stack = ExitStack()
+        try:
+            stack.enter_context(locked(store.cached_folder(spec, self._options), wait=False))
+        except BlockingIOError:
+            if not self._told:
+                print("Another command is making some of these records.", file=sys.stderr)
+            self._told = True
+            return False
+        self._held[spec] = stack
+        return True
+
+    def release(self, spec: Spec) -> None:
+        self._held.pop(spec).close()
+
+    def close(self) -> None:
+        for spec in list(self._held):
+            self.release(spec)

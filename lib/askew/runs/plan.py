@@ -41,11 +41,13 @@ def describe(specs: Sequence[Spec], options: Options) -> str:
 
 
 def seconds(missing: Sequence[Spec], options: Options) -> float:
-    """On a CPU, runs at once each have a core. On a GPU, we count on no gain from them."""
+    """On a CPU, runs at once each have a core. We count on no gain from sharing a GPU."""
     from askew.runs import devices
 
     times = [spec.seconds(options) for spec in missing if isinstance(spec, Run)]
-    jobs = room.jobs(missing, options) if devices.choose(options.device).type == "cpu" else 1
+    device, jobs = devices.choose(options.device), room.jobs(missing, options)
+    if device.type != "cpu":
+        jobs = min(jobs, len(devices.gpus(device)) or 1)
     return max([sum(times) / jobs, *times])
 
 
@@ -56,7 +58,7 @@ def confirm(missing: Sequence[Spec], options: Options) -> None:
         or (total := seconds(missing, options)) <= ASK_ABOVE
     ):
         return
-    cost = f"Training {len(runs)} run{'s' * (len(runs) > 1)} will take about {duration(total)}."
+    cost = f"Training {len(runs)} run{'s' * (len(runs) > 1)} here takes about {duration(total)}."
     if not sys.stdin.isatty():
         raise InputError(f"{cost} Add --yes to go ahead.")
     print(f"{cost} Go ahead? [y/N] ", end="", file=sys.stderr, flush=True)

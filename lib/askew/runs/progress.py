@@ -46,6 +46,12 @@ class Progress:
         if failure or isinstance(spec, Run):
             tqdm.write(f"{'Failed' if failure else 'Trained'}: {spec.label}", sys.stderr)
 
+    def drop(self, spec: Spec) -> None:
+        """It needs no work after all."""
+        if isinstance(spec, Run):
+            del self._done[spec]
+            self._total -= spec.samples()
+
     def close(self) -> None:
         self._bar.close()
 

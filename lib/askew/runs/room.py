@@ -11,8 +11,8 @@ from askew.runs.options import Options
 from askew.runs.spec import Run, Spec, with_sources
 
 
-def check(specs: Sequence[Spec], options: Options) -> None:
-    """Both needs are lower bounds, so nothing that would fit is refused."""
+def check_memory(specs: Sequence[Spec]) -> None:
+    """The need is a lower bound, so nothing that would fit is refused."""
     cap = resource.getrlimit(resource.RLIMIT_AS)[0]
     memory = min(psutil.virtual_memory().total, *[cap] * (cap != resource.RLIM_INFINITY), 2**62)
     hungriest = max(specs, key=lambda spec: spec.least_memory())
@@ -22,6 +22,9 @@ def check(specs: Sequence[Spec], options: Options) -> None:
             f"and there are {gigabytes(memory)}. "
             "Lower batch_size, image_size or the number of images."
         )
+
+
+def check_disk(specs: Sequence[Spec], options: Options) -> None:
     needed = disk(specs, options)
     existing = next(folder for folder in (options.cache, *options.cache.parents) if folder.exists())
     if needed > (free := shutil.disk_usage(existing).free):

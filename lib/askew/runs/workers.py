@@ -4,17 +4,18 @@ They are spawned, since a forked child hangs once its parent has used OpenGL.
 """
 
 import multiprocessing
+import os
 import signal
 import time
-import traceback
-from collections.abc import Iterator
+import warnings
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
-from askew.errors import AskewError
-from askew.runs.job import Job, make
+from askew.errors import warning_line
+from askew.runs.job import OUT_OF_MEMORY, Job, attempt
 from askew.runs.spec import Spec
 
 
@@ -30,21 +31,27 @@ class Ended:
 
 
 class Workers:
-    """Started as needed and kept, as each spends seconds importing torch."""
+    """Started as needed and kept, as each spends seconds importing torch.
 
-    def __init__(self) -> None:
+    Each sees one of the `gpus`, and new work goes to the GPU that has the least.
+    """
+
+    def __init__(self, gpus: Sequence[str] = ()) -> None:
+        self._gpus: Sequence[str | None] = gpus or [None]
+        self._places: dict[Connection, str | None] = {}
         self.busy: dict[Connection, Spec] = {}
         self._processes: dict[Connection, Any] = {}
 
     def submit(self, spec: Spec, job: Job, code: dict[str, Any]) -> None:
-        idle = [pipe for pipe in self._processes if pipe not in self.busy]
-        pipe = idle[0] if idle else self._spawn()
+        gpu = min(self._gpus, key=[self._places[pipe] for pipe in self.busy].count)
+        idle = [pipe for pipe in self._processes.keys() - self.busy if self._places[pipe] == gpu]
+        pipe = idle[0] if idle else self._spawn(gpu)
         pipe.send((spec, job, code))
         self.busy[pipe] = spec
 
     def news(self) -> Iterator[tuple[Spec, Working | Ended]]:
-        """Wait until some workers have something to say."""
-        ready = wait(list(self.busy))
+        """Wait until some workers have something to say, or for a second."""
+        ready = wait(list(self.busy), timeout=1)
         for pipe, spec in list(self.busy.items()):
             if pipe not in ready:
                 continue
@@ -55,7 +62,7 @@ class Workers:
                 process.join()
                 message = Ended(
                     f"Its process died with status {process.exitcode}. "
-                    "If memory ran out, lower --jobs or batch_size."
+                    f"Perhaps memory ran out. {OUT_OF_MEMORY}"
                 )
             if isinstance(message, Ended):
                 del self.busy[pipe]
@@ -67,16 +74,20 @@ class Workers:
             process.join()
             pipe.close()
 
-    def _spawn(self) -> Connection:
+    def _spawn(self, gpu: str | None) -> Connection:
         context = multiprocessing.get_context("spawn")
         ours, theirs = context.Pipe()
-        self._processes[ours] = context.Process(target=_serve, args=(theirs,), daemon=True)
+        self._processes[ours] = context.Process(target=_serve, args=(theirs, gpu), daemon=True)
+        self._places[ours] = gpu
         self._processes[ours].start()
         theirs.close()
         return ours
 
 
-def _serve(pipe: Connection) -> None:
+def _serve(pipe: Connection, gpu: str | None) -> None:
+    if gpu is not None:
+        os.environ["CUDA_VISIBLE_DEVICES"] = gpu
+    warnings.formatwarning = warning_line
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C, the parent stops us
     reported = 0.0
 
@@ -90,11 +101,4 @@ def _serve(pipe: Connection) -> None:
     with suppress(EOFError, ConnectionError):
         while True:
             spec, job, code = pipe.recv()
-            try:
-                make(spec, replace(job, report=report), code)
-                failure = None
-            except (AskewError, OSError) as error:
-                failure = str(error)
-            except Exception:
-                failure = traceback.format_exc()
-            pipe.send(Ended(failure))
+            pipe.send(Ended(attempt(spec, replace(job, report=report), code)))

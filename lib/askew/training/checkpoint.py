@@ -1,5 +1,6 @@
 """Saving a training's state as it goes, so that it can resume."""
 
+import io
 import time
 import warnings
 from pathlib import Path
@@ -35,6 +36,22 @@ class Checkpoint:
 
     def save(self, state: dict[str, Any]) -> None:
         assert self._file is not None
-        with replacing(self._file) as draft, open(draft, "wb") as file:
-            torch.save(state, file)
+        torch.save(state, content := io.BytesIO())  # its own errors would hide a full disk
+        with replacing(self._file) as draft:
+            draft.write_bytes(content.getbuffer())
         self._saved = time.monotonic()
+
+
+def random_state(device: torch.device) -> dict[str, Any]:
+    """Of the generators that dropout draws from."""
+    state = {"random": torch.get_rng_state()}
+    if device.type != "cpu":
+        state[f"random_{device.type}"] = torch.get_device_module(device).get_rng_state()
+    return state
+
+
+def set_random_state(state: dict[str, Any], device: torch.device) -> None:
+    """A run may resume on another kind of device than it began on."""
+    torch.set_rng_state(state["random"])
+    if (key := f"random_{device.type}") in state:
+        torch.get_device_module(device).set_rng_state(state[key])

@@ -15,13 +15,17 @@ class Batches(Protocol):
     def in_order(self, batch_size: int) -> Iterator[torch.Tensor]: ...
 
 
+def _fit_on(device: torch.device, size: int) -> bool:
+    return device.type != "cpu" and size < free_memory(device) / 2
+
+
 class Images:
     """Images from arrays `(count, size, size)`, or `(count, size, size, 3)` in colour.
 
     Each array has one label for all its images, or an array of them.
 
-    They are copied to the device if they fit into half of its free memory. Otherwise they
-    stay in the arrays, which may be mapped from disk.
+    They are copied to a GPU if they fit into half of its free memory. Otherwise they stay in
+    the arrays, which may be mapped from disk, so that runs at once share one copy.
     """
 
     def __init__(
@@ -37,7 +41,7 @@ class Images:
         self._parts = parts
         self._starts = np.cumsum([0, *counts])
         self._resident = None
-        if sum(part.nbytes for part in parts) < free_memory(device) / 2:
+        if _fit_on(device, sum(part.nbytes for part in parts)):
             shape = len(self), *parts[0].shape[1:]
             self._resident = torch.empty(shape, dtype=torch.uint8, device=device)
             for part, place in zip(parts, self._resident.split(counts), strict=True):

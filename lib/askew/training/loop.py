@@ -10,7 +10,7 @@ from torch import nn
 
 from askew.errors import AskewError
 from askew.streams import Stream
-from askew.training.checkpoint import Checkpoint
+from askew.training.checkpoint import Checkpoint, random_state, set_random_state
 from askew.training.images import Images
 from askew.training.inference import logits
 from askew.training.recipe import Recipe
@@ -64,7 +64,7 @@ def train(
             part.load_state_dict(state[name])
         losses, accuracies, total, done = state["progress"]
         total = total.to(device)
-        torch.set_rng_state(state["random"])  # for a network with dropout
+        set_random_state(state, device)
 
     while not recipe.is_finished(accuracies):
         epoch = len(accuracies)
@@ -85,10 +85,7 @@ def train(
             total += loss.detach()
             done = step + 1
             if saver.is_due and total.isfinite():
-                rest = {
-                    "progress": [losses, accuracies, total, done],
-                    "random": torch.get_rng_state(),
-                }
+                rest = {"progress": [losses, accuracies, total, done]} | random_state(device)
                 saver.save({name: part.state_dict() for name, part in parts.items()} | rest)
             report(done * batch_size, f"epoch {epoch + 1}")
 

@@ -20,7 +20,6 @@ from timm.models.swin_transformer import SwinTransformer
 from timm.models.vision_transformer import VisionTransformer
 from torch import nn
 
-from askew.errors import AskewError
 from askew.training import outside, small_maps
 from askew.training.architectures import PATCH_SIZES
 from askew.training.cornet import cornet_s
@@ -122,13 +121,7 @@ def build(
         if not is_convolutional(architecture):
             shape["img_size"] = image_size
         return MODELS[architecture].constructor(**shape)
-    try:
-        return outside.build(architecture, classes, image_size, channels, pretrained)
-    except OSError as error:
-        source = f"huggingface.co/timm/{outside.PRETRAINED.get(architecture, architecture)}"
-        raise AskewError(
-            f"The pretrained weights could not be had from {source}: {error}"
-        ) from error
+    return outside.build(architecture, classes, image_size, channels, pretrained)
 
 
 def is_convolutional(architecture: str) -> bool:

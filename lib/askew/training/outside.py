@@ -13,9 +13,10 @@ from typing import Any
 
 import timm
 import torch
+from safetensors import SafetensorError
 from torch import nn
 
-from askew.errors import InputError
+from askew.errors import AskewError, InputError
 from askew.runs.options import default_cache
 from askew.training.architectures import TITLES
 
@@ -41,7 +42,26 @@ def build(name: str, classes: int, image_size: int, channels: int, pretrained: b
     name = PRETRAINED.get(name, name)
     if getattr(timm.get_pretrained_cfg(name), "fixed_input_size", False):
         shape["img_size"] = image_size
-    return timm.create_model(name, pretrained, cache_dir=default_cache() / "weights", **shape)
+    return _create(name, pretrained, default_cache(), **shape)
+
+
+def fetch(name: str, cache: Path) -> None:
+    """Have the network's pretrained weights in the cache."""
+    _create(PRETRAINED.get(name, name), True, cache)
+
+
+def _create(name: str, pretrained: bool, cache: Path, **shape: Any) -> nn.Module:
+    folder = cache / "weights"
+    try:
+        return timm.create_model(name, pretrained, cache_dir=folder, **shape)
+    except OSError as error:
+        raise AskewError(
+            f"The pretrained weights could not be had from huggingface.co/timm/{name}: {error}"
+        ) from error
+    except SafetensorError as error:
+        raise AskewError(
+            f"The weights of {name} in {folder} are damaged ({error}). Delete that folder."
+        ) from error
 
 
 @cache

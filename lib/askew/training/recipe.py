@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
 from askew.allowed import Amount, Count, Index, Range
-from askew.runs.options import Device
-from askew.runs.spec import Settings, optional
+from askew.runs.options import Device, Options
+from askew.runs.spec import Input, Settings, optional
 from askew.training import REVISION
 from askew.training.architectures import TITLES, AnyNetwork
 
@@ -14,6 +14,18 @@ from askew.training.architectures import TITLES, AnyNetwork
 BatchSize = Annotated[int, Range(2)]
 LearningRate = Annotated[float, Range(1e-8, 1)]
 Schedule = Literal["constant", "one_cycle"]
+
+
+@dataclass(frozen=True)
+class Pretrained:
+    """Fetched before any work starts, since a cluster's nodes may have no network."""
+
+    architecture: str
+
+    def prepare(self, options: Options) -> None:
+        from askew.training import outside
+
+        outside.fetch(self.architecture, options.cache)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,6 +50,9 @@ class Recipe(Settings):
 
         digest = outside.check(self.architecture, image_size, channels, self.pretrained)
         return replace(self, source_sha256=digest)
+
+    def inputs(self) -> tuple[Input, ...]:
+        return (Pretrained(self.architecture),) if self.pretrained else ()
 
     def seconds(self, samples: int, image_size: int, channels: int, device: Device) -> float:
         from askew.training.speed import images_per_second

@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from askew.errors import AskewError
+from askew.files import UNFINISHED
 from askew.runs import local, store
 from askew.runs.options import Options
 from askew.runs.record import Record
@@ -103,8 +104,9 @@ def _made(specs: list[metrics.Test], scratch: Options, report: Report) -> dict[S
 
 @contextmanager
 def _scratch(options: Options) -> Iterator[Options]:
-    """A store with no records and no images, which shares only the downloaded datasets."""
-    (datasets := options.cache / "datasets").mkdir(exist_ok=True)
-    with TemporaryDirectory(prefix=".unfinished-", dir=options.cache) as folder:
-        Path(folder, "datasets").symlink_to(datasets)
+    """A store with no records and no images, which shares only the downloads."""
+    with TemporaryDirectory(prefix=UNFINISHED, dir=options.cache) as folder:
+        for name in "datasets", "weights":
+            (options.cache / name).mkdir(exist_ok=True)
+            Path(folder, name).symlink_to(options.cache / name)
         yield replace(options, cache=Path(folder), results=Path(folder, "none"))

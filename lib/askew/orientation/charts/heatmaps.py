@@ -161,8 +161,7 @@ def accuracy_heatmap(
         results[0].seed,
         cube,
         title=[title, f"({', '.join(notes)})"] if notes else title,
-        # A page has to come out the same with and without FlightGear's files.
-        draw=None if results[0].run.category == "flightgear" else drawing(results[0]),
+        draw=None if results[0].run.obstacle() else drawing(results[0]),
         size=size,
     )
 

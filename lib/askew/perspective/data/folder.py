@@ -10,10 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from askew.errors import InputError
-from askew.files import cached_array, remembered, visible_files
+from askew.files import visible_files
 from askew.orientation.views import Split
 from askew.perspective.data.dataset import REVISION, VALIDATION_SHARE, Dataset, Labelled
-from askew.runs.options import Options, default_cache
+from askew.runs.memos import cached_array, remembered
+from askew.runs.options import Options
 from askew.streams import Stream
 
 SUFFIXES = {".jpg", ".jpeg", ".png", ".bmp", ".gif", ".ppm", ".pgm", ".tif", ".tiff", ".webp"}
@@ -83,8 +84,8 @@ class Folder(Dataset):
         from askew.perspective.data.decoding import decode  # here, to keep `--list` quick
 
         paths = [path for path, _ in _splits(self.path)[split][start : start + SHARD]]
-        file = options.cache / self._file(split, start)
-        return cached_array(file, partial(decode, paths, self.image_size), options.usable(file))
+        name = self._file(split, start)
+        return cached_array(options, name, partial(decode, paths, self.image_size))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -165,4 +166,4 @@ def _content_digest(root: Path) -> str:
                 content.update(f"{split} {label} {each}".encode())
         return content.hexdigest()
 
-    return remembered(default_cache(), (file for _, file, _ in rows), REVISION, digest)
+    return remembered(Options(), (file for _, file, _ in rows), REVISION, digest)

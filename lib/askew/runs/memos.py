@@ -1,0 +1,61 @@
+"""What the cache keeps only to save time. One process makes each, and a damaged one is remade."""
+
+import hashlib
+import json
+import warnings
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from askew.files import locked, replacing
+from askew.runs.options import Options
+
+T = TypeVar("T")
+
+
+def remembered(options: Options, files: Iterable[Path], key: object, work: Callable[[], T]) -> T:
+    """What `work` gives, as JSON. It is kept under `key`, until one of the files is touched."""
+    listing = hashlib.sha256(json.dumps(["json", key]).encode())
+    for file in files:
+        stat = file.stat()
+        listing.update(
+            json.dumps([str(file), stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns]).encode()
+        )
+    kept: T = _kept(
+        options,
+        f"digests/{listing.hexdigest()}",
+        write=lambda file: file.write_text(json.dumps(work())),
+        read=lambda file: json.loads(file.read_bytes()),
+    )
+    return kept
+
+
+def cached_array(
+    options: Options, name: str, make: Callable[[], NDArray[np.uint8]]
+) -> NDArray[np.uint8]:
+    """Images mapped from a file of the cache."""
+    return np.asarray(
+        _kept(
+            options,
+            name,
+            write=lambda file: np.save(file, make()),
+            read=lambda file: np.load(file, mmap_mode="r"),
+        )
+    )
+
+
+def _kept(
+    options: Options, name: str, write: Callable[[Path], object], read: Callable[[Path], Any]
+) -> Any:
+    with locked(file := options.cache / name):
+        if options.usable(file):
+            try:
+                return read(file)
+            except (ValueError, EOFError) as error:
+                warnings.warn(f"{file} is damaged ({error}), so it is made anew.", stacklevel=2)
+        with replacing(file) as draft:
+            write(draft)
+        return read(file)

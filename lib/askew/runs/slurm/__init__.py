@@ -1,0 +1,1 @@
+"""Making the missing records as Slurm jobs, on nodes that share this machine's cache."""

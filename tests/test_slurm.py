@@ -1,0 +1,139 @@
+"""`--executor slurm`, against a real Slurm."""
+
+import signal
+import sys
+from dataclasses import replace
+
+import pytest
+from conftest import ROOT, checksums, run_all, until
+from private_slurm import private_slurm
+from toy import Look, Toy
+
+from askew.cli import main
+from askew.orientation.grid import Study
+from askew.orientation.setup import Condition, Setup
+from askew.runs.slurm import cluster
+from askew.runs.slurm.task import tasks
+from askew.runs.spec import with_sources
+
+ASKEW = sys.executable, ROOT / "run_all.py"
+TOYS = """
+import os, sys
+from pathlib import Path
+sys.path[:0] = paths = [{lib!r}, {tests!r}]
+os.environ["PYTHONPATH"] = os.pathsep.join(paths)
+from toy import Look, Toy
+from askew.runs.options import Options
+from askew.runs.slurm import cluster, executor
+specs = [Look(run=Toy(number=number, trouble=trouble)) for number, trouble in enumerate({troubles})]
+options = Options(cache=Path({cache!r}), device="cpu")
+executor.complete(specs, options, cluster.Cluster("main", minutes=10, memory=1)).raise_failures()
+"""
+
+
+@pytest.fixture(scope="module")
+def slurm(tmp_path_factory):
+    with private_slurm(tmp_path_factory.mktemp("slurm")) as slurm:
+        yield slurm
+
+
+def toys(slurm, cache, *troubles):
+    paths = {"lib": str(ROOT / "lib"), "tests": str(ROOT / "tests"), "cache": str(cache)}
+    return slurm.start(sys.executable, "-c", TOYS.format(troubles=troubles, **paths))
+
+
+def starts(cache):
+    return (cache / "starts").read_text().splitlines() if (cache / "starts").exists() else []
+
+
+def test_a_chapter_comes_out_as_it_does_locally_though_a_job_is_killed(slurm, tmp_path):
+    work = ["train", "--scale", "smoke", "--only", "orientation/fig3", "-p", "fully_seen=40"]
+    assert run_all(*work, "--device", "cpu", "--cache", tmp_path / "local").returncode == 0
+    there = tmp_path / "it's shared"
+    command = *ASKEW, *work, "--executor", "slurm", "--jobs", 1, "--cache", there
+    first = slurm.start(*command)
+    log = until(lambda: [file for file in there.glob("slurm/*/*.err") if file.read_text()])[0]
+    assert len(slurm.jobs("RUNNING")) == 1
+    slurm.run("scancel", "--signal=KILL", job := log.name.removesuffix("_0_log.err"))
+    said = first.communicate(timeout=600)[0]
+    assert first.returncode == 1 and f"Slurm job {job} ended early. The end of {log}" in said
+    assert "Runs trained: 1. Device: cpu (" in said
+
+    status, said = slurm.run(*command)
+    assert status == 0 and "Submitted 1 job." in said and "Runs reused: 1. Runs trained: 1." in said
+    assert checksums(there) == checksums(tmp_path / "local") and len(checksums(there)) == 4
+
+
+def test_a_second_command_picks_up_the_queue_and_a_timed_out_job_goes_on(slurm, tmp_path):
+    first = toys(slurm, tmp_path, "gate", "gate", "gate")
+    until(lambda: len(starts(tmp_path)) == 2)
+    first.send_signal(signal.SIGINT)
+    assert "The jobs go on. `scancel " in first.communicate()[0]
+
+    second = toys(slurm, tmp_path, "gate", "gate", "gate")
+    assert second.stdout.readline() == "Slurm already has 3 jobs of this work.\n"
+    job = slurm.jobs("RUNNING")[0]
+    slurm.run("scancel", "--signal=USR2", job)  # what Slurm sends before the time is up
+    until(lambda: job in slurm.jobs("PENDING"))
+    # Slurm would wait two minutes. In the same second, the job's credential is still revoked.
+    slurm.run("scontrol", "update", f"JobId={job}", "StartTime=now+3")
+    (tmp_path / "gate").touch()
+    said = second.communicate(timeout=600)[0]
+    assert second.returncode == 0 and "Submitted" not in said, said
+    assert len(starts(tmp_path)) == 4 and len(checksums(tmp_path)) == 6
+
+
+def test_a_failed_job_is_reported_with_its_log_and_stops_no_other(slurm, tmp_path):
+    command = toys(slurm, tmp_path, "error", "")
+    said = command.communicate(timeout=600)[0]
+    assert command.returncode == 1 and "    it went wrong" in said
+    assert set(checksums(tmp_path)) == {Toy(number=1).name, Look(run=Toy(number=1)).name}
+
+
+def test_slurms_refusal_is_passed_on(slurm, tmp_path):
+    work = "train", "--scale", "smoke", "--only", "orientation/fig1", "--cache", tmp_path
+    status, said = slurm.run(*ASKEW, *work, "--executor", "slurm", "--partition", "$(nowhere)")
+    assert status == 2 and "Slurm refused the jobs" in said and "$(nowhere)" in said
+    assert "Traceback" not in said
+
+
+def test_a_job_holds_a_run_with_all_that_needs_no_other_run(options):
+    study = Study(Setup("smoke"), [Condition()], [10, 40])
+    missing = with_sources(study.with_activities())
+    array = tasks(missing, options)
+    left = [spec for spec in missing if not any(spec in task.specs for task in array)]
+    assert len(array) == 4 and [spec.run.fully_seen for spec in left] == [10, 10]
+    assert [spec for task in array for spec in task.later] == left
+    assert [task.specs for task in tasks(left, options)] == [[spec] for spec in left]
+
+
+@pytest.mark.parametrize(
+    ("limit", "minutes"),
+    {"90": 90, "7:30": 8, "4:00:00": 240, "2-0": 2880, "1-2:03": 1563, "1-00:00:01": 1441}.items(),
+)
+def test_a_time_limit_is_read_as_sbatch_reads_it(limit, minutes):
+    assert cluster.minutes(limit) == minutes
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--partition", "gpu"], "--partition goes with --executor slurm"),
+        (["--executor", "slurm", "--time", "soon"], "--time must be like"),
+        (["--executor", "slurm", "--time", "1"], "5 minutes or more"),
+        (["--executor", "slurm", "--gpus", "-1"], "--gpus must be"),
+        (["--executor", "slurm", "--account", "a\nb"], "--account must be one word"),
+        (["--executor", "slurm"], "there is no squeue"),
+    ],
+)
+def test_wrong_input_is_named(arguments, cause, capsys, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    assert main(["train", "--scale", "smoke", "--only", "orientation/fig1", *arguments]) == 2
+    assert cause in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(("partition", "gpus"), [(None, 0), ("fast", 1), ("slow", 0)])
+def test_a_job_asks_for_a_gpu_where_its_partition_has_one(partition, gpus, options, monkeypatch):
+    monkeypatch.setattr(cluster, "_ask", lambda *_: "slow* (null)\nfast gpu:a100:4(S:0-1)\n")
+    assert cluster.Cluster(partition)._gpus(replace(options, device="auto")) == gpus
+    assert cluster.Cluster(partition)._gpus(options) == 0
