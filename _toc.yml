@@ -37,6 +37,7 @@ parts:
     chapters:
       - file: book/beyond/holes_blind_or_betting
       - file: book/beyond/recipe_checks
+      - file: book/beyond/aircraft_that_people_modelled
       - file: book/beyond/arithmetic_of_the_tables
       - file: book/beyond/stability_in_place_of_sigma
       - file: book/beyond/offaxis_size

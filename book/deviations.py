@@ -24,7 +24,7 @@ prose.scale_note(Setup(scale))
 #
 # | The paper | This book | Why |
 # |---|---|---|
-# | Airplanes and cars from ShapeNet | Generated ones, the 50 most distinct of 1,000 | ShapeNet needs an account, and instances must differ at 32 px. This may make them easier to tell apart than real ones. |
+# | Airplanes and cars from ShapeNet | Generated ones, the 50 most distinct of 1,000 | ShapeNet needs an account, and instances must differ at 32 px. This may make them easier to tell apart than real ones; [a chapter](beyond/aircraft_that_people_modelled.ipynb) tries aircraft that people modelled. |
 # | Shepard-Metzler objects, some of them flat | None flat, and no two alike under rotation or reflection | They stand for objects without an airplane's flatness. |
 # | Fixed lights, not described | Two lights, both off the camera's axis | A headlight would make in-plane turns exact rotations of the image, which favours the hypothesis. |
 # | No word on how views are drawn | Uniformly over rotations | Every cubelet then holds about as many images. |

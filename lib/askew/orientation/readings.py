@@ -5,7 +5,8 @@ from scipy.spatial import KDTree
 
 from askew.orientation import names, prose
 from askew.orientation.grid import Study
-from askew.orientation.results import load
+from askew.orientation.pattern import Pattern
+from askew.orientation.results import accuracies, load
 from askew.page import Prose, listed
 from askew.wording import span
 
@@ -141,3 +142,28 @@ def patterns(study: Study) -> Prose:
             sentences = prose.trend(results), prose.pattern(results), prose.convergence(results)
             paragraphs.append(f"*{names.heading(study.setup, condition)}.* {' '.join(sentences)}")
     return Prose("\n\n".join(paragraphs) or "Nothing on this page is run at this scale.")
+
+
+def generated_or_modelled(study: Study) -> Prose:
+    """Whether the effect also shows in the study's first condition, FlightGear's aircraft."""
+    cells, *_ = study.by_condition().values()
+    if len(run := [cell for cell in cells if cell.predictions]) < 2:
+        return Prose("An answer needs runs on the modelled aircraft at two values of N.")
+    few, many = load(run[0].predictions), load(run[-1].predictions)
+    low, high = (accuracies(each)["Tested, OoD"].mean() for each in (few, many))
+    rises, band = high > low, Pattern.of(many).band_stands_out
+    if rises and band:
+        answer = "**No: the effect is there without them.**"
+    elif any(result.undertrained for result in few + many):
+        answer = "**These runs can't say**, as a network is undertrained."
+    else:
+        answer = (
+            f"**They may:** {'part of ' * int(rises or band)}the effect is missing without them."
+        )
+    return Prose(
+        f"{answer} On the modelled aircraft, OoD accuracy goes from {low:.3f} at "
+        f"N = {run[0].fully_seen} to {high:.3f} at N = {run[-1].fully_seen}, and the band "
+        f"{'stands out' if band else 'does not stand out'}."
+        + " These are single runs, too few to say which objects show it more."
+        * (len(many) == 1)
+    )

@@ -12,6 +12,7 @@ from askew.shapes import files
 from askew.shapes.parts import Mesh
 
 FOLDER = Path("/usr/share/games/flightgear/AI/Aircraft")
+PICTURES = Path(__file__).with_suffix(".png")  # by tools/draw_aircraft.py; GPL-2+, like the models
 VERSION = "2020.3.16"
 _SHA256 = "5da6da04615f3f4d"  # how the digest of these files starts, in that version
 

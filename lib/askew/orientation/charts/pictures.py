@@ -5,6 +5,7 @@ from typing import Any
 import altair as alt
 import numpy as np
 import pandas as pd
+from PIL import Image
 
 from askew import colours
 from askew.orientation import names, objects
@@ -14,6 +15,7 @@ from askew.orientation.seeds import SEEDS, SYMBOLS, Angles
 from askew.orientation.specs import Training
 from askew.orientation.views import Imaging, Views
 from askew.page import described, picture, tiles
+from askew.shapes import flightgear
 
 REST = np.zeros((1, 3))
 THREE_QUARTER = np.array([[0.0, 0.8, -1.05]])  # from the front, the side and above
@@ -36,6 +38,16 @@ def catalogue(category: Objects, imaging: Imaging, pose: Angles) -> alt.Chart:
     )
     alt_text = f"The {len(table)} {names.OBJECTS[key(category)]}, at {imaging.image_size} px."
     return described(chart, alt_text, table)
+
+
+def aircraft() -> alt.Chart:
+    """FlightGear's, from stored pictures."""
+    table = pd.DataFrame({"instance": range(len(flightgear.MODELS)), "file": flightgear.MODELS})
+    table["row"], table["column"] = np.divmod(table.instance, 10)
+    images = np.split(np.asarray(Image.open(flightgear.PICTURES)), len(table))
+    table["url"] = [picture(image) for image in images]
+    chart = tiles(table, 64, 66, labels=False, tooltip=["instance", "file"], smooth=True)
+    return described(chart, f"The {len(table)} FlightGear aircraft.", table)
 
 
 def _first(views: Views, shown: int, row: str) -> pd.DataFrame:
