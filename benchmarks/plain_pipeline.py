@@ -15,8 +15,8 @@ from torchvision import datasets, transforms
 
 from askew.orientation import objects
 from askew.orientation.specs import Predictions
-from askew.orientation.views import Views, rotations
-from askew.render import reference
+from askew.orientation.views import Views
+from askew.render import reference, rotations
 from askew.training import models
 
 

@@ -26,7 +26,6 @@ runs = turned + warped.answers()
 
 # %% tags=["remove-input"]
 from askew import summary
-from askew.claims.overview import Verdicts
 from askew.orientation import prose, results
 from askew.orientation.charts import heatmaps
 from askew.orientation.cube import Cube
@@ -55,7 +54,7 @@ prose.scale_note(setup, [spec.run for spec in turned])
 # the five kinds.
 
 # %% tags=["remove-input"]
-Verdicts()
+summary.Verdicts()
 
 # %% [markdown]
 # ## Where to start

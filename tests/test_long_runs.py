@@ -5,6 +5,7 @@ import io
 import os
 import signal
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from subprocess import PIPE
@@ -19,7 +20,7 @@ from toy import Look, Toy
 
 from askew.cli import main
 from askew.errors import DiskFull
-from askew.files import replacing
+from askew.files import locked, replacing
 from askew.perspective.setup import Setup
 from askew.runs import cache, devices, job, local, memos, store
 from askew.training import checkpoint, loop, models, speed
@@ -94,6 +95,21 @@ def test_two_commands_that_share_a_cache_train_each_run_once(options):
     assert sorted(starts.read_text().splitlines()) == ["0 None", "1 None", "2 None"]
     assert [each.reused + each.trained for each in summaries] == [3, 3]
     assert len(store.find(specs, options)) == 6 and not list(options.cache.rglob("*.lock"))
+
+
+def test_a_lock_has_one_holder_however_many_wait(tmp_path):
+    inside, most = set(), []
+
+    def hold(number):
+        with locked(tmp_path / "target"):
+            inside.add(number)
+            time.sleep(0.002)
+            most.append(len(inside))
+            inside.remove(number)
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(hold, range(60)))
+    assert most == [1] * 60 and not list(tmp_path.iterdir())
 
 
 def test_each_gpu_gets_its_own_runs(options, monkeypatch):

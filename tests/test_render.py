@@ -12,8 +12,7 @@ from scipy import ndimage
 from scipy.spatial.transform import Rotation
 
 from askew import shapes
-from askew.orientation.views import rotations
-from askew.render import TOLERANCE, Renderer, render, scene
+from askew.render import TOLERANCE, Renderer, render, rotations, scene
 from askew.shapes.parts import at_rest, box
 
 

@@ -247,7 +247,7 @@ def test_a_rerun_stands_beside_the_published_figure_and_leaves_the_rest(small, b
 
     def contents():
         """A page's head is left out, as Sphinx renumbers its style sheets there."""
-        return [sorted(file.read_bytes().split(b"</head>")[-1].splitlines()) for file in kept]
+        return [file.read_bytes().split(b"</head>")[-1] for file in kept]
 
     before = contents()
     done = run_all("--only", chapter.id, "-p", "architectures=resnet50,mixer_base", "--out", out)

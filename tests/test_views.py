@@ -8,13 +8,12 @@ from scipy import stats
 from scipy.spatial import KDTree
 from scipy.spatial.transform import Rotation
 
-from askew.errors import AskewError
 from askew.orientation import grid
 from askew.orientation.cube import Cube
 from askew.orientation.seeds import EVERYWHERE, SEEDS
 from askew.orientation.setup import Condition, Setup
 from askew.orientation.specs import Predictions
-from askew.orientation.views import rotations
+from askew.render import rotations
 
 SMALL = Setup("small")
 
@@ -124,5 +123,5 @@ def test_images_are_rendered_once_and_damage_is_named(options):
     assert (views.images(options) == first).all() and file.stat().st_mtime_ns == written
     assert (views.images(replace(options, fresh_since=written + 1)) == first).all()
     file.write_bytes(file.read_bytes()[:200])
-    with pytest.raises(AskewError, match=file.name):
-        views.images(options)
+    with pytest.warns(UserWarning, match=file.name):
+        assert (views.images(options) == first).all()

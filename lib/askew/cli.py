@@ -51,24 +51,11 @@ def _parser() -> argparse.ArgumentParser:
         metavar="CHAPTER",
         help="such as orientation/fig3; may be repeated",
     )
-    add(
-        "-p",
-        action="append",
-        default=[],
-        dest="settings",
-        metavar="NAME=VALUE",
-        help="set a parameter; may be repeated",
-    )
+    _add_settings(parser, "set a parameter; may be repeated")
     add("--list", action="store_true", help="show the chapters and their parameters")
     add("--plan", action="store_true", help="show what would be trained, and about how long")
     add("--fresh", action="store_true", help="ignore earlier runs: render and train everything")
-    add(
-        "--out",
-        type=Path,
-        default=Path("_build"),
-        metavar="DIR",
-        help="for the site (default: _build)",
-    )
+    _add_out(parser, "the site")
     _add_machine(parser)
     add("--executor", choices=["local", "slurm"], default="local", help="(default: local)")
     add = parser.add_argument_group("with --executor slurm").add_argument
@@ -78,6 +65,17 @@ def _parser() -> argparse.ArgumentParser:
     add("--gpus", type=int, metavar="N", help="of a job (default: 1 if the partition has any)")
     add("--memory", type=int, metavar="GB", help="of a job (default: the cluster's)")
     return parser
+
+
+def _add_settings(parser: argparse.ArgumentParser, help: str) -> None:
+    parser.add_argument(
+        "-p", action="append", default=[], dest="settings", metavar="NAME=VALUE", help=help
+    )
+
+
+def _add_out(parser: argparse.ArgumentParser, what: str) -> None:
+    help = f"for {what} (default: %(default)s)"
+    parser.add_argument("--out", type=Path, default=Path("_build"), metavar="DIR", help=help)
 
 
 def _add_machine(parser: argparse.ArgumentParser) -> None:
@@ -137,22 +135,9 @@ def _views_parser() -> argparse.ArgumentParser:
     )
     add = parser.add_argument
     add("--scale", choices=get_args(Scale), default="small", help="(default: small)")
-    add(
-        "-p",
-        action="append",
-        default=[],
-        dest="settings",
-        metavar="NAME=VALUE",
-        help="a parameter of orientation/fig3",
-    )
+    _add_settings(parser, "a parameter of orientation/fig3")
     add("--training", action="store_true", help="also write the training views, at the largest N")
-    add(
-        "--out",
-        type=Path,
-        default=Path("_build"),
-        metavar="DIR",
-        help="for views/ (default: _build)",
-    )
+    _add_out(parser, "views/")
     _add_cache(parser)
     return parser
 
@@ -175,13 +160,7 @@ def _analyze_parser() -> argparse.ArgumentParser:
     add("--cubelets", type=int, default=20, metavar="K", help="along each side (default: 20)")
     add("--degrees", action="store_true", help="angles are in degrees, not radians")
     add("--json", action="store_true", help="print the summary as JSON")
-    add(
-        "--out",
-        type=Path,
-        default=Path("_build"),
-        metavar="DIR",
-        help="for analysis.html (default: _build)",
-    )
+    _add_out(parser, "analysis.html")
     return parser
 
 

@@ -46,12 +46,18 @@ def locked(target: Path, wait: bool = True) -> Iterator[int]:
     Gives the lock's descriptor. Without `wait`, a lock that is held raises `BlockingIOError`.
     """
     target.parent.mkdir(parents=True, exist_ok=True)
-    with open(lock := target.with_name(f".{target.name}.lock"), "a") as file:
-        fcntl.flock(file, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
-        try:
-            yield file.fileno()
-        finally:
-            lock.unlink(missing_ok=True)
+    lock = target.with_name(f".{target.name}.lock")
+    while True:
+        with open(lock, "a") as file:
+            fcntl.flock(file, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+            # Its last holder removed this file, and a third process may have made the next one.
+            if not os.fstat(file.fileno()).st_nlink:
+                continue
+            try:
+                yield file.fileno()
+            finally:
+                lock.unlink(missing_ok=True)
+            return
 
 
 def visible_files(root: Path) -> list[Path]:

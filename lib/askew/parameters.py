@@ -7,10 +7,9 @@ from askew.orientation.objects import Instances
 from askew.orientation.objects import Name as Objects
 from askew.orientation.seeds import Seed
 from askew.orientation.specs import FullySeen, TestViews
-from askew.orientation.views import ImageSize
 from askew.perspective.geometry import Angle, FocalLength, Offset, Severity
 from askew.perspective.specs import TestImages
-from askew.render import Renderer
+from askew.render import ImageSize, Renderer
 from askew.scales import Scale
 from askew.shapes import Category
 from askew.shapes.files import Axis

@@ -1,7 +1,11 @@
 """The front page's summary of both papers, in words that follow the numbers."""
 
 from collections.abc import Sequence
+from typing import Any
 
+from askew.claims import overview
+from askew.files import book_root
+from askew.media import OVERVIEW
 from askew.orientation.pattern import Pattern
 from askew.orientation.results import Result, accuracies
 from askew.page import Prose
@@ -9,6 +13,7 @@ from askew.perspective import printed
 from askew.perspective.setup import Setup
 from askew.perspective.study import Study, across_architectures, means
 from askew.perspective.tables import number
+from askew.publish.chapters import chapters
 from askew.wording import span
 
 
@@ -32,3 +37,12 @@ def in_three_sentences(trend: Sequence[Result], perspective: Setup) -> Prose:
         f"{number(r, 'z.2f')} with the paper's score of built-in invariance (the paper: "
         f"{printed.CORRELATION:.2f})."
     )
+
+
+class Verdicts:
+    """In a notebook, these are the published ones."""
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
+        root = book_root()
+        links = {id: chapter.link(".py") for id, chapter in chapters(root).items()}
+        return {"text/html": overview.html(overview.read(root / "results"), links), OVERVIEW: {}}

@@ -10,9 +10,6 @@ from typing import Any, get_args
 from askew.claims.claim import badge
 from askew.claims.findings import Verdict
 from askew.errors import AskewError
-from askew.files import book_root
-from askew.media import OVERVIEW
-from askew.publish.chapters import chapters
 
 Entry = dict[str, Any]
 
@@ -42,15 +39,6 @@ def paper(entry: Entry) -> str:
 def counts(entries: Sequence[Entry]) -> dict[Verdict, int]:
     found = Counter(entry["verdict"] for entry in entries)
     return {verdict: found[verdict] for verdict in get_args(Verdict)}
-
-
-class Verdicts:
-    """In a notebook, these are the published ones."""
-
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        root = book_root()
-        links = {id: chapter.link(".py") for id, chapter in chapters(root).items()}
-        return {"text/html": html(read(root / "results"), links), OVERVIEW: {}}
 
 
 def html(entries: Sequence[Entry], links: Mapping[str, str]) -> str:

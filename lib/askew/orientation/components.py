@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 
 from askew.orientation.cube import Cube
 from askew.orientation.seeds import Angles, Region
-from askew.orientation.views import rotations
+from askew.render import rotations
 
 CAMERA_AXIS = np.array([0.0, 1.0, 0.0])
 

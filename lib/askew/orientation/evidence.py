@@ -9,7 +9,7 @@ import pandas as pd
 from askew.claims.claim import Claim, Claims
 from askew.claims.findings import Measure
 from askew.orientation import names
-from askew.orientation.grid import Study
+from askew.orientation.grid import CONDITION, Study
 from askew.orientation.objects import key
 from askew.orientation.setup import FULLY_SEEN, Condition, Setup
 from askew.page import listed
@@ -19,8 +19,6 @@ from askew.training.architectures import title
 Tabulate = Callable[[Study], pd.DataFrame]
 # Takes the rows of one condition and repeat. None: they lack what it needs.
 Statistic = Callable[[pd.DataFrame], float | None]
-
-CONDITION = ["Experiment", "Seed"]
 
 
 def claims(*studies: Study) -> Callable[..., Claims]:

@@ -1,6 +1,5 @@
 """Making the records that need a network: from specs to images, weights and predictions."""
 
-import time
 from collections.abc import Sequence
 from functools import partial
 
@@ -14,9 +13,9 @@ from askew.runs import devices
 from askew.runs.job import Job
 from askew.runs.record import Outcome
 from askew.streams import Stream
-from askew.training import augment, inference, loop, models
+from askew.training import augment, inference, models
 from askew.training.images import Images
-from askew.training.precision import precision
+from askew.training.run import outcome
 
 
 def images(views: Sequence[Views], job: Job, device: torch.device) -> Images:
@@ -48,27 +47,9 @@ def train(run: Training, job: Job) -> Outcome:
     job.report(0, "rendering")
     training = images(run.training_views(), job, device)
     validation = images(run.validation_views(), job, device)
-    dtype = precision(device, models.is_convolutional(run.recipe.architecture))
     in_plane = partial(augment.in_plane, rotate=run.rotate, jitter=run.jitter)
-    start = time.perf_counter()
-    curve = loop.train(
-        model,
-        run.recipe,
-        training,
-        validation,
-        key=run.key,
-        precision=dtype,
-        augment=in_plane if run.rotate or run.jitter else None,
-        report=job.report,
-        checkpoint=job.checkpoint,
-    )
-    provenance = {
-        "training_seconds": round(time.perf_counter() - start, 1),
-        "data_sha256": training.digest(),
-        **devices.provenance(device, dtype),
-    }
-    values = {"parameters": models.parameter_count(model), "curve": curve}
-    return Outcome(values, weights=models.save(model), provenance=provenance)
+    changes = in_plane if run.rotate or run.jitter else None
+    return outcome(model, run.recipe, training, validation, run.key, changes, job)
 
 
 def predict(spec: Predictions, job: Job) -> Outcome:

@@ -16,6 +16,8 @@ from askew.runs.spec import Spec
 from askew.scales import Scale
 from askew.shapes import Category
 
+CONDITION = ["Experiment", "Seed"]  # the columns by which a table names one
+
 CATEGORIES = [Condition(seed, category) for category in get_args(Category) for seed in SEEDS]
 TRANSFERS = [
     *(Condition(seed, "airplane", "shepard_metzler") for seed in SEEDS),

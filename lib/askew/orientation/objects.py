@@ -52,9 +52,8 @@ class Meshes(Settings):
         from PIL import Image
 
         import askew.training.models  # noqa: F401  (before anything renders; see its docstring)
-        from askew.orientation.views import rotations
 
-        poses = rotations(np.array([[0, 0, 0], [0.6, 0.3, -1.0], [-2.0, -0.6, 2.3]]))
+        poses = render.rotations(np.array([[0, 0, 0], [0.6, 0.3, -1.0], [-2.0, -0.6, 2.3]]))
         images = np.array(
             [render.render(mesh(self, each), poses, 96) for each in range(self.count)]
         )

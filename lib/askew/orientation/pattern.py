@@ -16,7 +16,8 @@ from askew.orientation.components import CAMERA_AXIS, seed_samples
 from askew.orientation.cube import Cube
 from askew.orientation.results import Result
 from askew.orientation.seeds import Angles, Region
-from askew.orientation.views import Views, rotations
+from askew.orientation.views import Views
+from askew.render import rotations
 
 NEAR, BAND, HOLE = 30, 10, 30  # degrees; see `zones`
 MARGIN = 3  # see `Pattern.band_stands_out`

@@ -1,16 +1,14 @@
 """Computed sentences about a study's tables, which hold for any parameters."""
 
 import pandas as pd
-from scipy.spatial import KDTree
 
-from askew.orientation import names, prose
-from askew.orientation.grid import Study
+from askew.orientation import names, prose, statistics
+from askew.orientation.grid import CONDITION, Study
 from askew.orientation.pattern import Pattern
 from askew.orientation.results import accuracies, load
 from askew.page import Prose, listed
 from askew.wording import span
 
-CONDITION = ["Experiment", "Seed"]
 NOTHING = "No run here gives this a value."
 
 
@@ -122,9 +120,7 @@ def training_effect(table: pd.DataFrame) -> str:
 
 def neighbours(views: pd.DataFrame) -> str:
     """How well a t-SNE map keeps instances apart."""
-    places = views[["x", "y"]].to_numpy()
-    nearest = KDTree(places).query(places, k=2)[1][:, 1]
-    same = views.instance == views.instance.to_numpy()[nearest]
+    same = statistics.beside_own_instance(views)
     return (
         f"A point's nearest neighbour on the map shows the same instance for "
         f"{same[~views.tested].mean():.0%} of the fully-seen views, and for "

@@ -1,9 +1,8 @@
 """From a chapter's parameters to specs."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from types import SimpleNamespace
-from typing import Any, Literal
+from typing import Literal
 
 from askew.orientation import scales
 from askew.orientation.objects import Objects, count, named
@@ -12,7 +11,7 @@ from askew.orientation.specs import Predictions, Training, tested_count
 from askew.orientation.views import Imaging
 from askew.render import Renderer
 from askew.runs.spec import overridden
-from askew.scales import Scale
+from askew.scales import Scaled
 from askew.shapes import INSTANCES, Category
 from askew.shapes.files import Axis
 from askew.training.architectures import NARROW, Architecture
@@ -36,10 +35,7 @@ class Condition:
 
 
 @dataclass(frozen=True)
-class Setup:
-    """A scale, and the values that a chapter puts in place of its defaults. None keeps one."""
-
-    scale: Scale
+class Setup(Scaled):
     random_seed: int = 0
     repeats: int | None = None
     architecture: str | None = None
@@ -57,11 +53,6 @@ class Setup:
     up: Axis = "+y"
     forward: Axis = "-z"
     instances: int | None = None
-
-    @classmethod
-    def of(cls, parameters: Mapping[str, Any]) -> "Setup":
-        """From those of a chapter's variables that are named like a field."""
-        return overridden(cls(parameters["scale"]), SimpleNamespace(**parameters))
 
     @property
     def sizes(self) -> scales.Sizes:

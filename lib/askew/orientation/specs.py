@@ -10,11 +10,12 @@ from askew.errors import InputError
 from askew.orientation import objects
 from askew.orientation.objects import Objects
 from askew.orientation.seeds import Seed
-from askew.orientation.views import Imaging, Split, Views
+from askew.orientation.views import Imaging, Views
 from askew.runs.options import Options
 from askew.runs.spec import Input, Run, Spec, optional
 from askew.shapes import INSTANCES, Category, flightgear
 from askew.streams import Stream
+from askew.training import Split
 from askew.training.architectures import check_image_size
 from askew.training.recipe import Recipe
 

@@ -185,7 +185,7 @@ def neuron_likeness(study: Study, spec: Portraits) -> Measure:
 
 
 def clustering(study: Study, views: pd.DataFrame, only_tested: bool = False) -> Measure:
-    same = views.assign(same=views.instance == views.instance.to_numpy()[_nearest(views)])
+    same = views.assign(same=beside_own_instance(views))
     shares = list((same[same.tested] if only_tested else same).groupby("instance").same.mean())
     what = (
         "the share of an instance's points whose nearest neighbour is the same instance, with "
@@ -204,6 +204,11 @@ def ordering(study: Study, views: pd.DataFrame) -> Measure:
         "partially-seen instances as the sample,"
     )
     return _of_one_network(what, study, "one network", values)
+
+
+def beside_own_instance(views: pd.DataFrame) -> "pd.Series[bool]":
+    """Whether each point's nearest neighbour on a t-SNE map shows the same instance."""
+    return views.instance == views.instance.to_numpy()[_nearest(views)]
 
 
 def _nearest(views: pd.DataFrame) -> NDArray[np.intp]:

@@ -1,37 +1,29 @@
 """Sets of views of one instance: their orientations, and their images."""
 
 from dataclasses import dataclass
-from typing import Annotated, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from askew import render, shapes
-from askew.allowed import Count, Index, Range
+from askew.allowed import Count, Index
 from askew.orientation import objects
 from askew.orientation.objects import Objects
 from askew.orientation.seeds import EVERYWHERE, SEEDS, Angles, Seed
+from askew.render import ImageSize, rotations
 from askew.runs.memos import cached_array
 from askew.runs.options import Options
 from askew.runs.spec import Settings, optional
 from askew.streams import Stream
+from askew.training import Split
 
 # Raise this when the choice of views or of instances changes; tests/test_golden.py notices.
 REVISION = 1
 
-ImageSize = Annotated[int, Range(32, 1024)]
-Split = Literal["training", "validation", "test"]
 
 # 2^64 / g^k for k = 1, 2, 3, where g^4 = g + 1. Multiples of this step fill the unit cube
 # evenly, as multiples of the golden ratio fill a line.
 _STEP = np.array([0xD1B54A32D192ED03, 0xABC98388FB8FAC03, 0x8CB92BA72F3D8DD7], np.uint64)
-
-
-def rotations(angles: Angles) -> NDArray[np.float64]:
-    """R = Rx(γ) Ry(β) Rz(α) for each row of (α, β, γ)."""
-    from scipy.spatial.transform import Rotation  # here, as it would slow `--list` down
-
-    return np.asarray(Rotation.from_euler("XYZ", angles[..., ::-1]).as_matrix())
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,6 +1,5 @@
 """Making the perspective paper's records: from specs to weights, answers and feature stability."""
 
-import time
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import product
@@ -20,7 +19,7 @@ from askew.runs.record import Outcome
 from askew.streams import Stream
 from askew.training import inference, loop, models
 from askew.training.images import Batches, Images
-from askew.training.precision import precision
+from askew.training.run import outcome
 
 # Stability is measured at these moves right and down, in image widths: 1 and 2 px of 32.
 SHIFTS = [
@@ -55,26 +54,7 @@ def train(run: Training, job: Job) -> Outcome:
     job.report(0, "loading")
     training = Images(*run.dataset.load("training", job.options), device)
     validation = Images(*run.dataset.load("validation", job.options), device)
-    dtype = precision(device, models.is_convolutional(run.recipe.architecture))
-    start = time.perf_counter()
-    curve = loop.train(
-        model,
-        run.recipe,
-        training,
-        validation,
-        key=run.key,
-        precision=dtype,
-        augment=augmentation(run),
-        report=job.report,
-        checkpoint=job.checkpoint,
-    )
-    provenance = {
-        "training_seconds": round(time.perf_counter() - start, 1),
-        "data_sha256": training.digest(),
-        **devices.provenance(device, dtype),
-    }
-    values = {"parameters": models.parameter_count(model), "curve": curve}
-    return Outcome(values, weights=models.save(model), provenance=provenance)
+    return outcome(model, run.recipe, training, validation, run.key, augmentation(run), job)
 
 
 def answer(spec: Answers, job: Job) -> Outcome:

@@ -1,10 +1,9 @@
 """From a chapter's parameters to specs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any, get_args
 
 from askew.errors import InputError
@@ -16,7 +15,7 @@ from askew.perspective.data.renders import Renders
 from askew.perspective.geometry import Camera
 from askew.perspective.specs import Answers, Regime, Stability, Training
 from askew.runs.spec import overridden
-from askew.scales import Scale
+from askew.scales import Scaled
 from askew.shapes import Category
 from askew.training.architectures import NARROW_DESIGNS, Design
 
@@ -50,10 +49,7 @@ class Pair:
 
 
 @dataclass(frozen=True)
-class Setup:
-    """A scale, and the values that a chapter puts in place of its defaults. None keeps one."""
-
-    scale: Scale
+class Setup(Scaled):
     dataset: str | None = None  # a name, or the path of a folder
     architectures: Sequence[str] | None = None
     pretrained: bool = False
@@ -71,11 +67,6 @@ class Setup:
     restricted_severity: float = 0.1
     category: Category = "airplane"  # where the data are our renders
     views_per_instance: int | None = None
-
-    @classmethod
-    def of(cls, parameters: Mapping[str, Any]) -> "Setup":
-        """From those of a chapter's variables that are named like a field."""
-        return overridden(cls(parameters["scale"]), SimpleNamespace(**parameters))
 
     @property
     def sizes(self) -> scales.Sizes:

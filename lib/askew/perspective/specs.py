@@ -15,7 +15,7 @@ Regime = Literal["diverse", "restricted"]
 TestImages = Annotated[int, Range(50)]
 
 CODE = (
-    *("streams.py", "shapes", "render", "training", "orientation/views.py", "perspective/data"),
+    *("streams.py", "shapes", "render", "training", "perspective/data"),
     *(f"perspective/{name}.py" for name in ("geometry", "warp", "specs", "experiment")),
 )
 

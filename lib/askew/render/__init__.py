@@ -1,11 +1,12 @@
 """Grey images of a mesh at given rotations, drawn without a screen."""
 
 from importlib import import_module
-from typing import Literal
+from typing import Annotated, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
+from askew.allowed import Range
 from askew.shapes.parts import Mesh
 
 # Raise this when either renderer's pixels change; tests/test_golden.py notices.
@@ -14,10 +15,18 @@ REVISION = 1
 # The most by which the two renderers differ on an image, on average over its pixels, of 255.
 TOLERANCE = 5
 
+ImageSize = Annotated[int, Range(32, 1024)]
 Renderer = Literal["batched", "pyrender"]
 
 _MODULES = {"batched": "askew.render.batched", "pyrender": "askew.render.reference"}
 _PIXELS_AT_ONCE = 2**20
+
+
+def rotations(angles: NDArray[np.float64]) -> NDArray[np.float64]:
+    """R = Rx(γ) Ry(β) Rz(α) for each row of (α, β, γ)."""
+    from scipy.spatial.transform import Rotation  # here, as it would slow `--list` down
+
+    return np.asarray(Rotation.from_euler("XYZ", angles[..., ::-1]).as_matrix())
 
 
 def require_driver() -> None:

@@ -67,7 +67,8 @@ def read(file: Path, up: Axis = "+y", forward: Axis = "-z") -> Mesh:
         raise InputError(f"{file} can't be used: some of its corners are not numbers.")
     mesh = mesh[area_vectors(mesh).any(axis=1)]
     if not len(mesh):
-        raise InputError(f"{file} can't be used: none of its faces has an area.")
+        hint = " If it has Draco compression, export it without." * ("gl" in file.suffix.lower())
+        raise InputError(f"{file} can't be used: none of its faces has an area.{hint}")
     mesh = at_rest([mesh @ frame.T])
     return mesh[np.linalg.norm(area_vectors(mesh), axis=1) > 1e-12]
 

@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 
 from askew.errors import InputError
 from askew.files import visible_files
-from askew.orientation.views import Split
 from askew.perspective.data.dataset import REVISION, VALIDATION_SHARE, Dataset, Labelled
 from askew.runs.memos import cached_array, remembered
 from askew.runs.options import Options
 from askew.streams import Stream
+from askew.training import Split
 
 SUFFIXES = {".jpg", ".jpeg", ".png", ".bmp", ".gif", ".ppm", ".pgm", ".tif", ".tiff", ".webp"}
 TEST_SHARE = 5  # one image in this many is for testing, where the folder sets none aside

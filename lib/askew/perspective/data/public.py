@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from askew.errors import AskewError
-from askew.orientation.views import Split
 from askew.perspective.data.dataset import VALIDATION_SHARE, Dataset, Labelled
 from askew.runs.options import Options
+from askew.training import Split
 
 Name = Literal["fashion_mnist", "cifar10"]
 Arrays = tuple[NDArray[np.uint8], NDArray[Any]]

@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 
 from askew import render, shapes
 from askew.allowed import Count
-from askew.orientation.views import Split, rotations
 from askew.perspective.data.dataset import VALIDATION_SHARE, Dataset, Labelled
+from askew.render import rotations
 from askew.render.scene import FIELD_OF_VIEW
 from askew.runs.options import Options
 from askew.streams import Stream
+from askew.training import Split
 
 FOCAL_LENGTH = round(float(0.5 / np.tan(FIELD_OF_VIEW / 2)), 6)  # the renderer's, in image widths
 WOBBLE = 5  # degrees either way, about each axis
