@@ -39,13 +39,21 @@ HARMLESS = "THEBE_JS_URL", "Got invalid theme mode"
 
 @pytest.fixture(scope="module")
 def installed(tmp_path_factory):
-    """The `askew` command from the wheel, in a venv that borrows only our dependencies."""
+    """The `askew` command from the wheel.
+
+    CI names an empty venv, which gets all that the wheel asks for. That takes minutes and 6 GB, so
+    elsewhere a new venv borrows our dependencies.
+    """
     folder = tmp_path_factory.mktemp("installed")
     subprocess.run(
         [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder],
         cwd=ROOT,
         check=True,
     )
+    if clean := os.environ.get("ASKEW_CLEAN_VENV"):
+        pip = [f"{clean}/bin/pip", "install", "--quiet", "--no-compile"]
+        subprocess.run([*pip, *folder.glob("*.whl")], check=True)
+        return f"{clean}/bin/askew"
     venv.create(folder, symlinks=True)
     (packages,) = folder.glob("lib/*/site-packages")
     pip = [sys.executable, "-m", "pip", "--python", folder / "bin/python", "install", "--quiet"]

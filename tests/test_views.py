@@ -8,12 +8,16 @@ from scipy import stats
 from scipy.spatial import KDTree
 from scipy.spatial.transform import Rotation
 
+from askew.errors import InputError
 from askew.orientation import grid
 from askew.orientation.cube import Cube
 from askew.orientation.seeds import EVERYWHERE, SEEDS
 from askew.orientation.setup import Condition, Setup
 from askew.orientation.specs import Predictions
 from askew.render import rotations
+from askew.runs import local
+from askew.runs.options import Options
+from askew.shapes import flightgear
 
 SMALL = Setup("small")
 
@@ -113,6 +117,19 @@ def test_a_cell_that_is_left_out_runs_with_the_whole_grid():
     filled = grid.Study(SMALL, left_out, whole_grid=True).predictions
     assert [spec.run.fully_seen for spec in filled] == [10, 20, 30, 40]
     assert all(isinstance(spec, Predictions) for spec in filled)
+
+
+def test_without_flightgear_its_published_runs_serve_and_no_others_are_made(options, monkeypatch):
+    monkeypatch.setattr(flightgear, "lacking", lambda: "The package is missing.")
+    modelled = [Condition(category="flightgear")]
+    (published,) = grid.Study(SMALL, modelled, [40]).predictions
+    fresh = replace(options, results=Options().results, fresh_since=1)
+    with pytest.warns(UserWarning, match="missing. So their stored runs are reused"):
+        assert local.complete([published], fresh).reused == 1
+    shorter = replace(SMALL, epochs=1)
+    assert grid.Study(shorter, modelled, [40]).predictions == []
+    with pytest.raises(InputError, match="The package is missing."):
+        local.complete(grid.Study(shorter, modelled, [40], whole_grid=True).predictions, options)
 
 
 def test_images_are_rendered_once_and_damage_is_named(options):

@@ -19,19 +19,21 @@ from tempfile import TemporaryDirectory
 from askew.files import UNFINISHED, book_root
 from askew.streams import Stream
 
-WORK = "--scale smoke --only orientation/fig3 -p fully_seen=40 -p repeats=1 --device cpu"
-SIZE = "-p views_per_instance=200"
+WORK = "--scale smoke --only orientation/fig1 -p epochs=20 --device cpu"
 
 # What shows that a phase has begun, and the most seconds to wait after that.
 PHASES: dict[str, tuple[list[str], float]] = {
-    "rendering": (["cache/images/*.npy"], 0.8),
+    "rendering": (["cache/images/*.npy"], 0.3),
     "training": (["cache/checkpoints/*.pt"], 2),
     "saving": ([f"cache/{each}/{UNFINISHED}*" for each in ("checkpoints", "records")], 0.003),
-    "site": (["out/.source/_toc.yml"], 5),
+    "site": (["out/.source/_toc.yml"], 3.5),
 }
 
+Process = subprocess.Popen[bytes]
+Start = Callable[[Path], Process]
 
-def copied(root: Path) -> Callable[[Path], "subprocess.Popen[bytes]"]:
+
+def copied(root: Path) -> Start:
     """Returns what starts the command, with its cache and site in a folder."""
     for name in "lib", "book":
         shutil.copytree(book_root() / name, root / name)
@@ -40,9 +42,9 @@ def copied(root: Path) -> Callable[[Path], "subprocess.Popen[bytes]"]:
     with open(root / "lib/askew/training/checkpoint.py", "a") as file:
         file.write("EVERY = 1\n")
 
-    def start(folder: Path) -> "subprocess.Popen[bytes]":
+    def start(folder: Path) -> Process:
         folder.mkdir(exist_ok=True)
-        command = [sys.executable, str(root / "run_all.py"), *f"{WORK} {SIZE}".split()]
+        command = [sys.executable, str(root / "run_all.py"), *WORK.split()]
         with open(folder / "log", "w") as log:
             return subprocess.Popen(
                 [*command, "--cache", "cache", "--out", "out"],
@@ -55,7 +57,7 @@ def copied(root: Path) -> Callable[[Path], "subprocess.Popen[bytes]"]:
     return start
 
 
-def outcome(process: "subprocess.Popen[bytes]", folder: Path) -> list[object]:
+def outcome(process: Process, folder: Path) -> list[object]:
     """The checksums of the weights and predictions, and the data behind the page."""
     if process.wait():
         sys.exit((folder / "log").read_text())
@@ -67,19 +69,27 @@ def outcome(process: "subprocess.Popen[bytes]", folder: Path) -> list[object]:
     ]
 
 
+def under_way(start: Start, folder: Path, phase: str, draw: Stream) -> Process:
+    """A new command, at a random moment of the phase."""
+    signs, most = PHASES[phase]
+    for _ in range(10):
+        process = start(folder)
+        while process.poll() is None and not any(any(folder.glob(each)) for each in signs):
+            time.sleep(0.002)
+        time.sleep(draw.uniform(0, most))
+        if process.poll() is None:
+            return process
+        shutil.rmtree(folder)
+    sys.exit(f"The command always ends before it can be killed in the phase {phase!r}.")
+
+
 def main() -> None:
     with TemporaryDirectory() as name:
         scratch, draw = Path(name), Stream("kills")
         start = copied(scratch / "askew")
         unbroken = outcome(start(folder := scratch / "unbroken"), folder)
         for number, (_, phase) in enumerate(product(range(5), PHASES)):
-            signs, most = PHASES[phase]
-            process = start(folder := scratch / str(number))
-            while process.poll() is None and not any(any(folder.glob(each)) for each in signs):
-                time.sleep(0.001)
-            time.sleep(draw.uniform(0, most))
-            if process.poll() is not None:
-                sys.exit(f"The command ended before it could be killed in the phase {phase!r}.")
+            process = under_way(start, folder := scratch / str(number), phase, draw)
             everything = (number + number // len(PHASES)) % 2
             (os.killpg if everything else os.kill)(process.pid, signal.SIGKILL)
             process.wait()
@@ -87,7 +97,7 @@ def main() -> None:
             same = outcome(start(folder), folder) == unbroken
             resumed = any(b'"resumed"' in each.read_bytes() for each in folder.rglob("record.json"))
             print(
-                f"{phase:10} killed {'all' if everything else 'the command'}, {drafts} drafts left, "
+                f"{phase:10} killed {'all' if everything else 'one'}, left {drafts} drafts, "
                 f"{'resumed' if resumed else 'did not resume'}: {'same' if same else 'DIFFERENT'}",
                 flush=True,
             )
