@@ -8,7 +8,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from subprocess import PIPE
+from subprocess import PIPE, CompletedProcess
 
 import numpy as np
 import psutil
@@ -22,7 +22,8 @@ from askew.cli import main
 from askew.errors import DiskFull
 from askew.files import locked, replacing
 from askew.perspective.setup import Setup
-from askew.runs import cache, devices, job, local, memos, store
+from askew.publish import site
+from askew.runs import cache, devices, job, local, memos, room, store
 from askew.training import checkpoint, loop, models, speed
 
 CODE = {"commit": None, "uncommitted_edits": False}
@@ -152,6 +153,14 @@ def test_a_full_disk_is_named_and_loses_nothing(tmp_path):
     with pytest.raises(DiskFull, match="record was not written"), replacing(target):
         raise OSError(errno.ENOSPC, "No space left on device")
     assert [file.read_text() for file in tmp_path.iterdir()] == ["finished"]
+
+
+def test_a_disk_that_fills_under_jupyter_book_is_named_in_one_line(tmp_path, monkeypatch):
+    said = f"WARNING: Failed to copy a file: OSError(28, {os.strerror(errno.ENOSPC)!r})\n" * 200
+    monkeypatch.setattr(site.subprocess, "run", lambda *_, **__: CompletedProcess([], 1, "", said))
+    with pytest.raises(DiskFull, match=r"^The disk is full, so \S*html was not written.[^\n]*$"):
+        site._run_jupyter_book(tmp_path / ".source", 0)
+    assert [room.amount(each) for each in (0, 2_500_000, 14e9)] == ["0.0 MB", "2.5 MB", "14.0 GB"]
 
 
 def test_ctrl_c_stops_every_worker_and_says_how_to_go_on(tmp_path):

@@ -22,6 +22,8 @@ pretrained: bool = False  # start from its ImageNet weights
 epochs: allowed.Count | None = None
 learning_rate: allowed.LearningRate | None = None
 batch_size: allowed.BatchSize | None = None
+views_per_instance: allowed.Count | None = None  # training images
+test_views: allowed.TestViews | None = None  # of the ten tested instances together
 
 # %% tags=["runs", "hide-input"]
 from askew.orientation.setup import Condition, Setup

@@ -1,5 +1,7 @@
 """Executing chapters and building the site, without ever leaving half of one."""
 
+import errno
+import os
 import shutil
 import subprocess
 import sys
@@ -11,7 +13,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from askew.claims import overview
-from askew.errors import AskewError
+from askew.errors import AskewError, DiskFull
 from askew.files import UNFINISHED, locked, replacing
 from askew.publish import notebooks, outputs, pages, provenance, reruns
 from askew.publish.chapters import Chapter, chapters
@@ -158,6 +160,8 @@ def _run_jupyter_book(source: Path, lock: int) -> Path:
         text=True,
         pass_fds=[lock],
     )
+    if os.strerror(errno.ENOSPC) in done.stderr:
+        raise DiskFull(source.parent / "html")
     if done.returncode:
         raise AskewError(f"Jupyter Book failed, so the site is as it was.\n{done.stderr}")
     finished.touch()

@@ -34,8 +34,8 @@ def describe(specs: Sequence[Spec], options: Options) -> str:
         lines += [
             f"Time: about {duration(seconds(missing, options))} of training, {jobs} at a "
             "time. Rendering, decoding and evaluations come on top.",
-            f"Memory: up to about {room.gigabytes(max(run.memory() for run in runs))} a run.",
-            f"Disk: {room.gigabytes(room.disk(missing, options))} of new images in the cache.",
+            f"Memory: up to about {room.amount(max(run.memory() for run in runs))} a run.",
+            f"Disk: {room.amount(room.disk(missing, options))} of new images in the cache.",
         ]
     return "\n".join(lines)
 

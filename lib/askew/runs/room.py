@@ -18,8 +18,8 @@ def check_memory(specs: Sequence[Spec]) -> None:
     hungriest = max(specs, key=lambda spec: spec.least_memory())
     if hungriest.least_memory() > memory:
         raise InputError(
-            f"{hungriest.label} needs at least {gigabytes(hungriest.least_memory())} of memory, "
-            f"and there are {gigabytes(memory)}. "
+            f"{hungriest.label} needs at least {amount(hungriest.least_memory())} of memory, "
+            f"and there are {amount(memory)}. "
             "Lower batch_size, image_size or the number of images."
         )
 
@@ -29,8 +29,8 @@ def check_disk(specs: Sequence[Spec], options: Options) -> None:
     existing = next(folder for folder in (options.cache, *options.cache.parents) if folder.exists())
     if needed > (free := shutil.disk_usage(existing).free):
         raise InputError(
-            f"The images need {gigabytes(needed)} in {options.cache}, which has "
-            f"{gigabytes(free)} free. Choose another --cache, or lower image_size or the number "
+            f"The images need {amount(needed)} in {options.cache}, which has "
+            f"{amount(free)} free. Choose another --cache, or lower image_size or the number "
             "of images."
         )
 
@@ -51,5 +51,5 @@ def jobs(specs: Sequence[Spec], options: Options) -> int:
     return devices.capacity(devices.choose(options.device), memory)
 
 
-def gigabytes(count: int) -> str:
-    return f"{count / 1e9:,.1f} GB"
+def amount(count: int) -> str:
+    return f"{count / 1e9:,.1f} GB" if count >= 1e8 else f"{count / 1e6:.1f} MB"
