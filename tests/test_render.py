@@ -139,3 +139,18 @@ except errors.AskewError as error:
         [sys.executable, "-c", code], env=os.environ | hidden, capture_output=True, text=True
     )
     assert "libegl1" in done.stdout and done.stdout.count("\n") == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="EGL is Linux's")
+def test_workers_do_not_race_to_make_mesas_folder():
+    code = """
+import os
+from pathlib import Path
+from askew import render
+os.environ.pop("XDG_RUNTIME_DIR", None)
+render.require_driver()
+print([file.resolve() for file in Path("/proc/self/fd").iterdir()])
+"""
+    environment = os.environ | {"PYTHONPATH": str(ROOT / "lib")}
+    opened = subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
+    assert "pipe:" in opened and "xdg-runtime-mesa" not in opened

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import tempfile
 from pathlib import Path
 
 from askew.errors import AskewError
@@ -23,6 +24,8 @@ def prepare() -> None:
     # Mesa's software renderer takes no threads of its own: runs are what goes in parallel.
     os.environ.setdefault("LP_NUM_THREADS", "0")
     os.environ.setdefault("MESA_SHADER_CACHE_DISABLE", "true")  # it would be in the user's home
+    # Without one, Mesa makes a folder in /tmp, and crashes if another worker makes it first.
+    os.environ.setdefault("XDG_RUNTIME_DIR", tempfile.gettempdir())
 
 
 def unavailable(cause: Exception) -> AskewError:
