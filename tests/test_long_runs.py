@@ -23,7 +23,7 @@ from askew.errors import DiskFull
 from askew.files import locked, replacing
 from askew.perspective.setup import Setup
 from askew.publish import site
-from askew.runs import cache, devices, job, local, memos, room, store
+from askew.runs import cache, devices, job, local, memos, progress, room, store
 from askew.training import checkpoint, loop, models, speed
 
 CODE = {"commit": None, "uncommitted_edits": False}
@@ -224,3 +224,13 @@ def test_pruning_removes_only_what_was_asked_for_and_what_askew_wrote(tmp_path, 
     assert {file for file in tmp_path.rglob("*") if file.is_file()} == {
         tmp_path / name for name in others
     }
+
+
+def test_the_time_left_follows_the_pace_of_training_alone(monkeypatch, capsys):
+    monkeypatch.setattr(Toy, "samples", lambda self: 1000)
+    monkeypatch.setattr(time, "monotonic", lambda: now)
+    now, run = 0, Toy(number=0)
+    bar = progress.Progress([run])
+    for now, samples, left in (300, 0, "?"), (600, 400, "?"), (700, 600, "03:20"):  # noqa: B007
+        bar.update(run, samples, "working")
+        assert f"gone, {left} left; 0/1 runs, working" in capsys.readouterr().err

@@ -19,9 +19,11 @@ from askew.training.run import outcome
 
 
 def images(views: Sequence[Views], job: Job, device: torch.device) -> Images:
-    return Images(
-        [each.images(job.options) for each in views], [each.instance for each in views], device
-    )
+    parts = []
+    for number, each in enumerate(views, 1):
+        job.report(0, f"rendering {number}/{len(views)}")
+        parts.append(each.images(job.options))
+    return Images(parts, [each.instance for each in views], device)
 
 
 def untrained(run: Training, device: torch.device, pretrained: bool) -> nn.Module:
@@ -44,7 +46,6 @@ def trained(run: Training, job: Job, device: torch.device) -> nn.Module:
 def train(run: Training, job: Job) -> Outcome:
     device = devices.claim(job.options.device)
     model = untrained(run, device, run.recipe.pretrained)
-    job.report(0, "rendering")
     training = images(run.training_views(), job, device)
     validation = images(run.validation_views(), job, device)
     in_plane = partial(augment.in_plane, rotate=run.rotate, jitter=run.jitter)

@@ -24,6 +24,8 @@ class Progress:
         self._finished = 0
         self._total = sum(run.samples() for run in self._done if isinstance(run, Run))
         self._start = self._logged = time.monotonic()
+        # The time and samples at the first step. Rendering and resuming say nothing of the pace.
+        self._first: tuple[float, int] | None = None
         live = bool(self._done) and (sys.stderr.isatty() or "ipykernel" in sys.modules)
         self._bar = tqdm(bar_format="{desc}", leave=False, dynamic_ncols=True, disable=not live)
 
@@ -32,6 +34,8 @@ class Progress:
             self._activities[spec] = activity
             # The stopping rule may take a run past its plan.
             self._done[spec] = min(samples, spec.samples())
+            if samples and not self._first:
+                self._first = time.monotonic(), sum(self._done.values())
             self._bar.set_description_str(self._meter())
             if self._bar.disable and time.monotonic() > self._logged + _LOG_EVERY:
                 self._logged = time.monotonic()
@@ -57,9 +61,11 @@ class Progress:
 
     def _meter(self) -> str:
         state = ", ".join([f"{self._finished}/{len(self._done)} runs", *self._activities.values()])
-        elapsed = time.monotonic() - self._start
+        now, done = time.monotonic(), sum(self._done.values())
+        then, before = self._first or (now, done)
+        rate = (done - before) / (now - then) if now > then else 0
         return str(
             tqdm.format_meter(
-                sum(self._done.values()), self._total, elapsed, prefix=state, bar_format=_BAR
+                done, self._total, now - self._start, prefix=state, rate=rate, bar_format=_BAR
             )
         )
