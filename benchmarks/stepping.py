@@ -19,7 +19,7 @@ from askew.training import loop, models
 from askew.training.images import Images
 from askew.training.precision import precision
 
-STEPS = {"narrow_resnet18": 40, "resnet18": 4}  # in a turn
+STEPS = {"narrow_resnet18": 60, "resnet18": 16}  # in a turn: enough to outweigh a new optimiser
 TURNS, BATCH, SIZE = 5, 128, 32
 DEVICE = devices.claim("auto")
 OURS = "ours, on a constant batch"
