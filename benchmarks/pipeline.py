@@ -17,6 +17,7 @@ from askew.orientation.setup import Condition, Setup
 from askew.orientation.specs import Predictions
 from askew.runs import devices, local, store
 from askew.runs.options import Options
+from askew.runs.spec import Spec
 
 
 def ours(spec: Predictions) -> tuple[dict[str, float], float]:
@@ -30,6 +31,10 @@ def ours(spec: Predictions) -> tuple[dict[str, float], float]:
     peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
     phases = {"training": training, "starting, rendering and the rest": seconds - training}
     return phases, peak * (1 if sys.platform == "darwin" else 1024)
+
+
+def megabytes(spec: Spec) -> float:
+    return sum(spec.cached_files().values()) / 1e6
 
 
 def show(name: str, phases: dict[str, float]) -> float:
@@ -55,10 +60,11 @@ def main() -> None:
     print(f"{whole.run.label}, on {devices.describe(device)}")
     (few, low), (many, high) = ours(tenth), ours(whole)
     short, long = show("Ours, a tenth of the images", few), show("Ours", many)
-    added = sum(whole.run.cached_files().values()) - sum(tenth.run.cached_files().values())
     print(f"Ten times the images: {long / short:.1f}× the time (limit 11×)")
     print(
-        f"Peak memory: {low / 1e6:.0f} to {high / 1e6:.0f} MB, for {added / 1e6:.0f} MB more images"
+        f"Peak memory: {low / 1e6:.0f} to {high / 1e6:.0f} MB, for"
+        f" {megabytes(whole.run) - megabytes(tenth.run):.0f} MB more images to train on"
+        f" and {megabytes(whole) - megabytes(tenth):.0f} MB more to test on"
     )
     with TemporaryDirectory() as folder:
         plain = show("Plain", plain_pipeline.run(whole, Path(folder), device))
