@@ -8,6 +8,7 @@ import subprocess
 import sys
 import sysconfig
 import venv
+from pathlib import Path
 from typing import get_args
 
 import jupytext
@@ -15,7 +16,7 @@ import nbclient
 import pandas as pd
 import pytest
 from browser import MARKS, offline_chromium, visit, wait
-from conftest import ROOT, run_all
+from conftest import ROOT
 from PIL import Image
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.select import Select
@@ -63,13 +64,13 @@ def installed(tmp_path_factory):
     return folder / "bin/askew"
 
 
-def built(installed, scale, folder):
+def build(installed, folder, *arguments):
     """From outside the checkout, with an empty home that must stay empty."""
-    (home := folder / "home").mkdir()
+    (home := folder / "home").mkdir(exist_ok=True)
     egl.prepare()  # the venv's prefix has no drivers of its own
     kept = {name: os.environ[name] for name in ("PATH", "__EGL_VENDOR_LIBRARY_DIRS")}
     done = subprocess.run(
-        [installed, *ARGUMENTS[scale], "--out", folder, "--cache", folder / "cache"],
+        [installed, *arguments, "--out", folder, "--cache", folder / "cache"],
         cwd=home,
         env=kept | {"HOME": str(home), "HF_HUB_OFFLINE": "1"},
         capture_output=True,
@@ -77,7 +78,11 @@ def built(installed, scale, folder):
     )
     assert done.returncode == 0, done.stderr
     assert not [file for file in home.rglob("*") if file.is_file()]
-    return scale, folder, done.stdout
+    return done.stdout
+
+
+def built(installed, scale, folder):
+    return scale, folder, build(installed, folder, *ARGUMENTS[scale])
 
 
 @pytest.fixture(scope="module")
@@ -243,24 +248,27 @@ def test_a_figure_downloads_in_each_form(book, browser, tmp_path):
     assert "tolerances.stacked" in jupytext.writes(jupytext.read(files["ipynb"]), "py:percent")
 
 
-def test_a_rerun_stands_beside_the_published_figure_and_leaves_the_rest(small, browser, tmp_path):
+def test_a_rerun_stands_beside_the_published_figure_and_leaves_the_rest(
+    installed, small, browser, tmp_path
+):
     out = shutil.copytree(small[1], tmp_path / "out")
     chapter, front = CHAPTERS["perspective/fig2"], page(ROOT, CHAPTERS["introduction"], out)
     kept = [
         front,
         out / "claims.json",
         page(ROOT, CHAPTERS["perspective/fig4"], out),
-        *(ROOT / "results").rglob("*.*"),
+        *Path(installed).parents[1].glob("lib/*/site-packages/askew/_bundled/results/**/*.*"),
     ]
+    assert len(kept) > 100
 
     def contents():
         """A page's head is left out, as Sphinx renumbers its style sheets there."""
-        return [file.read_bytes().split(b"</head>")[-1] for file in kept]
+        return {file: hash(file.read_bytes().split(b"</head>")[-1]) for file in kept}
 
     before = contents()
-    done = run_all("--only", chapter.id, "-p", "architectures=resnet50,mixer_base", "--out", out)
-    assert done.stdout.endswith(f"Open {page(ROOT, chapter, out)}\n"), done.stderr
-    assert "Runs trained: 0." in done.stdout and contents() == before
+    said = build(installed, out, "--only", chapter.id, "-p", "architectures=resnet50,mixer_base")
+    assert said.endswith(f"Open {page(ROOT, chapter, out)}\n")
+    assert "Runs trained: 0." in said and contents() == before
 
     visit(browser, page(ROOT, chapter, out))
     notice = browser.find_element("css selector", ".askew-rerun").text

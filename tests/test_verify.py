@@ -147,4 +147,4 @@ def test_evaluating_and_retraining_find_what_the_network_never_gave(options, cap
     networks.retrain(found, options, report)
     assert [spec.run.name in each for each in report.mismatches] == [True] * 3
     assert "distorted accuracy: published 1.0000" in report.mismatches[1]
-    assert {each.name for each in options.cache.iterdir()} == {"records", "datasets"}
+    assert {each.name for each in options.cache.iterdir()} == {"records", "datasets", "weights"}
