@@ -41,6 +41,8 @@ def test_the_scale_note_follows_the_parameters():
     assert "Nothing is smaller" in prose.scale_note(Setup("paper")).text
     note = prose.scale_note(Setup("paper", image_size=64)).text
     assert "64 px" in note and "narrow" not in note
+    assert "lasts 3 to 6 epochs" in prose.scale_note(Setup("paper", epochs=3)).text
+    assert "lasts 3 epochs" in prose.scale_note(Setup("small", epochs=3)).text
     note = readings.scale_note("a/b", Study(Setup("smoke"), [Condition("beta", "car")])).text
     assert (
         "4 of this page's 4" in note and "./run --scale smoke --only a/b -p whole_grid=true" in note

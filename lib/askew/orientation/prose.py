@@ -39,7 +39,8 @@ def _shortfalls(setup: Setup, runs: Sequence[Training]) -> Iterator[str]:
         f"a {TITLES[name]} for {TITLES[full]}" for full, name in NARROW.items() if name in used
     ]:
         yield f"we use {listed(narrow)}"
-    if short := sorted({each.epochs for each in recipes if each.epochs < paper.recipe.epochs}):
+    shorter = [each for each in recipes if each.epochs < paper.recipe.epochs]
+    if short := sorted({end for each in shorter for end in (each.epochs, each.most_epochs)}):
         span = f"{short[0]} to {short[-1]}" if len(short) > 1 else short[0]
         unit = "epoch" if short == [1] else "epochs"
         yield f"training lasts {span} {unit}, not {paper.recipe.epochs} or more"
