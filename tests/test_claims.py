@@ -163,3 +163,15 @@ def test_a_difference_from_the_baseline_borrows_a_wider_spread():
     assert case.estimate.value == 2 and case.estimate.margin == pytest.approx(
         0.1 * 2**0.5 * 4.3027, 1e-4
     )
+
+
+def test_a_range_counts_only_the_cases_that_have_a_value():
+    undefined = [math.nan] * 3
+    assert [
+        measure(*groups).above(0).ours
+        for groups in ((HIGH, LOW, HIGH), (HIGH, undefined, undefined), [undefined] * 3)
+    ] == [
+        "-1.000 to 1.000 in 3 cases",
+        "1.000 in 1 of 3 cases, and undefined in the rest",
+        "undefined in 3 cases",
+    ]

@@ -139,5 +139,9 @@ def _brief(cases: Sequence[Case]) -> str:
             for case in cases
         )
     values = [case.estimate.value for case in cases if not math.isnan(case.estimate.value)]
-    span = f"{min(values):z.3f} to {max(values):z.3f}" if values else "undefined"
+    if not values:
+        return f"undefined in {len(cases)} cases"
+    span = " to ".join(dict.fromkeys(f"{end:z.3f}" for end in (min(values), max(values))))
+    if len(values) < len(cases):
+        return f"{span} in {len(values)} of {len(cases)} cases, and undefined in the rest"
     return f"{span} in {len(cases)} cases"
