@@ -5,7 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
+import pandas as pd
+
 from askew.claims.estimates import Estimate, Spread
+from askew.wording import span
 
 Verdict = Literal["holds", "fails", "inconclusive", "not comparable", "not run"]
 
@@ -138,10 +141,10 @@ def _brief(cases: Sequence[Case]) -> str:
             f"{case.estimate} ({case.label})" if case.label else str(case.estimate)
             for case in cases
         )
-    values = [case.estimate.value for case in cases if not math.isnan(case.estimate.value)]
-    if not values:
+    values = pd.Series([case.estimate.value for case in cases]).dropna()
+    if values.empty:
         return f"undefined in {len(cases)} cases"
-    span = " to ".join(dict.fromkeys(f"{end:z.3f}" for end in (min(values), max(values))))
+    ends = span(values, digits=3)
     if len(values) < len(cases):
-        return f"{span} in {len(values)} of {len(cases)} cases, and undefined in the rest"
-    return f"{span} in {len(cases)} cases"
+        return f"{ends} in {len(values)} of {len(cases)} cases, and undefined in the rest"
+    return f"{ends} in {len(cases)} cases"
