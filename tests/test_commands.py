@@ -37,7 +37,10 @@ FIG3 = ["--only", "orientation/fig3"]
         ([*FIG3, "-p", "architecture=alexnet_"], "no network 'alexnet_'"),
         ([*FIG3, "-p", "architecture=inception_v4"], "can't take images of 32 px"),
         ([*FIG3, "-p", "architecture=narrow_cornet_s", "-p", "pretrained=true"], "no pretrained"),
-        ([*FIG3, "-p", "category=airplanes"], "shepard_metzler, flightgear, or a folder"),
+        (
+            [*FIG3, "-p", "category=airplanes"],
+            "one of airplane, car, shepard_metzler, flightgear, or a folder",
+        ),
         (["--only", "orientation/table1", "-p", "category=cars"], "no folder 'cars'"),
         ([*FIG3, "-p", "image_size=2000"], "from 32 to 1024"),
         (["--only", "perspective/fig1", "-p", "focal_length=0.1"], "from 0.75 to 100"),
