@@ -34,21 +34,24 @@ def zones(views: Angles, seed: Region) -> NDArray[np.str_]:
       from the opposite side, which has the same outline.
     - "other": the rest.
     """
-    seen = rotations(seed_samples(seed, Cube(64)))
-    poses = rotations(views)
-    # The camera's direction in the object's own axes is what an in-plane turn keeps.
-    sides = KDTree(CAMERA_AXIS @ seen)
+    (seen, sides), poses = _trees(seed), rotations(views)
     side, opposite = (
         np.degrees(2 * np.arcsin(np.minimum(sides.query(sign * CAMERA_AXIS @ poses)[0] / 2, 1)))
         for sign in (1, -1)
     )
     # Two rotations φ apart differ by √8 sin(φ/2) as matrices.
     reach = np.sqrt(8) * np.sin(np.radians(NEAR) / 2)
-    distance = KDTree(seen.reshape(-1, 9)).query(poses.reshape(-1, 9), distance_upper_bound=reach)[
-        0
-    ]
+    distance = seen.query(poses.reshape(-1, 9), distance_upper_bound=reach)[0]
     tests = seed.contains(views), distance <= reach, side <= BAND, np.minimum(side, opposite) > HOLE
     return np.select(tests, ["seed", "near", "band", "holes"], "other")
+
+
+@cache
+def _trees(seed: Region) -> tuple[KDTree, KDTree]:
+    """The seed's rotations, and the sides of the object that they show."""
+    seen = rotations(seed_samples(seed, Cube(64)))
+    # The camera's direction in the object's own axes is what an in-plane turn keeps.
+    return KDTree(seen.reshape(-1, 9)), KDTree(CAMERA_AXIS @ seen)
 
 
 def of_tested(results: Sequence[Result]) -> NDArray[np.str_]:

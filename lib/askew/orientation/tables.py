@@ -97,9 +97,8 @@ def correlations(study: Study) -> pd.DataFrame:
 def _sets(study: Study, result: Result, records: Records) -> pd.DataFrame:
     """The run's views over all orientations, with the set that each is in."""
     partition, views = study.partition(result.spec), result.views[result.views.everywhere]
-    return views.assign(
-        Set=fitting.orientation_sets(angles(views), partition, records[partition], study.cutoff)
-    )
+    sets = fitting.orientation_sets(angles(views), partition, records[partition], study.cutoff)
+    return views.assign(Set=pd.Categorical(sets))  # far quicker to compare than strings
 
 
 def split_accuracies(study: Study) -> pd.DataFrame:

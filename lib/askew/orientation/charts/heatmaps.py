@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, lru_cache, partial
 from itertools import groupby
 from typing import Any
 
@@ -16,9 +16,11 @@ from askew import colours
 from askew.orientation import names
 from askew.orientation.cube import Cube, unit
 from askew.orientation.grid import Study
+from askew.orientation.objects import Objects
 from askew.orientation.outcomes import ANGLES, angles
 from askew.orientation.results import Result, load
 from askew.orientation.seeds import AXES, EVERYWHERE, SYMBOLS, Angles, Region
+from askew.orientation.views import Imaging
 from askew.page import described, not_run, picture
 
 Draw = Callable[[Angles], NDArray[np.uint8]]
@@ -47,6 +49,7 @@ def _cell_angles(seed: Region, cube: Cube) -> Angles:
     return centres
 
 
+@lru_cache  # a row of heatmaps shows one object
 def _grid(seed: Region, cube: Cube, draw: Draw | None) -> pd.DataFrame:
     """Each cell's corners in the unit square, its angles, and the object as it looks there."""
     across, up = shown_axes(seed)
@@ -146,8 +149,12 @@ def drawing(result: Result, instance: int | None = None) -> Draw:
     """Draws an instance of the run, by default its first tested one, for people to look at."""
     run = result.run
     instance = run.tested_instances[0] if instance is None else instance
-    imaging = replace(run.imaging, image_size=HOVER_SIZE)
-    return partial(imaging.draw, run.category_of(instance), instance)
+    return _drawing(run.imaging, run.category_of(instance), instance)
+
+
+@cache  # the same function each time, by which `_grid` knows its pictures
+def _drawing(imaging: Imaging, category: Objects, instance: int) -> Draw:
+    return partial(replace(imaging, image_size=HOVER_SIZE).draw, category, instance)
 
 
 def accuracy_heatmap(
