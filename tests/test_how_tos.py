@@ -25,7 +25,8 @@ def blocks(page, language):
 def run(command, folder, root=ROOT):
     program, *arguments = shlex.split(command)
     assert program == "./run"
-    scale = [] if "analyze" in arguments else ["--scale", "smoke"]
+    # At this scale, a second worker would take longer to start than to train.
+    scale = [] if "analyze" in arguments else ["--scale", "smoke", "--jobs", "1"]
     command = [sys.executable, root / "run_all.py", *arguments, *scale]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
