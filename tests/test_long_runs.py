@@ -234,3 +234,6 @@ def test_the_time_left_follows_the_pace_of_training_alone(monkeypatch, capsys):
     for now, samples, left in (300, 0, "?"), (600, 400, "?"), (700, 600, "03:20"):  # noqa: B007
         bar.update(run, samples, "working")
         assert f"gone, {left} left; 0/1 runs, working" in capsys.readouterr().err
+    now = 1000
+    bar.update(run, 1200, "working")
+    assert "gone, ? left; 0/1 runs, working (past the plan" in capsys.readouterr().err

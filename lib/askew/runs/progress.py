@@ -9,6 +9,7 @@ from tqdm import tqdm
 from askew.runs.spec import Run, Spec
 
 _BAR = "{percentage:3.0f}% |{bar:20}| {elapsed} gone, {remaining} left; {desc}"
+_OVERTIME = " (past the plan, until it stops improving)"
 _LOG_EVERY = 60  # seconds
 
 
@@ -31,8 +32,8 @@ class Progress:
 
     def update(self, spec: Spec, samples: int, activity: str) -> None:
         if isinstance(spec, Run):
-            self._activities[spec] = activity
-            # The stopping rule may take a run past its plan.
+            # The stopping rule may take a run past its plan, and then no one knows for how long.
+            self._activities[spec] = activity + _OVERTIME * (samples > spec.samples())
             self._done[spec] = min(samples, spec.samples())
             if samples and not self._first:
                 self._first = time.monotonic(), sum(self._done.values())
@@ -63,7 +64,8 @@ class Progress:
         state = ", ".join([f"{self._finished}/{len(self._done)} runs", *self._activities.values()])
         now, done = time.monotonic(), sum(self._done.values())
         then, before = self._first or (now, done)
-        rate = (done - before) / (now - then) if now > then else 0
+        known = now > then and _OVERTIME not in state
+        rate = (done - before) / (now - then) if known else 0
         return str(
             tqdm.format_meter(
                 done, self._total, now - self._start, prefix=state, rate=rate, bar_format=_BAR
