@@ -292,6 +292,18 @@ def test_hovering_over_a_cell_shows_the_object_there(book, browser):
     assert pictures[0] != pictures[1]
 
 
+def test_a_click_on_the_map_singles_out_an_instance_in_every_panel(small, browser):
+    visit(browser, page(ROOT, CHAPTERS["orientation/figS9"], small[1]))
+    point = browser.find_element("css selector", ".mark-symbol.role-mark > path")
+    # A point is 3 px wide, which the driver's pointer can miss.
+    click = "arguments[0].dispatchEvent(new MouseEvent('click', {bubbles: true}))"
+    browser.execute_script(click, point)
+    clear = """const points = document.querySelectorAll('.role-mark > path[opacity="0.9"]');
+        return points.length < 1000 && [...points].map(each => each.__data__.datum.instance)"""
+    instances = wait(browser, clear)
+    assert len(set(instances)) == 1 and len(instances) == 4 * 60
+
+
 def test_each_panel_of_a_grid_stands_under_its_own_headings(book, browser):
     """Figure S5's grid is ragged, as the paper runs its ViT at one seed only."""
     visit(browser, page(ROOT, CHAPTERS["orientation/figS5"], book[1]))

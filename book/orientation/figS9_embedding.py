@@ -39,8 +39,9 @@ from askew.page import Prose
 readings.scale_note("orientation/figS9", study)
 
 # %% [markdown]
-# The four panels are one map, coloured in four ways. Panel a reuses 20 colours for the 50
-# instances, and panel c shows the [predictive model](fig4_predictive_model.ipynb).
+# The four panels are one map, coloured in four ways. Panel c shows the
+# [predictive model](fig4_predictive_model.ipynb). In panel a several instances share each colour:
+# click a point there to see its instance alone in all four panels, and a gap to see them all again.
 
 # %%
 views = neurons.embedded_views(embedding, study.fit(network))

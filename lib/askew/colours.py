@@ -15,6 +15,8 @@ SEEDS = {"alpha": SEED, "beta": "#5c2000", "gamma": "#ffb380", "alpha_prime": "#
 SEEN, UNSEEN = "#cc79a7", "#f0e442"  # in and out of distribution
 GENERALIZABLE, NOT_GENERALIZABLE = "#009e73", "#785ef0"
 FULLY_SEEN_INSTANCES, PARTIALLY_SEEN_INSTANCES = "#88ccee", "#aa4499"
+# These only keep neighbours apart, and mean nothing.
+INSTANCES = "#000000", "#e69f00", "#56b4e9", "#009e73", "#f0e442", "#0072b2", "#d55e00", "#cc79a7"
 NULLS = "#dddddd", "#bbbbbb", "#999999"
 SMALL_ANGLE, IN_PLANE, BOTH_COMPONENTS, ALL_COMPONENTS = "#e69f00", "#44aa99", "#882255", "#444444"
 FULLY_SEEN = alt.Scale(scheme=alt.SchemeParams("blues", extent=[0.3, 1.0]))  # N

@@ -75,17 +75,21 @@ def embedding(views: pd.DataFrame) -> alt.ConcatChart:
         Instances=np.where(views.tested, "Partially seen", "Fully seen"),
         Answer=np.where(views.correct, "Right", "Wrong"),
     ).drop(columns=["tested", "correct"])
+    chosen = alt.selection_point(name="chosen", fields=["instance"])
     base = (
         alt.Chart(views, width=260, height=260)
-        .mark_circle(size=9, opacity=0.9, aria=False)
+        .mark_circle(size=9, aria=False)
         .encode(
             x=alt.X("x", axis=None),
             y=alt.Y("y", axis=None),
+            opacity=alt.when(chosen).then(alt.value(0.9)).otherwise(alt.value(0.04)),
             tooltip=["instance", "Instances", "predicted", "Answer"],
         )
     )
     panels = {
-        "(a) Instance": alt.Color("instance:N", scale=alt.Scale(scheme="category20"), legend=None),
+        "(a) Instance": alt.Color(
+            "instance:N", scale=alt.Scale(range=list(colours.INSTANCES)), legend=None
+        ),
         "(b) Experience": alt.Color(
             "Instances:N",
             scale=alt.Scale(
@@ -105,9 +109,11 @@ def embedding(views: pd.DataFrame) -> alt.ConcatChart:
             title=None,
         ),
     }
-    charts = [base.encode(color=colour).properties(title=title) for title, colour in panels.items()]
+    first, *rest = [
+        base.encode(color=colour).properties(title=title) for title, colour in panels.items()
+    ]
     chart = (
-        alt.concat(*charts, columns=2)
+        alt.concat(first.add_params(chosen), *rest, columns=2)
         .resolve_scale(color="independent")
         .configure_legend(orient="bottom")
     )
