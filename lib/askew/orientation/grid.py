@@ -50,8 +50,9 @@ _PARTS: dict[Scale, list[tuple[list[Condition], tuple[int, ...], int]]] = {
     ],
     "small": [
         ([Condition(seed) for seed in SEEDS], FULLY_SEEN, 1),
-        ([Condition(category="car")], FULLY_SEEN, 1),
-        ([Condition(category="shepard_metzler"), Condition(category="flightgear")], (10, 40), 1),
+        ([Condition(category="car"), Condition(category="shepard_metzler")], FULLY_SEEN, 1),
+        ([Condition(category="flightgear")], (10, 40), 1),
+        ([each for each in ARCHITECTURES + CONTROLS if each.seed == "alpha"], (40,), 1),
         ([Condition()], (10, 40), 3),
     ],
     "paper": [(CATEGORIES + TRANSFERS + ARCHITECTURES + CONTROLS, FULLY_SEEN, 5)],
