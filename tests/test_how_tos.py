@@ -25,9 +25,10 @@ def blocks(page, language):
 def run(command, folder, root=ROOT):
     program, *arguments = shlex.split(command)
     assert program == "./run"
-    # At this scale, a second worker would take longer to start than to train.
-    scale = [] if "analyze" in arguments else ["--scale", "smoke", "--jobs", "1"]
-    command = [sys.executable, root / "run_all.py", *arguments, *scale]
+    scale = [] if "analyze" in arguments else ["--scale", "smoke"]
+    # At that scale, a second worker would take longer to start than to train.
+    jobs = [] if arguments[0] in ("analyze", "views") else ["--jobs", "1"]
+    command = [sys.executable, root / "run_all.py", *arguments, *scale, *jobs]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return done.stdout
