@@ -48,7 +48,9 @@ prose.scale_note(Setup(scale))
 # while looking at OoD accuracy on airplanes at seed $\hat{\alpha}$, which is the very effect that
 # Figure 3 shows. In those trials, label smoothing and strong weight decay removed the effect; the
 # paper uses neither. The final widths and epochs were chosen for validation accuracy and speed,
-# with OoD accuracy in view. The published runs have another random seed than any trial. The
+# with OoD accuracy in view. The published runs have another random seed than those trials. For
+# Shepard-Metzler objects we doubled the epochs, on validation accuracy alone. The other networks
+# kept their first recipe, judged the same way, and those first tries are published runs. The
 # zones by which Figure 3 reads a heatmap are ours, and were defined knowing the paper's pattern.
 #
 # ## The predictive model
