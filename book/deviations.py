@@ -37,7 +37,7 @@ prose.scale_note(Setup(scale))
 # |---|---|---|
 # | Full-size networks at 224 px | At `small`, narrow ones at 32 px | Minutes on a CPU in place of hours on a GPU. `paper` has the full ones. |
 # | Adam at a constant rate, 100 epochs or more | At `small`, AdamW and one short cycle | The same. [Table 2](orientation/table2_training.ipynb) has the settings. |
-# | No word on precision | Training is in bfloat16 on devices that are faster with it, and testing always in float32 | Speed. Each run's record has its precision; of the published runs, those on FlightGear's aircraft are in bfloat16. |
+# | No word on precision | Training is in bfloat16 on devices that are faster with it, and testing always in float32 | Speed. The published runs come from several CPUs, so one figure can mix the two. Each page lists its runs' precision under Provenance. |
 # | Stop after seven epochs below the best | A tie is no improvement, and 200 epochs end it | Validation accuracy reaches 1, so ties could go on for ever. |
 # | Instances drawn anew for each repeat | Also, the same ten are tested at every $N$ of a repeat | The trend in $N$ is then paired. |
 # | Five repeats of the whole grid | At `small`, part of the grid and fewer repeats | Each page marks the cells that are not run. |

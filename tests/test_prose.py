@@ -100,3 +100,11 @@ def test_two_clusters_correlate_overall_but_not_within():
         [-1, -1]
     )
     assert np.isnan(code["r, both sets"])
+
+
+def test_a_trend_from_single_runs_comes_with_a_caution():
+    def cautions(repeats):
+        study = Study(Setup("small", repeats=repeats), [Condition()], [10, 40])
+        return "may be noise" in readings.patterns(study).text
+
+    assert cautions(repeats=1) and not cautions(repeats=3)

@@ -137,6 +137,8 @@ def patterns(study: Study) -> Prose:
         if results := load([spec for cell in cells for spec in cell.predictions]):
             sentences = prose.trend(results), prose.pattern(results), prose.convergence(results)
             paragraphs.append(f"*{names.heading(study.setup, condition)}.* {' '.join(sentences)}")
+    if any(len(cell.predictions) == 1 for cell in study.cells):
+        paragraphs.append("Where a value is from a single run, a small difference may be noise.")
     return Prose("\n\n".join(paragraphs) or "Nothing on this page is run at this scale.")
 
 

@@ -14,7 +14,7 @@ from askew.runs.options import Options
 from askew.runs.spec import Run
 
 # A stored notebook has its keys sorted.
-_COLUMNS = ["Run", "What", "Commit", "Device", "Seconds", "Finished", "Scale"]
+_COLUMNS = ["Run", "What", "Commit", "Device", "Precision", "Seconds", "Finished", "Scale"]
 
 
 def command(chapter: Chapter, changed: Values) -> str:
@@ -32,6 +32,7 @@ def runs(chapter: Chapter, values: Values, options: Options) -> list[dict[str, A
             "Commit": (record.provenance["commit"] or "unknown")[:7]
             + " with edits" * record.provenance["uncommitted_edits"],
             "Device": record.provenance["device"],
+            "Precision": record.provenance["precision"],
             "Seconds": round(record.provenance["seconds"]),
             "Finished": record.provenance["finished"][:16].replace("T", " ") + " UTC",
             "Scale": record.provenance["scale"],
@@ -45,7 +46,8 @@ def html(rows: Sequence[dict[str, Any]], command: str, notebook: str) -> str:
     """`notebook` is the link to the executed one."""
     listing = "<p><strong>Runs:</strong> none.</p>"
     if rows:
-        table = pd.DataFrame(rows, columns=_COLUMNS)
+        # A notebook that an earlier release left in the output folder may lack a column.
+        table = pd.DataFrame(rows, columns=_COLUMNS).fillna("")
         devices, scales = (escape(", ".join(table[key].unique())) for key in ("Device", "Scale"))
         listing = (
             f"<details><summary><strong>Runs:</strong> {len(table)} at scale {scales}, trained in "

@@ -22,6 +22,8 @@ class Progress:
     def __init__(self, specs: Iterable[Spec]) -> None:
         self._done: dict[Spec, int] = {spec: 0 for spec in specs if isinstance(spec, Run)}
         self._activities: dict[Spec, str] = {}
+        # The stopping rule may take a run past its plan, and then no one knows for how long.
+        self._overtime: set[Spec] = set()
         self._finished = 0
         self._total = sum(run.samples() for run in self._done if isinstance(run, Run))
         self._start = self._logged = time.monotonic()
@@ -32,8 +34,9 @@ class Progress:
 
     def update(self, spec: Spec, samples: int, activity: str) -> None:
         if isinstance(spec, Run):
-            # The stopping rule may take a run past its plan, and then no one knows for how long.
-            self._activities[spec] = activity + _OVERTIME * (samples > spec.samples())
+            if samples > spec.samples():
+                self._overtime.add(spec)
+            self._activities[spec] = activity + _OVERTIME * (spec in self._overtime)
             self._done[spec] = min(samples, spec.samples())
             if samples and not self._first:
                 self._first = time.monotonic(), sum(self._done.values())
@@ -45,6 +48,7 @@ class Progress:
     def finish(self, spec: Spec, failure: str | None) -> None:
         if isinstance(spec, Run):
             self._activities.pop(spec, None)
+            self._overtime.discard(spec)
             self._done[spec] = spec.samples()
             self._finished += 1
             self._bar.set_description_str(self._meter())
@@ -64,7 +68,7 @@ class Progress:
         state = ", ".join([f"{self._finished}/{len(self._done)} runs", *self._activities.values()])
         now, done = time.monotonic(), sum(self._done.values())
         then, before = self._first or (now, done)
-        known = now > then and _OVERTIME not in state
+        known = now > then and not self._overtime
         rate = (done - before) / (now - then) if known else 0
         return str(
             tqdm.format_meter(
