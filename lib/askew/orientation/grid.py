@@ -50,13 +50,11 @@ _PARTS: dict[Scale, list[tuple[list[Condition], tuple[int, ...], int]]] = {
     ],
     "small": [
         ([Condition(seed) for seed in SEEDS], FULLY_SEEN, 1),
-        ([Condition(category="car"), Condition(category="shepard_metzler")], FULLY_SEEN, 1),
-        ([Condition(category="flightgear")], (10, 40), 1),
-        ([Condition(family="densenet121"), Condition(family="cornet_s")], (10, 40), 1),
-        ([each for each in CONTROLS if each.seed == "alpha"], (10, 40), 1),
-        ([Condition(control="plain_adam")], (10, 40), 1),
-        ([Condition(family="vit_base"), Condition(tested_category="shepard_metzler")], (40,), 1),
-        ([Condition()], (10, 40), 3),
+        ([each for each in CATEGORIES + TRANSFERS if each.seed == "alpha"], FULLY_SEEN, 1),
+        ([each for each in ARCHITECTURES + CONTROLS if each.seed == "alpha"], (10, 40), 1),
+        ([Condition(category="flightgear"), Condition(control="plain_adam")], (10, 40), 1),
+        ([Condition(control="from_scratch")], (40,), 1),
+        ([Condition()], FULLY_SEEN, 3),
     ],
     "paper": [(CATEGORIES + TRANSFERS + ARCHITECTURES + CONTROLS, FULLY_SEEN, 5)],
 }
