@@ -49,6 +49,7 @@ _PARTS: dict[Scale, list[tuple[list[Condition], tuple[int, ...], int]]] = {
         ([Condition()], (10, 40), 2),
     ],
     "small": [
+        (CATEGORIES, (10, 40), 1),
         ([Condition(seed) for seed in SEEDS], FULLY_SEEN, 1),
         ([each for each in CATEGORIES + TRANSFERS if each.seed == "alpha"], FULLY_SEEN, 1),
         ([each for each in ARCHITECTURES + CONTROLS if each.seed == "alpha"], (10, 40), 1),
