@@ -11,7 +11,8 @@ from askew.claims import overview
 from askew.claims.estimates import Spread
 from askew.errors import AskewError
 from askew.orientation import results
-from askew.orientation.specs import Predictions
+from askew.orientation.analyses import Fit
+from askew.orientation.specs import Predictions, Training
 from askew.perspective.setup import Setup
 from askew.perspective.study import Study
 from askew.publish.chapters import chapters
@@ -70,6 +71,12 @@ def test_results_stays_small():
         own = [spec for spec in SPECS if run in (spec, getattr(spec, "run", None))]
         if not Record.read(ROOT / "results" / run.name).has_weights:
             assert sum(size(ROOT / "results" / spec.name) for spec in own) <= 150_000
+
+
+def test_every_run_on_generated_objects_has_its_fit():
+    runs = {spec for spec in SPECS if isinstance(spec, Training) and spec.category != "flightgear"}
+    fitted = {spec.predictions.run for spec in SPECS if isinstance(spec, Fit)}
+    assert len(runs) == 67 and runs <= fitted
 
 
 def test_figure_3s_networks_learned_their_task():

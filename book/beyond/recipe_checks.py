@@ -28,15 +28,18 @@ conditions = [
     Condition(control=control) for control in ("none", "plain_adam", "from_scratch", "pretrained")
 ]
 study = grid.Study(setup, conditions, fully_seen, whole_grid)
-runs = study.predictions
+runs = study.with_fits()
 
 # %% tags=["remove-input"]
 from askew.orientation import readings, tables
 from askew.orientation.charts import bars
+from askew.page import Prose
 
 readings.scale_note("beyond/recipe", study)
 
 # %% [markdown]
+# ## Accuracy outside the seed
+#
 # All are on airplanes at seed $\hat{\alpha}$, and the first row is the scale's usual recipe.
 # Diamonds are the authors' 2021 results.
 
@@ -47,9 +50,25 @@ bars.by_fully_seen(tables.ood_accuracies(study), "OoD accuracy")
 readings.patterns(study)
 
 # %% [markdown]
+# ## The predictive model
+#
+# A recipe might keep the accuracy and still change where it lies. So here is the model of
+# [Figure 4](../orientation/fig4_predictive_model.ipynb) for each, at the largest $N$ and with the
+# same markers.
+
+# %%
+fits = tables.correlations(study)
+at_largest = fits[fits["N"] == max(fully_seen)]
+bars.by_model(at_largest)
+
+# %% tags=["remove-input"]
+Prose(readings.model_fit(at_largest))
+
+# %% [markdown]
 # ## Provenance
 #
 # **The orientation paper** has no such figure. It trains the full ResNet-18 with plain Adam.
 #
 # **Deviations** that bear on this page:
-# [training and testing](../deviations.ipynb#training-and-testing).
+# [training and testing](../deviations.ipynb#training-and-testing),
+# [the predictive model](../deviations.ipynb#the-predictive-model).
