@@ -42,7 +42,7 @@ readings.scale_note("orientation/fig4", study)
 # instances come from the second category and all others from the first.
 #
 # Bars are means over repeats. Where there are several, a line shows one standard deviation and
-# the bar shows their number. Diamonds are the authors' 2021 results, from full-size networks on
+# $n$ is their number. Diamonds are the authors' 2021 results, from full-size networks on
 # ShapeNet objects and with seeds that were wider in $\beta$.
 
 # %%
@@ -89,7 +89,8 @@ bars.by_model(at_largest)
 # %% [markdown]
 # Circles are our r without the seed's own cubelets. Compare these, not the bars, with the
 # diamonds: the authors' 2021 results, from full-size networks, which also leave out their seed's
-# cubelets. Dashes mark the most that any model could reach, given the noise in the accuracies.
+# cubelets. Dashes estimate the most that any model could reach, given the noise in the accuracies:
+# the square root of their split-half reliability. The estimate is noisy too, so a bar can pass it.
 
 # %% tags=["remove-input"]
 Prose(readings.model_fit(at_largest))

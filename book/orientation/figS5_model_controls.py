@@ -39,7 +39,8 @@ readings.scale_note("orientation/figS5", study)
 #
 # Circles are our r without the seed's own cubelets. Compare these, not the bars, with the
 # diamonds: the authors' 2021 results, from full-size networks, which also leave out their seed's
-# cubelets. Dashes mark the most that any model could reach, given the noise in the accuracies.
+# cubelets. Dashes estimate the most that any model could reach, given the noise in the accuracies:
+# the square root of their split-half reliability. The estimate is noisy too, so a bar can pass it.
 
 # %%
 fits = tables.correlations(study)

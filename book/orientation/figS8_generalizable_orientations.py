@@ -45,7 +45,7 @@ readings.scale_note("orientation/figS8", objects, networks)
 #
 # Dashes mark chance: 1 in 50, or 1 in 10 where the tested instances are a category of their own.
 # Bars are means over repeats. Where there are several, a line shows one standard deviation and
-# the bar shows their number.
+# $n$ is their number.
 
 # %%
 by_object = tables.split_accuracies(objects)

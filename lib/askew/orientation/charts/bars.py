@@ -20,6 +20,7 @@ _MARKERS = {
     "chance": "Chance",
 }
 _SHAPES = {"masked": "circle", "authors": "diamond", "ceiling": "stroke", "chance": "stroke"}
+_HEIGHT, _LETTER = 105, 5  # of a panel's scale, and of a letter in a note; in pixels
 
 
 def summarise(table: pd.DataFrame, keys: Sequence[str]) -> pd.DataFrame:
@@ -49,14 +50,11 @@ def with_every_panel(summary: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     return panels.merge(summary, how="left").fillna({"label": ""})
 
 
-def _labels(base: alt.Chart) -> list[alt.Chart]:
-    """Notes hang from the top of their column, with a white rim in case a bar is behind them."""
-    text = base.encode(y=alt.value(2), text="label:N")
-    style: Any = {"angle": 270, "align": "right", "fontSize": 10}
-    return [
-        text.mark_text(stroke="white", strokeWidth=2.5, **style),
-        text.mark_text(color="#555555", **style),
-    ]
+def _labels(base: alt.Chart, strip: int) -> alt.Chart:
+    """A bar's note stands in the strip above the scale. Without a bar, it takes the bar's place."""
+    top = alt.ExprRef(f"isValid(datum.mean) ? 6 : {strip + 2}")
+    text = base.mark_text(angle=270, align="right", fontSize=10, color="#555555")
+    return text.encode(y=alt.value(top), text="label:N")
 
 
 def _markers(base: alt.Chart, names: list[str]) -> alt.Chart:
@@ -79,7 +77,11 @@ def _bars(
     summary["low"], summary["high"] = summary["mean"] - summary.sd, summary["mean"] + summary.sd
     markers = [name for name in _MARKERS if name in summary and summary[name].notna().any()]
     levels = summary[["mean", "low", "high", *markers]].fillna(0).to_numpy(float)
-    scale = alt.Scale(domain=[min(0, levels.min()), 1.1 * levels.max() or 1])
+    # A strip above the scale keeps the notes clear of the bars and of what is drawn on them.
+    strip = _LETTER * max(map(len, summary.label[summary["mean"].notna()]), default=0)
+    scale = alt.Scale(
+        domain=[min(0, levels.min()), 1.1 * levels.max() or 1], range=[_HEIGHT + strip, strip]
+    )
 
     def height(field: str) -> alt.Y:
         return alt.Y(f"{field}:Q", title=title, scale=scale, axis=alt.Axis(tickCount=4))
@@ -89,13 +91,14 @@ def _bars(
     layers = [
         base.mark_bar().encode(y=height("mean"), color=colour),
         base.mark_rule().encode(y=height("low"), y2="high:Q"),
-        *_labels(base),
+        _labels(base, strip),
         *([_markers(base, markers).encode(y=height("level"))] if markers else []),
     ]
     two_lines = "split(replace(datum.value, regexp('(,| →) '), '$1|'), '|')"
     rows = alt.Header(labelExpr=two_lines, labelFontWeight="bold", labelFontSize=11)
+    width = min(300, 560 // summary.Seed.nunique())
     chart = (
-        alt.layer(*layers, data=summary, width=min(300, 560 // summary.Seed.nunique()), height=105)
+        alt.layer(*layers, data=summary, width=width, height=_HEIGHT + strip)
         .facet(
             row=alt.Row(
                 "Experiment:N", sort=list(summary.Experiment.unique()), title=None, header=rows

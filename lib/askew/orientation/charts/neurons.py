@@ -40,7 +40,7 @@ def portraits(spec: Portraits) -> alt.VConcatChart:
             data.append(with_angles(cells, SEEDS[run.seed], Cube(spec.cubelets)).assign(**about))
             panels += [
                 tiles(top, 38, 40, labels=False, tooltip=ANGLES).properties(
-                    title=f"Neuron {neuron}, {kind}"
+                    title=[f"Neuron {neuron},", kind]
                 ),
                 heatmap(
                     cells,
