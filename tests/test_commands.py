@@ -155,7 +155,7 @@ def test_train_needs_neither_jupyter_nor_altair(tmp_path):
         "--cache",
         tmp_path / "cache",
     )
-    done = run_all(*arguments, PYTHONPATH=str(tmp_path))
+    done = run_all(*arguments, "-p", "points_per_instance=5", PYTHONPATH=str(tmp_path))
     assert re.search(r"Runs reused: 0\. Runs trained: 1\. Device: \w+.*\n$", done.stdout), (
         done.stderr
     )

@@ -73,7 +73,7 @@ def test_your_images(folder):
 
 def test_your_network(folder):
     (code,), (timm, own) = blocks("network", "python"), blocks("network", "bash")
-    assert "Runs trained: 2" in run(timm, folder)
+    assert "Runs trained: 2" in run(f"{timm} -p views_per_instance=2", folder)
     (folder / "my_net.py").write_text(code)
     run(own, folder)
     data = pd.read_csv(folder / "_build/html/downloads/perspective/fig2/chart1.csv")
