@@ -9,11 +9,12 @@ import pytest
 from conftest import ROOT, run_all
 
 from askew.cli import main
+from askew.orientation.fitting import Target
 from askew.perspective.setup import Setup
 from askew.publish.chapters import chapters
 from askew.runs import local, store
 from askew.runs.record import Outcome, Record
-from askew.verify import networks, records
+from askew.verify import fits, networks, records
 from askew.verify.report import Report
 
 CHAPTERS = chapters(ROOT)
@@ -97,10 +98,10 @@ def test_a_removed_chapter(clone):
     assert "perspective/fig5 has no chapter" in said and "beyond/offaxis has no chapter" in said
 
 
-def test_a_forged_fit_and_a_fit_of_other_predictions(clone, options):
+def test_a_forged_fit_and_a_fit_of_other_predictions(clone):
     report, record = Report(), Record.read(clone / "results" / FIT.name)
     rewrite(FIT, record, values=record.values | {"r": record.values["r"] | {"all": 0.99}})
-    records.refit(records.check([FIT], clone / "results", report), options, report)
+    fits.refit(records.check([FIT], clone / "results", report), report)
     assert len(report.mismatches) == 1 and f"{FIT.name}: r of all" in report.mismatches[0]
     source = Record.read(clone / "results" / FIT.predictions.name)
     rewrite(FIT.predictions, source, arrays=flipped(source))
@@ -118,6 +119,27 @@ def test_a_forged_fit_and_a_fit_of_other_predictions(clone, options):
 )
 def test_wrong_input_exits_2(arguments, message, capsys):
     assert main(["verify", *arguments]) == 2 and message in capsys.readouterr().err
+
+
+def test_forged_weights_with_the_r_that_they_give(clone, monkeypatch):
+    monkeypatch.setattr(fits, "MOST_ORDERS", 2)
+    record, source = (Record.read(clone / "results" / each.name) for each in (FIT, FIT.predictions))
+    weights = record.values["weights"] | {"all": [[0.1, 1.0, 1.0]] * 4}
+    rewrite(FIT, record, values=Target(FIT, source).values(weights))
+    report = Report()
+    fits.refit(records.check([FIT], clone / "results", report), report)
+    assert [" of all is" in each and "a new fit" in each for each in report.mismatches] == [
+        True
+    ] * 2
+
+
+def test_a_fit_with_two_maxima_passes_whichever_this_machine_finds_first():
+    """Rounding decides between r = 0.756 and r = 0.769 here."""
+    specs = CHAPTERS["orientation/fig4"].specs({})
+    two = [spec for spec in specs if spec.name == "fit-1dc4f66b33d53b23"]
+    report = Report()
+    fits.refit(records.check(two, ROOT / "results", report), report)
+    assert len(two) == 1 and not report.mismatches
 
 
 def test_published_weights_give_the_published_answers_and_the_rest_are_named(options, capsys):

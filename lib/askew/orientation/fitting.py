@@ -1,5 +1,8 @@
 """Fitting the predictive model to a run, and the split of orientations that follows from it."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
@@ -41,36 +44,54 @@ def _components(spec: Fit) -> Floats:
     return components(SEEDS[spec.run.seed], Cube(spec.cubelets), spec.silhouette_axis)
 
 
-def make(spec: Fit, job: Job) -> Outcome:
-    cube, key = Cube(spec.cubelets), spec.run.key
-    views = outcomes.outcomes(spec.predictions, job.sources[spec.predictions])
-    tested = outcomes.tested(views)
-    accuracy, held = accuracy_cube(tested, cube), held_out(spec)
-    in_seed = cube.touching(SEEDS[spec.run.seed])
-    weights = predictive.fit(_components(spec), np.where(held, np.nan, accuracy)) or {}
-    guesses = {
-        **{
-            name: predictive.predict(_components(spec)[MODELS[name]], each)
-            for name, each in weights.items()
-        },
-        "random_uniform": Stream(*key, "null").array(len(accuracy), 1).ravel(),
-        # The paper's "in-distribution" null can be read in two ways.
-        "fully_seen_accuracy": accuracy_cube(outcomes.fully_seen(views), cube),
-        "seed_indicator": in_seed.astype(float),
-    }
+class Target:
+    """One run's accuracy, to fit the model to and to score it on."""
 
-    def scores(where: NDArray[np.bool_]) -> dict[str, float | None]:
-        return {name: pearson(guess[where], accuracy[where]) for name, guess in guesses.items()}
+    def __init__(self, spec: Fit, predictions: Record) -> None:
+        self.spec, self.cube = spec, Cube(spec.cubelets)
+        self.views = outcomes.outcomes(spec.predictions, predictions)
+        self.tested = outcomes.tested(self.views)
+        self.accuracy, self.held = accuracy_cube(self.tested, self.cube), held_out(spec)
 
-    return Outcome(
-        {
-            "weights": {name: each.tolist() for name, each in weights.items()},
-            "r": scores(held),
-            "r_outside_seed": scores(held & ~in_seed),
-            "reliability": reliability(tested, cube, Stream(*key, "halves")),
-            "images_per_cubelet": len(tested) / len(accuracy),
+    def fit(self, shuffle: Stream | None = None) -> dict[str, Floats]:
+        """Each model's weights. Shuffling the cubelets changes only how sums are rounded."""
+        parts, seen = _components(self.spec), np.where(self.held, np.nan, self.accuracy)
+        if shuffle:
+            order = shuffle.permutation(len(seen))
+            parts, seen = parts[:, order], seen[order]
+        return predictive.fit(parts, seen) or {}
+
+    def values(self, weights: Mapping[str, Floats]) -> dict[str, Any]:
+        """What a record says of these weights."""
+        key, in_seed = self.spec.run.key, self.cube.touching(SEEDS[self.spec.run.seed])
+        guesses = {
+            **{
+                name: predictive.predict(_components(self.spec)[MODELS[name]], each)
+                for name, each in weights.items()
+            },
+            "random_uniform": Stream(*key, "null").array(len(self.accuracy), 1).ravel(),
+            # The paper's "in-distribution" null can be read in two ways.
+            "fully_seen_accuracy": accuracy_cube(outcomes.fully_seen(self.views), self.cube),
+            "seed_indicator": in_seed.astype(float),
         }
-    )
+
+        def scores(where: NDArray[np.bool_]) -> dict[str, float | None]:
+            return {
+                name: pearson(guess[where], self.accuracy[where]) for name, guess in guesses.items()
+            }
+
+        return {
+            "weights": {name: np.asarray(each).tolist() for name, each in weights.items()},
+            "r": scores(self.held),
+            "r_outside_seed": scores(self.held & ~in_seed),
+            "reliability": reliability(self.tested, self.cube, Stream(*key, "halves")),
+            "images_per_cubelet": len(self.tested) / len(self.accuracy),
+        }
+
+
+def make(spec: Fit, job: Job) -> Outcome:
+    target = Target(spec, job.sources[spec.predictions])
+    return Outcome(target.values(target.fit()))
 
 
 def prediction(spec: Fit, record: Record) -> Floats:

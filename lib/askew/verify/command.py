@@ -7,7 +7,7 @@ from askew.files import book_root
 from askew.publish.chapters import Chapter, chapters, unknown
 from askew.runs.options import Options
 from askew.runs.spec import Run, Spec, with_sources
-from askew.verify import networks, records, values
+from askew.verify import fits, networks, records, values
 from askew.verify.report import Report
 
 
@@ -29,7 +29,7 @@ def verify(
 
     records.check_chapters(every, options.results, report)
     sound = records.check(specs, options.results, report)
-    records.refit(sound, options, report)
+    fits.refit(sound, report)
     if whole := [chapter for chapter, own in needs.items() if all(spec in sound for spec in own)]:
         with report.catching():
             values.check(whole, options, report)

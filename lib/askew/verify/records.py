@@ -1,16 +1,11 @@
 """Whether the book has all its chapters, and each published record is what it says."""
 
-import math
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 from askew.errors import AskewError
-from askew.orientation.analyses import Fit
 from askew.publish import figures
 from askew.publish.chapters import Chapter
-from askew.runs.job import Job, outcome
-from askew.runs.options import Options
 from askew.runs.record import INDEX, Record
 from askew.runs.spec import Spec, with_sources
 from askew.verify.report import Report
@@ -23,8 +18,6 @@ REQUIRED = [
     *(f"perspective/fig{number}" for number in range(1, 7)),
     *(f"perspective/table{number}" for number in range(1, 5)),
 ]
-# The optimiser may stop at another point on another machine.
-REFIT_TOLERANCE = 0.01
 
 
 def check_chapters(chapters: Mapping[str, Chapter], results: Path, report: Report) -> None:
@@ -61,38 +54,3 @@ def _whole(spec: Spec, folder: Path) -> Record:
         raise AskewError(f"{folder / INDEX} holds another spec than its name says.")
     _ = record.arrays, record.has_weights and record.weights()
     return record
-
-
-def refit(sound: Mapping[Spec, Record], options: Options, report: Report) -> None:
-    gaps = []
-    for spec, record in sound.items():
-        if isinstance(spec, Fit):
-            with report.catching():
-                job = Job(options, {each: sound[each] for each in spec.sources()})
-                theirs, ours = _scores(record.values), _scores(outcome(spec, job).values)
-                for name in theirs | ours:
-                    gaps.append(_gap(theirs.get(name), ours.get(name)))
-                    if gaps[-1] > REFIT_TOLERANCE:
-                        report.mismatch(
-                            f"{spec.name}: {name} is published as {theirs.get(name)}, "
-                            f"and a new fit gives {ours.get(name)}."
-                        )
-    if gaps:
-        report.say(
-            f"Refitted the model: r moved by {max(gaps):.1g} at most (tolerance {REFIT_TOLERANCE})."
-        )
-
-
-def _scores(values: Mapping[str, Any]) -> dict[str, float | None]:
-    scores = {
-        f"{key} of {model}": r
-        for key in ("r", "r_outside_seed")
-        for model, r in values[key].items()
-    }
-    return scores | {"reliability": values["reliability"]}
-
-
-def _gap(first: float | None, second: float | None) -> float:
-    if first is None or second is None:
-        return 0 if first is second else math.inf
-    return abs(first - second)
