@@ -52,9 +52,9 @@ def with_every_panel(summary: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
 
 def _labels(base: alt.Chart, strip: int) -> alt.Chart:
     """A bar's note stands in the strip above the scale. Without a bar, it takes the bar's place."""
-    top = alt.ExprRef(f"isValid(datum.mean) ? 6 : {strip + 2}")
-    text = base.mark_text(angle=270, align="right", fontSize=10, color="#555555")
-    return text.encode(y=alt.value(top), text="label:N")
+    foot = alt.ExprRef(f"{strip} + (isValid(datum.mean) ? 6 : 38)")
+    text = base.mark_text(angle=270, align="left", fontSize=10, color="#555555")
+    return text.encode(y=alt.value(foot), text="label:N")
 
 
 def _markers(base: alt.Chart, names: list[str]) -> alt.Chart:
