@@ -128,9 +128,8 @@ def test_forged_weights_with_the_r_that_they_give(clone, monkeypatch):
     rewrite(FIT, record, values=Target(FIT, source).values(weights))
     report = Report()
     fits.refit(records.check([FIT], clone / "results", report), report)
-    assert [" of all is" in each and "a new fit" in each for each in report.mismatches] == [
-        True
-    ] * 2
+    assert len(report.mismatches) == 2
+    assert all(" of all is" in each and "a new fit" in each for each in report.mismatches)
 
 
 def test_a_fit_with_two_maxima_passes_whichever_this_machine_finds_first():

@@ -47,7 +47,8 @@ def _reach(target: Target, published: Scores, report: Report) -> None:
         if not missed:
             break
         again = _scores(target.values(target.fit(Stream("refit", order))))
-        missed = [name for name in missed if name in _apart(published, again, REFIT_TOLERANCE)]
+        apart = _apart(published, again, REFIT_TOLERANCE)
+        missed = [name for name in missed if name in apart]
     _mismatches(target.spec, missed, published, first, "a new fit gives", report)
     if at_first and not missed:
         gap = max(_gap(published.get(name), first.get(name)) for name in at_first)
