@@ -20,8 +20,9 @@ PointCount = Annotated[int, Range(5, 100)]
 _FIT_CODE = (
     *CODE,
     *(f"orientation/{name}.py" for name in ("cube", "components", "predictive", "fitting")),
+    *("orientation/analyses.py", "orientation/outcomes.py"),
 )
-_NEURON_CODE = (*_FIT_CODE, "orientation/neurons.py")
+_NEURON_CODE = (*_FIT_CODE, "orientation/neurons.py", "orientation/invariance.py")
 
 
 @dataclass(frozen=True, kw_only=True)

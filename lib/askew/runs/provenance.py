@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Any
 
+from askew.errors import AskewError
 from askew.files import PACKAGE, book_root
 
 _LIBRARIES = "numpy", "scipy", "torch", "timm", "moderngl", "pyrender", "sklearn"
@@ -23,6 +24,8 @@ def _git(*arguments: str) -> str:
 def uncommitted_edits(code: Iterable[str]) -> list[str]:
     """The files among these files and folders of the package that differ from the commit."""
     paths = sorted(set(code))
+    if absent := [path for path in paths if not (PACKAGE / path).exists()]:
+        raise AskewError(f"A spec's `code` names {', '.join(absent)}, which {PACKAGE} lacks.")
     status = _git("status", "--porcelain", "--", *paths) if paths else ""
     return [line[3:] for line in status.splitlines()]
 
