@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from askew.cli import main as askew
+from askew.metrics.seeds import EVERYWHERE
 from askew.orientation.outcomes import ANGLES
-from askew.orientation.seeds import EVERYWHERE
 
 ROWS = 500_000
 

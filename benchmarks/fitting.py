@@ -2,9 +2,11 @@
 
 import time
 
-from askew.orientation import fitting, predictive, results
-from askew.orientation.components import components
-from askew.orientation.cube import Cube
+from askew.metrics import predictive
+from askew.metrics.components import components
+from askew.metrics.cube import Cube
+from askew.orientation import results
+from askew.orientation.jobs import fitting
 from askew.orientation.setup import Condition, Setup
 
 

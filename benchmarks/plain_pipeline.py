@@ -13,11 +13,11 @@ from PIL import Image
 from torch.utils.data import DataLoader
 from torchvision import datasets, transforms
 
-from askew.orientation import objects
 from askew.orientation.specs import Predictions
-from askew.orientation.views import Views
-from askew.render import reference, rotations
-from askew.training import models
+from askew.orientation.stimuli import objects
+from askew.orientation.stimuli.views import Views
+from askew.renderers import reference, rotations
+from askew.trainers.networks import models
 
 
 def write(sets: Sequence[Views], folder: Path) -> None:

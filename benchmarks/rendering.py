@@ -11,8 +11,7 @@ from typing import get_args
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from askew import shapes
-from askew.render import TOLERANCE, reference, render
+from askew.renderers import TOLERANCE, reference, render, shapes
 
 POSES = Rotation.random(500, random_state=0).as_matrix()
 FEW = POSES[:30]

@@ -15,9 +15,10 @@ import torch
 
 from askew.orientation.scales import recipe
 from askew.runs import devices
-from askew.training import loop, models
-from askew.training.images import Images
-from askew.training.precision import precision
+from askew.trainers import loop
+from askew.trainers.images import Images
+from askew.trainers.networks import models
+from askew.trainers.precision import precision
 
 STEPS = {"narrow_resnet18": 60, "resnet18": 16}  # in a turn: enough to outweigh a new optimiser
 TURNS, BATCH, SIZE = 5, 128, 32

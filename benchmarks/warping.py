@@ -14,12 +14,12 @@ from torch import nn
 from torchvision.transforms.functional import perspective
 
 from askew.perspective import experiment
-from askew.perspective.geometry import training_poses
 from askew.perspective.setup import DESIGNS, Setup
+from askew.renderers.geometry import training_poses
 from askew.runs import devices
 from askew.streams import Stream
-from askew.training import models
-from askew.training.precision import precision
+from askew.trainers.networks import models
+from askew.trainers.precision import precision
 
 BATCH, SIZE = 128, 32
 IMAGES, LABELS = torch.rand(BATCH, 1, SIZE, SIZE), torch.arange(BATCH) % 10

@@ -26,9 +26,9 @@ runs = turned + warped.answers()
 
 # %% tags=["remove-input"]
 from askew import summary
+from askew.metrics.cube import Cube
 from askew.orientation import prose, results
 from askew.orientation.charts import heatmaps
-from askew.orientation.cube import Cube
 
 trend = results.load(turned)
 heatmaps.by_fully_seen(trend, Cube(setup.sizes.cubelets))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-import askew.training.models  # noqa: F401  (before anything renders; see its docstring)
+import askew.trainers.networks.models  # noqa: F401  (before anything renders; see its docstring)
 from askew.runs.options import Options
 
 ROOT = Path(__file__).resolve().parent.parent

@@ -9,9 +9,10 @@ from browser import MARKS, offline_chromium, visit
 from PIL import Image
 from scipy.spatial.transform import Rotation
 
-from askew import render, shapes
+from askew import renderers
 from askew.cli import main
-from askew.orientation import predictions_file
+from askew.orientation.analyze import predictions_file
+from askew.renderers import shapes
 
 
 @pytest.fixture(scope="module")
@@ -150,7 +151,7 @@ def test_exported_views_are_the_images_at_their_angles(tmp_path):
     assert train[train.instance.isin(test.instance)].alpha.abs().max() <= 0.25
     row = test.iloc[537]
     pose = Rotation.from_euler("XYZ", [[row.gamma, row.beta, row.alpha]]).as_matrix()
-    image = render.render(shapes.instance("airplane", row.instance), pose, 32)[0]
+    image = renderers.render(shapes.instance("airplane", row.instance), pose, 32)[0]
     assert np.array_equal(Image.open(tmp_path / "views" / row.file), image)
 
 

@@ -9,8 +9,8 @@ from scipy import stats
 
 from askew.claims import overview
 from askew.claims.claim import Claim, Claims
-from askew.claims.estimates import Estimate, Spread
 from askew.claims.findings import BORROWED, Measure, every, under_readings
+from askew.metrics.intervals import Estimate, Spread
 from askew.orientation import evidence, statistics
 from askew.orientation.grid import Study
 from askew.orientation.setup import Condition, Setup

@@ -8,8 +8,8 @@ import pytest
 from conftest import ROOT, run_all
 
 from askew.cli import main
-from askew.publish.chapters import chapters
-from askew.publish.parameters import as_typed, assign
+from askew.site.chapters import chapters
+from askew.site.parameters import as_typed, assign
 
 CHAPTERS = chapters(ROOT)
 FIG3 = ["--only", "orientation/fig3"]

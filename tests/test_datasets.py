@@ -25,8 +25,8 @@ from askew.perspective.data import folder, public
 from askew.perspective.data.decoding import decode
 from askew.perspective.setup import Setup
 from askew.runs.job import Job
-from askew.training import images
-from askew.training.images import Images
+from askew.trainers import images
+from askew.trainers.images import Images
 
 SPLITS = "training", "validation", "test"
 RANDOM = np.random.default_rng(0)

@@ -11,20 +11,22 @@ import numpy as np
 import pytest
 import torch
 
-from askew import render, shapes, training
-from askew.orientation import components, predictive, views
-from askew.orientation.analyses import Fit
-from askew.orientation.cube import Cube
-from askew.orientation.seeds import SEEDS
+from askew import renderers, trainers
+from askew.metrics import components, predictive
+from askew.metrics.cube import Cube
+from askew.metrics.seeds import SEEDS
 from askew.orientation.setup import Condition, Setup
-from askew.perspective import geometry
+from askew.orientation.specs.analyses import Fit
+from askew.orientation.stimuli import views
 from askew.perspective.data import dataset
 from askew.perspective.setup import Setup as PerspectiveSetup
-from askew.perspective.warp import warp
+from askew.renderers import geometry, shapes
+from askew.renderers.warp import warp
 from askew.streams import Stream
-from askew.training import augment, loop, models
-from askew.training.images import Images
-from askew.training.recipe import Recipe
+from askew.trainers import augment, loop
+from askew.trainers.images import Images
+from askew.trainers.networks import models
+from askew.trainers.recipe import Recipe
 
 
 def fingerprint(array):
@@ -42,7 +44,7 @@ def shapes_now():
 
 def pixels_now(renderer):
     poses = views.rotations(np.array([[0.3, 0.5, -1.0], [2.0, -0.8, 2.5]]))
-    images = render.render(shapes.instance("airplane", 0), poses, 32, renderer)
+    images = renderers.render(shapes.instance("airplane", 0), poses, 32, renderer)
     return images.reshape(2, 2, 16, 2, 16).mean(axis=(2, 4)).round(2).ravel().tolist()
 
 
@@ -135,7 +137,7 @@ def test_shapes():
 )
 def test_rendering(renderer, means):
     """Drivers differ in a few pixels along edges."""
-    assert render.REVISION == 1
+    assert renderers.REVISION == 1
     assert pixels_now(renderer) == pytest.approx(means, abs=0.5)
 
 
@@ -160,7 +162,7 @@ def test_views():
     ],
 )
 def test_training(architecture, losses):
-    assert training.REVISION == 1
+    assert trainers.REVISION == 1
     assert losses_now(architecture) == pytest.approx(losses, abs=3e-3)
 
 

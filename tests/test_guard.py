@@ -10,9 +10,9 @@ from conftest import ROOT
 
 from askew.errors import AskewError
 from askew.files import PACKAGE
-from askew.publish.chapters import chapters
 from askew.runs import provenance
 from askew.runs.spec import with_sources
+from askew.site.chapters import chapters
 
 KINDS = {
     type(spec)

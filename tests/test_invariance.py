@@ -3,9 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from askew.orientation import fitting, grid, invariance, neurons, outcomes
-from askew.orientation.analyses import Portraits
+from askew.metrics import invariance
+from askew.orientation import grid, outcomes
+from askew.orientation.jobs import fitting, neurons
 from askew.orientation.setup import Condition, Setup
+from askew.orientation.specs.analyses import Portraits
 from askew.runs import local, store
 from askew.runs.job import Job
 from askew.runs.options import Options

@@ -22,9 +22,10 @@ from askew.cli import main
 from askew.errors import DiskFull
 from askew.files import locked, replacing
 from askew.perspective.setup import Setup
-from askew.publish import site
 from askew.runs import cache, devices, job, local, memos, progress, room, store
-from askew.training import checkpoint, loop, models, speed
+from askew.site import site
+from askew.trainers import checkpoint, loop, speed
+from askew.trainers.networks import models
 
 CODE = {"commit": None, "uncommitted_edits": False}
 

@@ -8,13 +8,14 @@ import pytest
 import trimesh
 from scipy.spatial.transform import Rotation
 
-from askew import render, shapes
+from askew import renderers
 from askew.errors import InputError
-from askew.orientation import objects
 from askew.orientation.grid import Study
 from askew.orientation.setup import Condition, Setup
+from askew.orientation.stimuli import objects
 from askew.page import Table
-from askew.shapes import files
+from askew.renderers import shapes
+from askew.renderers.shapes import files
 
 POSES = Rotation.random(5, random_state=0).as_matrix()
 
@@ -42,7 +43,7 @@ def named(path, **more):
 
 def gap(first, second):
     return np.abs(
-        render.render(first, POSES, 32).astype(int) - render.render(second, POSES, 32)
+        renderers.render(first, POSES, 32).astype(int) - renderers.render(second, POSES, 32)
     ).mean()
 
 

@@ -8,13 +8,13 @@ import torch
 
 from askew.errors import InputError
 from askew.perspective import experiment, networks, results
-from askew.perspective.geometry import fixed_poses
 from askew.perspective.setup import DESIGNS, Setup
 from askew.perspective.specs import Answers
-from askew.perspective.warp import warp
+from askew.renderers.geometry import fixed_poses
+from askew.renderers.warp import warp
 from askew.runs import job, store
-from askew.training import models
-from askew.training.images import Images
+from askew.trainers.images import Images
+from askew.trainers.networks import models
 
 CPU = torch.device("cpu")
 SMOKE = Setup("smoke", architectures=["mixer_base"])

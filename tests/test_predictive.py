@@ -8,12 +8,14 @@ import pytest
 from scipy import optimize, stats
 from scipy.spatial.transform import Rotation
 
-from askew.orientation import fitting, grid, pattern, predictive
-from askew.orientation.components import closeness, components
-from askew.orientation.cube import Cube
+from askew.metrics import predictive
+from askew.metrics.components import closeness, components
+from askew.metrics.cube import Cube
+from askew.metrics.predictive import MODELS
+from askew.metrics.seeds import EVERYWHERE, SEEDS
+from askew.orientation import grid, pattern
+from askew.orientation.jobs import fitting
 from askew.orientation.outcomes import ANGLES
-from askew.orientation.predictive import MODELS
-from askew.orientation.seeds import EVERYWHERE, SEEDS
 from askew.orientation.setup import Condition, Setup
 from askew.streams import Stream
 

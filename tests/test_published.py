@@ -8,18 +8,18 @@ import pytest
 from conftest import ROOT
 
 from askew.claims import overview
-from askew.claims.estimates import Spread
 from askew.errors import AskewError
+from askew.metrics.intervals import Spread
 from askew.orientation import results
-from askew.orientation.analyses import Fit
 from askew.orientation.specs import Predictions, Training
+from askew.orientation.specs.analyses import Fit
 from askew.perspective.setup import Setup
 from askew.perspective.study import Study
-from askew.publish.chapters import chapters
 from askew.runs import store
 from askew.runs.options import Options
 from askew.runs.record import Record
 from askew.runs.spec import Run, with_sources
+from askew.site.chapters import chapters
 from askew.verify import metrics
 
 CHAPTERS = chapters(ROOT)

@@ -11,9 +11,8 @@ from conftest import ROOT
 from scipy import ndimage
 from scipy.spatial.transform import Rotation
 
-from askew import shapes
-from askew.render import TOLERANCE, Renderer, render, rotations, scene
-from askew.shapes.parts import at_rest, box
+from askew.renderers import TOLERANCE, Renderer, render, rotations, scene, shapes
+from askew.renderers.shapes.parts import at_rest, box
 
 
 @pytest.fixture(params=get_args(Renderer))

@@ -106,14 +106,14 @@ def test_work_of_uncommitted_code_is_flagged_and_not_published(options):
 
 def test_reusing_runs_beside_edited_code_warns(clone):
     git = ["git", "-C", clone, "-c", "user.name=test", "-c", "user.email=test@example.org"]
-    for command in ["init"], ["add", "lib/askew/render/scene.py"], ["commit", "-m", "start"]:
+    for command in ["init"], ["add", "lib/askew/renderers/scene.py"], ["commit", "-m", "start"]:
         subprocess.run(git + command, check=True, capture_output=True)
     (clone / ".git/info/exclude").write_text("*\n")
     assert (
         "Warning"
         not in run_all("train", "--only", "orientation/fig3", "--device", "cpu", root=clone).stderr
     )
-    with open(clone / "lib/askew/render/scene.py", "a") as file:
+    with open(clone / "lib/askew/renderers/scene.py", "a") as file:
         file.write("AMBIENT = 0.5\n")
     warning = run_all("train", "--only", "orientation/fig3", root=clone).stderr
     assert "scene.py" in warning and "--fresh" in warning

@@ -85,4 +85,4 @@ def test_the_wheel_holds_the_book_and_its_records(clone, tmp_path):
     command = [sys.executable, "-m", "askew", "train", "--only", "orientation/fig3"]
     done = subprocess.run(command, cwd=tmp_path / "installed", capture_output=True, text=True)
     assert "Runs reused: 5. Runs trained: 0." in done.stdout, done.stderr
-    assert (tmp_path / "installed/askew/publish/static/charts.js").exists()
+    assert (tmp_path / "installed/askew/site/static/charts.js").exists()

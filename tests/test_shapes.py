@@ -6,9 +6,8 @@ import pytest
 from scipy.spatial.distance import pdist
 from scipy.spatial.transform import Rotation
 
-from askew import shapes
-from askew.render import render
-from askew.shapes.shepard_metzler import walk
+from askew.renderers import render, shapes
+from askew.renderers.shapes.shepard_metzler import walk
 from askew.streams import Stream
 
 CATEGORIES = get_args(shapes.Category)

@@ -24,11 +24,11 @@ from selenium.webdriver.support.wait import WebDriverWait
 
 from askew.claims import overview
 from askew.claims.findings import Verdict
-from askew.publish.chapters import chapters
-from askew.publish.markup import chart_html
-from askew.publish.notebooks import ThisPython
-from askew.publish.site import page
-from askew.render import egl
+from askew.renderers import egl
+from askew.site.chapters import chapters
+from askew.site.markup import chart_html
+from askew.site.notebooks import ThisPython
+from askew.site.site import page
 from askew.verify import values
 from askew.verify.report import Report
 

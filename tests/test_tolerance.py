@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+from askew.metrics import tolerance
 from askew.perspective import (
     arithmetic,
     names,
@@ -16,11 +17,10 @@ from askew.perspective import (
     stability,
     statistics,
     tables,
-    tolerance,
 )
-from askew.perspective.geometry import SEVERITIES
 from askew.perspective.setup import DESIGNS, Setup
 from askew.perspective.study import Study
+from askew.renderers.geometry import SEVERITIES
 
 COLUMNS = ["design", "Network", "Repeat", "Distortion", "Severity", "diverse", "restricted"]
 BY_HAND = pd.DataFrame(

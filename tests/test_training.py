@@ -8,16 +8,17 @@ import torch
 from scipy import ndimage
 
 from askew.errors import AskewError, InputError
-from askew.orientation import experiment
+from askew.orientation.jobs import experiment
 from askew.orientation.setup import Condition, Setup
 from askew.runs import devices
 from askew.runs.job import Job
 from askew.streams import Stream
-from askew.training import augment, images, inference, loop, models
-from askew.training.architectures import Network
-from askew.training.images import Images
-from askew.training.precision import precision
-from askew.training.recipe import Recipe
+from askew.trainers import augment, images, inference, loop
+from askew.trainers.images import Images
+from askew.trainers.networks import models
+from askew.trainers.networks.architectures import Network
+from askew.trainers.precision import precision
+from askew.trainers.recipe import Recipe
 
 CPU = torch.device("cpu")
 RECIPE = Recipe(architecture="narrow_resnet18", learning_rate=3e-3, batch_size=16, epochs=1)

@@ -9,11 +9,11 @@ import pytest
 from conftest import ROOT, run_all
 
 from askew.cli import main
-from askew.orientation.fitting import Target
+from askew.orientation.jobs.fitting import Target
 from askew.perspective.setup import Setup
-from askew.publish.chapters import chapters
 from askew.runs import local, store
 from askew.runs.record import Outcome, Record
+from askew.site.chapters import chapters
 from askew.verify import fits, networks, records
 from askew.verify.report import Report
 

@@ -9,15 +9,15 @@ from scipy.spatial import KDTree
 from scipy.spatial.transform import Rotation
 
 from askew.errors import InputError
+from askew.metrics.cube import Cube
+from askew.metrics.seeds import EVERYWHERE, SEEDS
 from askew.orientation import grid
-from askew.orientation.cube import Cube
-from askew.orientation.seeds import EVERYWHERE, SEEDS
 from askew.orientation.setup import Condition, Setup
 from askew.orientation.specs import Predictions
-from askew.render import rotations
+from askew.renderers import rotations
+from askew.renderers.shapes import flightgear
 from askew.runs import local
 from askew.runs.options import Options
-from askew.shapes import flightgear
 
 SMALL = Setup("small")
 

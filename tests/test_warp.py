@@ -7,13 +7,13 @@ from scipy import ndimage
 from scipy.spatial.transform import Rotation
 from torchvision.transforms.functional import perspective
 
-from askew import render
+from askew import renderers
 from askew.perspective.data.renders import FOCAL_LENGTH
-from askew.perspective.geometry import DISTORTIONS, Camera, fixed_poses, training_poses
-from askew.perspective.warp import Warped, warp
-from askew.render import reference
+from askew.renderers import reference
+from askew.renderers.geometry import DISTORTIONS, Camera, fixed_poses, training_poses
+from askew.renderers.warp import Warped, warp
 from askew.streams import Stream
-from askew.training.images import Images
+from askew.trainers.images import Images
 
 SIZE = 64
 TEXTURE = ndimage.gaussian_filter(np.random.default_rng(0).random((SIZE, SIZE)), 3)
@@ -120,8 +120,10 @@ def test_nothing_shows_beyond_the_horizon():
 def test_for_a_flat_object_the_warp_is_the_true_turn(distortion):
     flat = np.array([[[-0.7, 0, -0.5], [0.8, 0, -0.2], [0.1, 0, 0.9]]])
     camera, poses = Camera(focal_length=FOCAL_LENGTH), fixed_poses(distortion, 0.8, 6)
-    still = render.render(flat, np.eye(3)[None], 256)[0]
-    for pose, turned in zip(poses, render.render(flat, camera.rotations(poses), 256), strict=True):
+    still = renderers.render(flat, np.eye(3)[None], 256)[0]
+    for pose, turned in zip(
+        poses, renderers.render(flat, camera.rotations(poses), 256), strict=True
+    ):
         ours, theirs = warped(still / still.max(), camera, pose) > 0.5, turned > turned.max() / 2
         assert (ours & theirs).sum() / (ours | theirs).sum() > 0.98
 

@@ -1,4 +1,4 @@
-"""Print lib/askew/shapes/chosen.py: each category's 50 most distinct of 1,000 candidates.
+"""Print lib/askew/renderers/shapes/chosen.py: each category's 50 most distinct of 1,000 candidates.
 
 Objects are picked one by one, each as far as can be from the nearest that is picked
 already. Distance is between images at 32 px, over 24 views. No network takes part.
@@ -10,8 +10,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 from scipy.spatial.transform import Rotation
 
-from askew import shapes
-from askew.render import render
+from askew.renderers import render, shapes
 
 CANDIDATES = 1000
 # The cube's 24 rotations, turned off the axes so that no two views are alike.

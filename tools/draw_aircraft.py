@@ -1,11 +1,11 @@
-"""Write lib/askew/shapes/flightgear.png, by which a page shows the aircraft without their files."""
+"""Write the shapes' flightgear.png, by which a page shows the aircraft without their files."""
 
 import numpy as np
 from PIL import Image
 
 from askew.orientation.charts.pictures import THREE_QUARTER
-from askew.orientation.views import Imaging
-from askew.shapes import flightgear
+from askew.orientation.stimuli.views import Imaging
+from askew.renderers.shapes import flightgear
 
 if __name__ == "__main__":
     imaging = Imaging(image_size=128)

@@ -39,7 +39,7 @@ def copied(root: Path) -> Start:
         shutil.copytree(book_root() / name, root / name)
     for name in "run_all.py", "_config.yml", "_toc.yml":
         shutil.copy(book_root() / name, root)
-    with open(root / "lib/askew/training/checkpoint.py", "a") as file:
+    with open(root / "lib/askew/trainers/checkpoint.py", "a") as file:
         file.write("EVERY = 1\n")
 
     def start(folder: Path) -> Process:

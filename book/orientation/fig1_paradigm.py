@@ -33,9 +33,9 @@ runs = setup.predictions(Condition(seed, category), [max(fully_seen)])
 
 # %% tags=["remove-input"]
 from askew.claims.claim import Claim
+from askew.metrics.cube import Cube
 from askew.orientation import evidence, grid, prose, results, statistics
 from askew.orientation.charts import heatmaps, pictures
-from askew.orientation.cube import Cube
 from askew.page import Prose
 
 prose.scale_note(setup, [spec.run for spec in runs])

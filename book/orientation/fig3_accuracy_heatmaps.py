@@ -47,10 +47,10 @@ runs = panel_b + panel_c
 # %% tags=["remove-input"]
 from askew.claims.claim import Claim
 from askew.claims.findings import every
+from askew.metrics.cube import Cube
 from askew.orientation import evidence, grid, pattern, prose, results, statistics
 from askew.orientation.charts import heatmaps
 from askew.orientation.charts.cube import cube_with_seeds
-from askew.orientation.cube import Cube
 from askew.page import Prose, Table
 
 prose.scale_note(setup, [spec.run for spec in runs])

@@ -23,8 +23,8 @@ whole_grid: bool = False  # also train the cells that the scale leaves out
 
 # %% tags=["runs", "hide-input"]
 from askew.orientation import grid
-from askew.orientation.analyses import Portraits
 from askew.orientation.setup import Condition, Setup
+from askew.orientation.specs.analyses import Portraits
 
 setup = Setup(scale, random_seed, repeats, epochs=epochs, cubelets=cubelets)
 conditions = grid.CATEGORIES + grid.TRANSFERS + grid.ARCHITECTURES

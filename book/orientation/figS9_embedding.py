@@ -21,8 +21,8 @@ silhouette_axis: allowed.SilhouetteAxis = "z"  # z: the authors' code; x: their 
 
 # %% tags=["runs", "hide-input"]
 from askew.orientation import grid
-from askew.orientation.analyses import Embedding
 from askew.orientation.setup import Condition, Setup
+from askew.orientation.specs.analyses import Embedding
 
 setup = Setup(scale, random_seed, repeats, epochs=epochs, cubelets=cubelets)
 study = grid.Study(setup, [Condition()], [40], silhouette_axis=silhouette_axis)

@@ -23,7 +23,7 @@ image_size: allowed.ImageSize | None = None  # in pixels
 renderer: allowed.Renderer = "batched"
 
 # %% tags=["runs", "hide-input"]
-from askew.orientation.seeds import SEEDS
+from askew.metrics.seeds import SEEDS
 from askew.orientation.setup import Condition, Setup
 
 setup = Setup.of(globals())
@@ -33,9 +33,9 @@ each_seed = [setup.run(Condition(seed, category), fully_seen=1) for seed in SEED
 # %% tags=["remove-input"]
 import pandas as pd
 
+from askew.metrics.seeds import AXES, SYMBOLS
 from askew.orientation import prose
 from askew.orientation.charts import pictures
-from askew.orientation.seeds import AXES, SYMBOLS
 from askew.page import Prose, Table
 
 prose.scale_note(setup)

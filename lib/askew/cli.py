@@ -10,11 +10,11 @@ from typing import get_args
 
 from askew import commands
 from askew.errors import AskewError, warning_line
-from askew.orientation.seeds import SEEDS
-from askew.publish import SLOW_IMPORT
+from askew.metrics.seeds import SEEDS
 from askew.runs.cache import Part
 from askew.runs.options import Device, default_cache
 from askew.scales import Scale
+from askew.site import SLOW_IMPORT
 
 COMMANDS = {"build": commands.build, "train": commands.train, "publish": commands.publish}
 

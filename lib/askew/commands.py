@@ -12,18 +12,18 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Annotated
 
-from askew import render
+from askew import renderers
 from askew.allowed import Count, Index, Range, checked
 from askew.errors import InputError
 from askew.files import book_root, replacing
-from askew.orientation.cube import Cube, Cubelets
-from askew.orientation.seeds import SEEDS
-from askew.publish.chapters import Chapter, chapters, unknown
-from askew.publish.parameters import Values, assign, listing
+from askew.metrics.cube import Cube, Cubelets
+from askew.metrics.seeds import SEEDS
 from askew.runs import cache, local, plan, publishing
 from askew.runs.options import Options
 from askew.runs.slurm.cluster import Cluster, minutes
 from askew.runs.spec import Run, Spec
+from askew.site.chapters import Chapter, chapters, unknown
+from askew.site.parameters import Values, assign, listing
 
 
 def show_list(given: Namespace) -> None:
@@ -60,8 +60,8 @@ def build(given: Namespace) -> None:
     out = _claim_out(given.out, "html", "notebooks", "claims.json", "failed.ipynb", ".source")
     with _trained(specs, options, cluster):
         # Only now: fetching data may import torchvision, which can crash once OpenGL has drawn.
-        render.require_driver()
-        from askew.publish import site
+        renderers.require_driver()
+        from askew.site import site
 
         site.build(book_root(), chosen, options, out, partial=bool(given.only))
     for chapter in list(chosen)[: None if given.only else 1]:
@@ -78,7 +78,7 @@ def publish(given: Namespace) -> None:
     print(f"Copied {len(copied)} records, {runs} of them runs, to {options.results}.")
     if unfinished:
         print(f"{len(unfinished)} records are still to be made; `train` makes them.")
-    from askew.publish import figures, notebooks
+    from askew.site import figures, notebooks
 
     # Published values are always those of a chapter's defaults.
     whole = [chapter for chapter in chosen if chapter.is_published()]
@@ -101,9 +101,8 @@ def analyze(given: Namespace) -> None:
         allowed = Annotated[float, Range(0.05, 75) if given.degrees else Range(0.001, 1.3)]
         width = checked("--half-width", given.half_width, allowed)
         seed = seed.with_half_width(math.radians(width) if given.degrees else width)
-    from askew.orientation import predictions_file
-    from askew.orientation.analyze import Report
-    from askew.publish.markup import lone_page
+    from askew.orientation.analyze import Report, predictions_file
+    from askew.site.markup import lone_page
 
     views = predictions_file.read(given.file, given.degrees)
     page = _claim_out(given.out, "analysis.html") / "analysis.html"
@@ -120,8 +119,8 @@ def analyze(given: Namespace) -> None:
 
 
 def views(given: Namespace) -> None:
-    from askew.orientation import export
     from askew.orientation.setup import Condition, Setup
+    from askew.orientation.stimuli import export
 
     chapter = chapters(book_root())["orientation/fig3"]
     defaults = {name: parameter.default for name, parameter in chapter.parameters.items()}

@@ -1,20 +1,20 @@
 """The types that chapters give their parameters. `-p` values are checked against them."""
 
 from askew.allowed import Count, Index
-from askew.orientation.analyses import Cutoff, NeuronCount, PointCount, SilhouetteAxis
-from askew.orientation.cube import Cubelets
-from askew.orientation.objects import Instances
-from askew.orientation.objects import Name as Objects
-from askew.orientation.seeds import Seed
+from askew.metrics.cube import Cubelets
+from askew.metrics.seeds import Seed
 from askew.orientation.specs import FullySeen, TestViews
-from askew.perspective.geometry import Angle, FocalLength, Offset, Severity
+from askew.orientation.specs.analyses import Cutoff, NeuronCount, PointCount, SilhouetteAxis
+from askew.orientation.stimuli.objects import Instances
+from askew.orientation.stimuli.objects import Name as Objects
 from askew.perspective.specs import TestImages
-from askew.render import ImageSize, Renderer
+from askew.renderers import ImageSize, Renderer
+from askew.renderers.geometry import Angle, FocalLength, Offset, Severity
+from askew.renderers.shapes import Category
+from askew.renderers.shapes.files import Axis
 from askew.scales import Scale
-from askew.shapes import Category
-from askew.shapes.files import Axis
-from askew.training.architectures import AnyNetwork, Architecture, Design
-from askew.training.recipe import BatchSize, LearningRate
+from askew.trainers.networks.architectures import AnyNetwork, Architecture, Design
+from askew.trainers.recipe import BatchSize, LearningRate
 
 __all__ = [
     "Angle",

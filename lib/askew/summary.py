@@ -13,7 +13,7 @@ from askew.perspective import printed
 from askew.perspective.setup import Setup
 from askew.perspective.study import Study, across_architectures, means
 from askew.perspective.tables import number
-from askew.publish.chapters import chapters
+from askew.site.chapters import chapters
 from askew.wording import span
 
 

@@ -7,12 +7,14 @@ from typing import Literal, NamedTuple
 
 import pandas as pd
 
-from askew.claims.estimates import Estimate, Spread
+from askew.metrics.intervals import Estimate, Spread
 from askew.wording import span
 
 Verdict = Literal["holds", "fails", "inconclusive", "not comparable", "not run"]
 
 BORROWED = "A single run borrows the pooled spread of the repeated ones."
+UNDERTRAINED = "Where a network didn't learn its task, we draw no conclusion."
+UNDEFINED = "Where a run leaves the quantity undefined, we draw no conclusion."
 
 
 class Case(NamedTuple):
@@ -21,6 +23,7 @@ class Case(NamedTuple):
     label: str
     estimate: Estimate
     verdict: Verdict
+    logits: Estimate | None = None  # where the test was on that scale
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,13 @@ class Finding:
     cases: Sequence[Case] = ()
     notes: Sequence[str] = ()
     parts: Sequence["Finding"] = ()  # see `every`
+    confirmation: "Finding | None" = None  # of the protocol's test, where this is the pilot's
+
+    @property
+    def final(self) -> "Finding":
+        """The confirmation's once its runs are all in, and the pilot's until then."""
+        confirmed = self.confirmation
+        return confirmed if confirmed and confirmed.verdict != "not run" else self
 
     @property
     def repeats(self) -> int:
@@ -67,7 +77,7 @@ class Measure:
         shown = self._test("", -math.inf, math.inf)
         cases = [case._replace(verdict="not comparable") for case in shown.cases]
         test = f"none, as the paper names no data. We show {self.what}"
-        return Finding("not comparable" if cases else "not run", test, _brief(cases), cases)
+        return Finding("not comparable" if cases else "not run", test, brief(cases), cases)
 
     def _test(self, test: str, low: float, high: float) -> Finding:
         run = {label: values for label, values in self.values.items() if len(values)}
@@ -75,40 +85,70 @@ class Measure:
         cases, notes = [], []
         for label, values in run.items():
             estimate = Estimate.of(values, Spread(0, 1) if self.exact else spread)
-            verdict = _judge(estimate, low, high)
+            verdict = judge(estimate, low, high)
             if label in self.undertrained:
                 verdict = "inconclusive"
-                notes.append("Where a network didn't learn its task, we draw no conclusion.")
+                notes.append(UNDERTRAINED)
             if math.isnan(estimate.value):
-                notes.append("Where a run leaves the quantity undefined, we draw no conclusion.")
+                notes.append(UNDEFINED)
             elif len(values) == 1 and not self.exact:
                 notes.append(BORROWED if spread else "No repeats give a single run its spread.")
             cases.append(Case(label, estimate, verdict))
         if run and (absent := len(self.values) - len(run)):
             notes.append(f"Not run: {absent} of its {len(self.values)} conditions.")
-        verdict = _worst(case.verdict for case in cases)
-        return Finding(verdict, test, _brief(cases), cases, list(dict.fromkeys(notes)))
+        verdict = worst(case.verdict for case in cases)
+        return Finding(verdict, test, brief(cases), cases, list(dict.fromkeys(notes)))
 
 
 def every(*findings: Finding) -> Finding:
     """A claim with several parts. It is not run while any part is not."""
     parts = [part for each in findings for part in each.parts or [each]]
     verdicts = [each.verdict for each in parts]
-    verdict = "not run" if "not run" in verdicts else _worst(verdicts)
+    verdict = "not run" if "not run" in verdicts else worst(verdicts)
     numbered = {f"part {number}": each for number, each in enumerate(parts, 1)}
     test = "; ".join(f"{name}: {each.test}" for name, each in numbered.items())
-    return replace(_joined(numbered), verdict=verdict, test=test, parts=parts)
+    later = [each.confirmation for each in findings if each.confirmation]
+    confirmation = every(*later) if later else None
+    return replace(
+        _joined(numbered), verdict=verdict, test=test, parts=parts, confirmation=confirmation
+    )
 
 
 def under_readings(readings: Mapping[str, Finding]) -> Finding:
-    """A claim that can be read in several ways. They must agree, or it is inconclusive."""
-    first, *others = readings.values()
+    """A claim that can be read in several ways. They must agree, or it is inconclusive.
+
+    A confirmation goes by the first reading alone, and shows the others beside it.
+    """
+    (primary, first), *rest = readings.items()
+    others = [each for _, each in rest]
     joined = _joined(readings)
+    if confirmation := beside(first, {f"With {name}": each for name, each in rest}).confirmation:
+        test = f"{confirmation.test} (with {primary})"
+        joined = replace(joined, confirmation=replace(confirmation, test=test, parts=()))
     test = f"{first.test} (under both readings: {', and '.join(readings)})"
     if all(each.verdict == first.verdict for each in others):
         return replace(joined, verdict=first.verdict, test=test)
     split = "; ".join(f"{name}: {each.verdict}" for name, each in readings.items())
     return replace(joined, test=test, notes=[f"The readings disagree ({split}).", *joined.notes])
+
+
+def beside(finding: Finding, others: Mapping[str, Finding]) -> Finding:
+    """The confirmation's finding with notes on what its test gives elsewhere, as on a baseline."""
+    if not finding.confirmation:
+        return finding
+    notes = [
+        f"{name}, the test gives “{each.final.verdict}”: {each.final.ours}."
+        for name, each in others.items()
+        if each.final is not each
+    ]
+    noted = replace(finding.confirmation, notes=[*finding.confirmation.notes, *notes])
+    return replace(finding, confirmation=noted)
+
+
+def revised(pilot: Finding | None, protocol: Finding) -> Finding:
+    """For a claim whose test the protocol has changed, or that the pilot had no test of."""
+    first = pilot or Finding("not run", "none in the pilot")
+    return replace(first, confirmation=protocol.confirmation)
 
 
 def _joined(parts: Mapping[str, Finding]) -> Finding:
@@ -122,20 +162,20 @@ def _joined(parts: Mapping[str, Finding]) -> Finding:
     return Finding("inconclusive", "", ours, cases, list(notes))
 
 
-def _judge(estimate: Estimate, low: float, high: float) -> Verdict:
+def judge(estimate: Estimate, low: float, high: float) -> Verdict:
     start, end = estimate.value - estimate.margin, estimate.value + estimate.margin
     if low < start and end < high:
         return "holds"
     return "fails" if end <= low or high <= start else "inconclusive"
 
 
-def _worst(verdicts: Iterable[Verdict]) -> Verdict:
+def worst(verdicts: Iterable[Verdict]) -> Verdict:
     order: list[Verdict] = ["fails", "inconclusive", "holds"]
     present = set(verdicts)
     return next((each for each in order if each in present), "not run")
 
 
-def _brief(cases: Sequence[Case]) -> str:
+def brief(cases: Sequence[Case]) -> str:
     if len(cases) <= 2:
         return ", ".join(
             f"{case.estimate} ({case.label})" if case.label else str(case.estimate)

@@ -15,6 +15,13 @@ Entry = dict[str, Any]
 
 FILE = "claims.json"
 KEYS = "id", "chapter", "claim", "paper", "ours", "n", "scale", "verdict"
+# Of claims that have a protocol. A file from an earlier release lacks them.
+STAGES = {"pilot": None, "confirmed": False}
+
+
+def complete(entry: Entry) -> Entry:
+    """With all of its keys, in their order."""
+    return {key: (STAGES | entry)[key] for key in (*KEYS, *STAGES)}
 
 
 def read(folder: Path) -> list[Entry]:
@@ -22,7 +29,7 @@ def read(folder: Path) -> list[Entry]:
     if not file.exists():
         return []
     try:
-        return [{key: entry[key] for key in KEYS} for entry in json.loads(file.read_bytes())]
+        return [complete(entry) for entry in json.loads(file.read_bytes())]
     except (ValueError, LookupError, TypeError) as error:
         raise AskewError(f"{file} is damaged ({error!r}). Restore it, or delete it.") from error
 

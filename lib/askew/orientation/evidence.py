@@ -10,11 +10,11 @@ from askew.claims.claim import Claim, Claims
 from askew.claims.findings import Measure
 from askew.orientation import names
 from askew.orientation.grid import CONDITION, Study
-from askew.orientation.objects import key
 from askew.orientation.setup import FULLY_SEEN, Condition, Setup
+from askew.orientation.stimuli.objects import key
 from askew.page import listed
 from askew.runs import store
-from askew.training.architectures import title
+from askew.trainers.networks.architectures import title
 
 Tabulate = Callable[[Study], pd.DataFrame]
 # Takes the rows of one condition and repeat. None: they lack what it needs.

@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import get_args
 
+from askew.metrics.seeds import SEEDS, SYMBOLS
 from askew.orientation import names
-from askew.orientation.analyses import Activity, Cutoff, Fit, SilhouetteAxis
-from askew.orientation.objects import Named
-from askew.orientation.seeds import SEEDS, SYMBOLS
 from askew.orientation.setup import FULLY_SEEN, Condition, Setup
 from askew.orientation.specs import Predictions
+from askew.orientation.specs.analyses import Activity, Cutoff, Fit, SilhouetteAxis
+from askew.orientation.stimuli.objects import Named
+from askew.renderers.shapes import Category
 from askew.runs import local, store
 from askew.runs.spec import Spec
 from askew.scales import Scale
-from askew.shapes import Category
 
 CONDITION = ["Experiment", "Seed"]  # the columns by which a table names one
 

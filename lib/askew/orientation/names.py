@@ -1,8 +1,8 @@
 """What pages call things."""
 
-from askew.orientation.seeds import SYMBOLS
+from askew.metrics.seeds import SYMBOLS
 from askew.orientation.setup import Condition, Setup
-from askew.training.architectures import title
+from askew.trainers.networks.architectures import title
 
 CATEGORIES = {
     "airplane": "Airplanes",

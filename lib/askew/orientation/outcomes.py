@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from askew.errors import AskewError
-from askew.orientation.seeds import Angles, Region
+from askew.metrics.seeds import Angles, Region
 from askew.orientation.specs import Predictions
 from askew.runs.record import Record
 

@@ -12,12 +12,12 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
-from askew.orientation.components import CAMERA_AXIS, seed_samples
-from askew.orientation.cube import Cube
+from askew.metrics.components import CAMERA_AXIS, seed_samples
+from askew.metrics.cube import Cube
+from askew.metrics.seeds import Angles, Region
 from askew.orientation.results import Result
-from askew.orientation.seeds import Angles, Region
-from askew.orientation.views import Views
-from askew.render import rotations
+from askew.orientation.stimuli.views import Views
+from askew.renderers import rotations
 
 NEAR, BAND, HOLE = 30, 10, 30  # degrees; see `zones`
 MARGIN = 3  # see `Pattern.band_stands_out`

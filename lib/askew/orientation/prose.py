@@ -10,8 +10,8 @@ from askew.orientation.results import CONVERGED, Result, accuracies
 from askew.orientation.setup import Condition, Setup
 from askew.orientation.specs import Training
 from askew.page import Prose, listed
-from askew.shapes import INSTANCES
-from askew.training.architectures import NARROW, TITLES
+from askew.renderers.shapes import INSTANCES
+from askew.trainers.networks.architectures import NARROW, TITLES
 from askew.wording import course, scale_heading
 
 

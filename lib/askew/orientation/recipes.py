@@ -7,8 +7,8 @@ import torch
 
 from askew.orientation.results import Result
 from askew.orientation.specs import Training
-from askew.training import models
-from askew.training.architectures import TITLES, title
+from askew.trainers.networks import models
+from askew.trainers.networks.architectures import TITLES, title
 
 
 def _parameters(run: Training) -> int:

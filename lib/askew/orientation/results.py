@@ -6,8 +6,8 @@ from functools import cached_property
 
 import pandas as pd
 
+from askew.metrics.seeds import SEEDS, SYMBOLS, Region
 from askew.orientation.outcomes import fully_seen, ood_accuracy, outcomes, tested
-from askew.orientation.seeds import SEEDS, SYMBOLS, Region
 from askew.orientation.specs import Predictions, Training
 from askew.runs import local
 from askew.runs.record import Record

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 
 from askew.scales import Scale
-from askew.training.architectures import FULL_SIZE, Architecture
-from askew.training.recipe import Recipe
+from askew.trainers.networks.architectures import FULL_SIZE, Architecture
+from askew.trainers.recipe import Recipe
 
 
 @dataclass(frozen=True)

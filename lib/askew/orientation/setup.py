@@ -4,18 +4,18 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from askew.metrics.seeds import Seed
 from askew.orientation import scales
-from askew.orientation.objects import Objects, count, named
-from askew.orientation.seeds import Seed
 from askew.orientation.specs import Predictions, Training, tested_count
-from askew.orientation.views import Imaging
-from askew.render import Renderer
+from askew.orientation.stimuli.objects import Objects, count, named
+from askew.orientation.stimuli.views import Imaging
+from askew.renderers import Renderer
+from askew.renderers.shapes import INSTANCES, Category
+from askew.renderers.shapes.files import Axis
 from askew.runs.spec import overridden
 from askew.scales import Scaled
-from askew.shapes import INSTANCES, Category
-from askew.shapes.files import Axis
-from askew.training.architectures import NARROW, Architecture
-from askew.training.recipe import Recipe
+from askew.trainers.networks.architectures import NARROW, Architecture
+from askew.trainers.recipe import Recipe
 
 FULLY_SEEN = 10, 20, 30, 40
 

@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
 from askew.claims.findings import Finding, Measure, every, under_readings
+from askew.metrics.predictive import pearson
 from askew.orientation import tables
-from askew.orientation.analyses import Portraits
 from askew.orientation.evidence import Statistic, against_baseline, at_largest, growth, measure
 from askew.orientation.grid import Study
-from askew.orientation.predictive import pearson
+from askew.orientation.specs.analyses import Portraits
 from askew.runs import local
 
 READINGS = {"the text's": "text", "the code's": "code"}

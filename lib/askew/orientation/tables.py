@@ -12,17 +12,19 @@ from typing import Any, get_args
 import numpy as np
 import pandas as pd
 
-from askew.orientation import authors, fitting, invariance, names
-from askew.orientation.cube import Cube
+from askew.metrics import invariance
+from askew.metrics.cube import Cube
+from askew.metrics.predictive import pearson
+from askew.orientation import authors, names
 from askew.orientation.grid import Study
+from askew.orientation.jobs import fitting
 from askew.orientation.outcomes import angles, ood_accuracy
 from askew.orientation.pattern import Pattern
-from askew.orientation.predictive import pearson
 from askew.orientation.results import Result
 from askew.orientation.specs import TESTED
+from askew.renderers.shapes import INSTANCES
 from askew.runs.record import Record
 from askew.runs.spec import Spec
-from askew.shapes import INSTANCES
 
 Row = dict[str, Any]
 Records = Mapping[Spec, Record]

@@ -6,8 +6,8 @@ import pandas as pd
 
 from askew.page import described
 from askew.perspective import names
-from askew.perspective.geometry import SEVERITIES
 from askew.perspective.printed import ARCHITECTURES, DISTORTIONS
+from askew.renderers.geometry import SEVERITIES
 
 _NAMED = ARCHITECTURES.rename(index=names.FULL_SIZE)
 

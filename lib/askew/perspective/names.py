@@ -1,8 +1,8 @@
 """What pages call things."""
 
-from askew.perspective.geometry import Distortion
 from askew.perspective.specs import Training
-from askew.training.architectures import title
+from askew.renderers.geometry import Distortion
+from askew.trainers.networks.architectures import title
 
 DISTORTIONS: dict[Distortion, str] = {
     "tilt": "Tilt",

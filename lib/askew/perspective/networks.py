@@ -6,8 +6,8 @@ from torch import nn
 
 from askew.perspective import names, printed
 from askew.perspective.setup import Setup
-from askew.training import models
-from askew.training.architectures import TITLES
+from askew.trainers.networks import models
+from askew.trainers.networks.architectures import TITLES
 
 _BLOCKS = "Bottleneck", "ConvNeXtBlock", "Block", "SwinTransformerBlock", "MixerBlock"  # timm's
 

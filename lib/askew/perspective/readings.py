@@ -2,8 +2,9 @@
 
 import pandas as pd
 
+from askew.metrics import tolerance
 from askew.page import Prose, listed
-from askew.perspective import names, printed, results, tolerance
+from askew.perspective import names, printed, results
 from askew.perspective.setup import Setup
 from askew.perspective.study import Study, across_architectures, means
 from askew.perspective.tables import number

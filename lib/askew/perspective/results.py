@@ -6,9 +6,9 @@ from itertools import product
 import pandas as pd
 
 from askew.perspective import names
-from askew.perspective.geometry import SEVERITIES
 from askew.perspective.setup import Pair
 from askew.perspective.specs import Answers
+from askew.renderers.geometry import SEVERITIES
 from askew.runs import local
 from askew.runs.record import Record
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from askew.scales import Scale
-from askew.training.recipe import Recipe
+from askew.trainers.recipe import Recipe
 
 
 @dataclass(frozen=True)

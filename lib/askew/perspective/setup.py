@@ -12,12 +12,12 @@ from askew.perspective.data.dataset import Dataset
 from askew.perspective.data.folder import Folder, MissingImageNet
 from askew.perspective.data.public import Name, Public
 from askew.perspective.data.renders import Renders
-from askew.perspective.geometry import Camera
 from askew.perspective.specs import Answers, Regime, Stability, Training
+from askew.renderers.geometry import Camera
+from askew.renderers.shapes import Category
 from askew.runs.spec import overridden
 from askew.scales import Scaled
-from askew.shapes import Category
-from askew.training.architectures import NARROW_DESIGNS, Design
+from askew.trainers.networks.architectures import NARROW_DESIGNS, Design
 
 DESIGNS: tuple[Design, ...] = get_args(Design)
 STABILITY_IMAGES = 500

@@ -5,18 +5,18 @@ from typing import Annotated, Literal
 
 from askew.allowed import Index, Range
 from askew.perspective.data.dataset import Dataset
-from askew.perspective.geometry import DISTORTIONS, Camera, Distortion, Offset, Severity
+from askew.renderers.geometry import DISTORTIONS, Camera, Distortion, Offset, Severity
 from askew.runs.options import Options
 from askew.runs.spec import Input, Run, Spec, optional
-from askew.training.architectures import check_image_size
-from askew.training.recipe import Recipe
+from askew.trainers.networks.architectures import check_image_size
+from askew.trainers.recipe import Recipe
 
 Regime = Literal["diverse", "restricted"]
 TestImages = Annotated[int, Range(50)]
 
 CODE = (
-    *("streams.py", "shapes", "render", "training", "perspective/data"),
-    *(f"perspective/{name}.py" for name in ("geometry", "warp", "specs", "experiment")),
+    *("streams.py", "renderers", "trainers", "perspective/data"),
+    *(f"perspective/{name}.py" for name in ("specs", "experiment")),
 )
 
 

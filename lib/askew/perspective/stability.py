@@ -8,9 +8,9 @@ import pandas as pd
 from scipy.special import ndtri
 
 from askew import colours
-from askew.claims.estimates import CONFIDENCE
+from askew.metrics import tolerance
+from askew.metrics.intervals import CONFIDENCE
 from askew.page import Prose, described, listed
-from askew.perspective import tolerance
 from askew.perspective.charts.marks import whiskers
 from askew.perspective.study import Study, across_architectures, means
 from askew.perspective.tables import number

@@ -8,7 +8,8 @@ import pandas as pd
 
 from askew.claims.claim import Claim, Claims
 from askew.claims.findings import Finding, Measure, under_readings
-from askew.perspective import names, printed, results, tolerance
+from askew.metrics import tolerance
+from askew.perspective import names, printed, results
 from askew.perspective.data.public import Public
 from askew.perspective.setup import DESIGNS, Setup
 from askew.runs import store

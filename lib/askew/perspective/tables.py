@@ -4,9 +4,9 @@ import math
 
 import pandas as pd
 
+from askew.metrics.tolerance import summary
 from askew.perspective import names, printed
 from askew.perspective.study import Study
-from askew.perspective.tolerance import summary
 
 PAPER = "Paper's"
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import altair as alt
 import pandas as pd
 
-from askew.claims.estimates import Estimate
+from askew.metrics.intervals import Estimate
 from askew.page import Prose, described
 from askew.perspective import names, results
 from askew.perspective.charts.curves import by_regime

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from askew.errors import InputError
 from askew.files import book_root
-from askew.publish.chapters import Chapter, chapters, unknown
 from askew.runs.options import Options
 from askew.runs.spec import Run, Spec, with_sources
+from askew.site.chapters import Chapter, chapters, unknown
 from askew.verify import fits, networks, records, values
 from askew.verify.report import Report
 

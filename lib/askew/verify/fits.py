@@ -4,8 +4,8 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from askew.orientation.analyses import Fit
-from askew.orientation.fitting import Target
+from askew.orientation.jobs.fitting import Target
+from askew.orientation.specs.analyses import Fit
 from askew.runs.record import Record
 from askew.runs.spec import Spec
 from askew.streams import Stream

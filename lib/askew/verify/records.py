@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from askew.errors import AskewError
-from askew.publish import figures
-from askew.publish.chapters import Chapter
 from askew.runs.record import INDEX, Record
 from askew.runs.spec import Spec, with_sources
+from askew.site import figures
+from askew.site.chapters import Chapter
 from askew.verify.report import Report
 
 # The figures and tables of the two papers.

@@ -8,9 +8,9 @@ from itertools import zip_longest
 from pathlib import Path
 
 from askew.claims import overview
-from askew.publish import figures, notebooks, outputs
-from askew.publish.chapters import Chapter
 from askew.runs.options import Options
+from askew.site import figures, notebooks, outputs
+from askew.site.chapters import Chapter
 from askew.verify.report import Report
 
 # The same records go in, so only the last bits of a sum may differ.

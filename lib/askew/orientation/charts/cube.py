@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.spatial import ConvexHull
 
 from askew import colours
-from askew.orientation.cube import unit
+from askew.metrics.cube import unit
+from askew.metrics.seeds import EVERYWHERE, SEEDS, SYMBOLS, Region
 from askew.orientation.outcomes import ANGLES
-from askew.orientation.seeds import EVERYWHERE, SEEDS, SYMBOLS, Region
 from askew.page import described
 
 # Where a step along α, β and γ goes on the page: α recedes, and the front face is a heatmap's.

@@ -13,14 +13,14 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from askew import colours
+from askew.metrics.cube import Cube, unit
+from askew.metrics.seeds import AXES, EVERYWHERE, SYMBOLS, Angles, Region
 from askew.orientation import names
-from askew.orientation.cube import Cube, unit
 from askew.orientation.grid import Study
-from askew.orientation.objects import Objects
 from askew.orientation.outcomes import ANGLES, angles
 from askew.orientation.results import Result, load
-from askew.orientation.seeds import AXES, EVERYWHERE, SYMBOLS, Angles, Region
-from askew.orientation.views import Imaging
+from askew.orientation.stimuli.objects import Objects
+from askew.orientation.stimuli.views import Imaging
 from askew.page import described, not_run, picture
 
 Draw = Callable[[Angles], NDArray[np.uint8]]

@@ -5,12 +5,12 @@ import numpy as np
 import pandas as pd
 
 from askew import colours
-from askew.orientation import fitting
-from askew.orientation.analyses import Embedding, Fit, Portraits
+from askew.metrics.cube import Cube
+from askew.metrics.seeds import SEEDS
 from askew.orientation.charts.heatmaps import heatmap, with_angles
-from askew.orientation.cube import Cube
+from askew.orientation.jobs import fitting
 from askew.orientation.outcomes import ANGLES, angles, outcomes
-from askew.orientation.seeds import SEEDS
+from askew.orientation.specs.analyses import Embedding, Fit, Portraits
 from askew.page import described, picture, tiles
 from askew.runs import local
 

@@ -8,14 +8,15 @@ import pandas as pd
 from PIL import Image
 
 from askew import colours
-from askew.orientation import names, objects
-from askew.orientation.objects import Meshes, Objects, key
+from askew.metrics.seeds import SEEDS, SYMBOLS, Angles
+from askew.orientation import names
 from askew.orientation.outcomes import ANGLES
-from askew.orientation.seeds import SEEDS, SYMBOLS, Angles
 from askew.orientation.specs import Training
-from askew.orientation.views import Imaging, Views
+from askew.orientation.stimuli import objects
+from askew.orientation.stimuli.objects import Meshes, Objects, key
+from askew.orientation.stimuli.views import Imaging, Views
 from askew.page import described, picture, tiles
-from askew.shapes import flightgear
+from askew.renderers.shapes import flightgear
 
 REST = np.zeros((1, 3))
 THREE_QUARTER = np.array([[0.0, 0.8, -1.05]])  # from the front, the side and above

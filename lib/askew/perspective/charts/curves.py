@@ -6,12 +6,12 @@ import altair as alt
 import pandas as pd
 
 from askew import colours
+from askew.metrics.tolerance import summary
 from askew.page import described
 from askew.perspective import printed, results
 from askew.perspective.charts.marks import DASHES, KEY, REGIMES, diamonds, whiskers
-from askew.perspective.geometry import SEVERITIES
 from askew.perspective.study import Study
-from askew.perspective.tolerance import summary
+from askew.renderers.geometry import SEVERITIES
 
 SEVERITY = alt.X("Severity:Q", axis=alt.Axis(values=list(SEVERITIES), format=".1~f"))
 BY_REGIME: dict[str, Any] = {

@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 from askew.page import described, picture, tiles
 from askew.perspective import names
 from askew.perspective.data.renders import Renders
-from askew.perspective.geometry import DISTORTIONS, SEVERITIES, Camera, fixed_poses
 from askew.perspective.specs import Examples
-from askew.perspective.warp import warp
+from askew.renderers.geometry import DISTORTIONS, SEVERITIES, Camera, fixed_poses
+from askew.renderers.warp import warp
 from askew.runs import local
-from askew.training.images import Images
+from askew.trainers.images import Images
 
 LARGEST = 64  # pixels; larger images are shrunk, to keep the page light
 

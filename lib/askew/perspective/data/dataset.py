@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from askew.render import ImageSize
+from askew.renderers import ImageSize
 from askew.runs.options import Options
 from askew.runs.spec import Settings
-from askew.training import Split
+from askew.trainers import Split
 
 # Raise this when any dataset's pixels or splits change; tests/test_golden.py notices.
 REVISION = 1

@@ -15,7 +15,7 @@ from askew.perspective.data.dataset import REVISION, VALIDATION_SHARE, Dataset, 
 from askew.runs.memos import cached_array, remembered
 from askew.runs.options import Options
 from askew.streams import Stream
-from askew.training import Split
+from askew.trainers import Split
 
 SUFFIXES = {".jpg", ".jpeg", ".png", ".bmp", ".gif", ".ppm", ".pgm", ".tif", ".tiff", ".webp"}
 TEST_SHARE = 5  # one image in this many is for testing, where the folder sets none aside

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from askew.errors import AskewError
 from askew.perspective.data.dataset import VALIDATION_SHARE, Dataset, Labelled
 from askew.runs.options import Options
-from askew.training import Split
+from askew.trainers import Split
 
 Name = Literal["fashion_mnist", "cifar10"]
 Arrays = tuple[NDArray[np.uint8], NDArray[Any]]

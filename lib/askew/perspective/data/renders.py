@@ -6,14 +6,14 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from askew import render, shapes
+from askew import renderers
 from askew.allowed import Count
 from askew.perspective.data.dataset import VALIDATION_SHARE, Dataset, Labelled
-from askew.render import rotations
-from askew.render.scene import FIELD_OF_VIEW
+from askew.renderers import rotations, shapes
+from askew.renderers.scene import FIELD_OF_VIEW
 from askew.runs.options import Options
 from askew.streams import Stream
-from askew.training import Split
+from askew.trainers import Split
 
 FOCAL_LENGTH = round(float(0.5 / np.tan(FIELD_OF_VIEW / 2)), 6)  # the renderer's, in image widths
 WOBBLE = 5  # degrees either way, about each axis
@@ -34,7 +34,7 @@ class Renders(Dataset):
     category: shapes.Category
     views_per_instance: Count  # for training. A quarter as many are for testing.
     shapes_revision: int = shapes.REVISION
-    render_revision: int = render.REVISION
+    render_revision: int = renderers.REVISION
 
     @property
     def title(self) -> str:
@@ -66,5 +66,5 @@ class Renders(Dataset):
         images = np.empty((len(poses), self.image_size, self.image_size), np.uint8)
         for label in range(self.classes):
             mesh, rows = _mesh(self.category, label), labels == label
-            images[rows] = render.render(mesh, poses[rows], self.image_size)
+            images[rows] = renderers.render(mesh, poses[rows], self.image_size)
         return Labelled([images], [labels])

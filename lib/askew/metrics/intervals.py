@@ -1,0 +1,65 @@
+"""Means over repeats, with their 95% intervals."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar, cast
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+CONFIDENCE = 0.95
+
+Shares = TypeVar("Shares", bound=ArrayLike)
+
+
+def logit(accuracy: Shares) -> Shares:
+    """The log of the odds, as if half an image in 1,000 were right and half wrong besides.
+
+    That keeps accuracies of 0 and 1 finite.
+    """
+    return cast(Shares, special.logit(np.add(accuracy, 0.0005) / 1.001))
+
+
+@dataclass(frozen=True)
+class Spread:
+    """How much single runs vary."""
+
+    sd: float
+    degrees_of_freedom: int
+
+    @classmethod
+    def pooled(cls, groups: Iterable[Sequence[float]]) -> "Spread | None":
+        """Over the groups that are repeated and defined. None if there is no such group."""
+        usable = [each for each in groups if len(each) > 1 and np.isfinite(each).all()]
+        if not usable:
+            return None
+        freedom = sum(len(each) - 1 for each in usable)
+        squares = sum(len(each) * float(np.var(each)) for each in usable)
+        return cls(math.sqrt(squares / freedom), freedom)
+
+    def margin(self, runs: float, confidence: float = CONFIDENCE) -> float:
+        """Half the width of Student's interval, for a mean of so many runs."""
+        quantile = special.stdtrit(self.degrees_of_freedom, (1 + confidence) / 2)
+        return float(quantile) * self.sd / math.sqrt(runs)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: float  # NaN if any repeat leaves it undefined, as no run is ever dropped
+    margin: float  # half the width of the interval; NaN if there is no spread to go by
+    repeats: int
+
+    @classmethod
+    def of(cls, values: Sequence[float], borrowed: Spread | None = None) -> "Estimate":
+        """Student's interval. A single run takes the borrowed spread in place of its own."""
+        spread = Spread.pooled([values]) if len(values) > 1 else borrowed
+        margin = spread.margin(len(values)) if spread else math.nan
+        finite = np.isfinite(values).all()
+        return cls(float(np.mean(values)) if finite else math.nan, margin, len(values))
+
+    def __str__(self) -> str:
+        if math.isnan(self.value):
+            return "undefined"
+        return f"{self.value:z.3f}" + (f" ± {self.margin:.3f}" if self.margin > 0 else "")

@@ -1,0 +1,105 @@
+"""Where the modules of earlier releases went, so that importing them by their old names works."""
+
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.abc import Loader, MetaPathFinder
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from types import ModuleType
+from typing import Any
+
+# Each old module, and the modules that now hold its names. The first to have a name gives it.
+MOVED: dict[str, tuple[str, ...]] = {
+    "claims.estimates": ("metrics.intervals",),
+    "publish": ("site",),
+    **{
+        f"publish.{name}": (f"site.{name}",)
+        for name in ("chapters", "figures", "markup", "mathml", "notebooks", "outputs")
+        + ("pages", "parameters", "provenance", "reruns", "site")
+    },
+    "render": ("renderers",),
+    **{
+        f"render.{name}": (f"renderers.{name}",)
+        for name in ("batched", "egl", "reference", "scene")
+    },
+    "shapes": ("renderers.shapes",),
+    **{
+        f"shapes.{name}": (f"renderers.shapes.{name}",)
+        for name in ("airplanes", "cars", "chosen", "files", "flightgear", "parts")
+        + ("shepard_metzler",)
+    },
+    "training": ("trainers",),
+    **{
+        f"training.{name}": (f"trainers.{name}",)
+        for name in ("augment", "checkpoint", "images", "inference", "loop", "precision")
+        + ("recipe", "run", "speed")
+    },
+    **{
+        f"training.{name}": (f"trainers.networks.{name}",)
+        for name in ("architectures", "cornet", "models", "narrow_resnet", "outside", "small_maps")
+    },
+    # The orientation paper
+    "orientation.analyses": ("orientation.specs.analyses",),
+    "orientation.components": ("metrics.components",),
+    "orientation.cube": ("metrics.cube",),
+    "orientation.experiment": ("orientation.jobs.experiment",),
+    "orientation.export": ("orientation.stimuli.export",),
+    "orientation.fitting": ("orientation.jobs.fitting",),
+    "orientation.invariance": ("metrics.invariance",),
+    "orientation.neurons": ("orientation.jobs.neurons",),
+    "orientation.objects": ("orientation.stimuli.objects",),
+    "orientation.predictions_file": ("orientation.analyze.predictions_file",),
+    "orientation.predictive": ("metrics.predictive",),
+    "orientation.seeds": ("metrics.seeds",),
+    "orientation.views": ("orientation.stimuli.views",),
+    # The perspective paper
+    "perspective.geometry": ("renderers.geometry",),
+    "perspective.tolerance": ("metrics.tolerance",),
+    "perspective.warp": ("renderers.warp",),
+}
+
+
+def _homes(module: ModuleType) -> list[ModuleType]:
+    return [import_module(f"askew.{each}") for each in MOVED[module.__name__.partition(".")[2]]]
+
+
+class _Gone(Loader):
+    """Fills a module that has no file any more."""
+
+    def exec_module(self, module: ModuleType) -> None:
+        for home in reversed(_homes(module)):
+            vars(module).update({key: each for key, each in vars(home).items() if key[:2] != "__"})
+
+
+class _Changed(SourceFileLoader):
+    """Loads a module that still has a file, and finds the names that left it when asked."""
+
+    def exec_module(self, module: ModuleType) -> None:
+        super().exec_module(module)
+
+        def find(name: str) -> Any:
+            # Python and other tools probe modules for private names.
+            for home in [] if name.startswith("_") else _homes(module):
+                if name in vars(home):
+                    return vars(home)[name]
+            raise AttributeError(f"module {module.__name__!r} has no attribute {name!r}")
+
+        vars(module)["__getattr__"] = find
+
+
+class _Finder(MetaPathFinder):
+    def find_spec(
+        self, fullname: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        package, _, name = fullname.partition(".")
+        if package != "askew" or name not in MOVED:
+            return None
+        if (spec := PathFinder.find_spec(fullname, path)) and spec.origin:
+            spec.loader = _Changed(fullname, spec.origin)
+            return spec
+        is_package = any(each.startswith(f"{name}.") for each in MOVED)
+        return ModuleSpec(fullname, _Gone(), is_package=is_package)
+
+
+def install() -> None:
+    sys.meta_path.insert(0, _Finder())

@@ -1,0 +1,99 @@
+"""The paper's analysis for anyone's predictions, with the code that the chapters use."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from askew.metrics import predictive
+from askew.metrics.components import components
+from askew.metrics.cube import Cube
+from askew.metrics.predictive import MODELS, Floats
+from askew.metrics.seeds import Region
+from askew.orientation import names, outcomes
+from askew.orientation.charts.heatmaps import cells, heatmap
+from askew.orientation.jobs import fitting
+
+REPORTED = "small_angle", "in_plane", "all"
+
+
+@dataclass(frozen=True)
+class Report:
+    CAPTION = (
+        "Accuracy over orientations, pooled along the free angle of the seed, which the orange "
+        "box outlines. The predictive model is fitted and scored on all cubelets that have "
+        "images, and is drawn on accuracy's scale."
+    )
+
+    views: pd.DataFrame
+    seed: Region
+    cube: Cube
+    fitted: dict[str, Floats]  # each model's f; empty if accuracy doesn't vary
+
+    @classmethod
+    def of(cls, views: pd.DataFrame, seed: Region, cube: Cube) -> "Report":
+        parts = components(seed, cube)
+        weights = predictive.fit(parts, fitting.accuracy_cube(views, cube)) or {}
+        fitted = {
+            name: predictive.predict(parts[MODELS[name]], each) for name, each in weights.items()
+        }
+        return cls(views, seed, cube, fitted)
+
+    def summary(self) -> dict[str, Any]:
+        """r is over all non-empty cubelets. What is undefined is None."""
+        in_seed = self.seed.contains(outcomes.angles(self.views))
+        accuracy = fitting.accuracy_cube(self.views, self.cube)
+        return {
+            "images": len(self.views),
+            "ood_accuracy": None if in_seed.all() else outcomes.ood_accuracy(self.views, self.seed),
+            "seed_accuracy": float(self.views.correct[in_seed].mean()) if in_seed.any() else None,
+            "r": {
+                name: predictive.pearson(self.fitted[name], accuracy) if self.fitted else None
+                for name in REPORTED
+            },
+        }
+
+    def lines(self) -> dict[str, str]:
+        """The summary for people, with the reason for each value that is undefined."""
+
+        def shown(value: float | None, reason: str) -> str:
+            return f"undefined: {reason}" if value is None else f"{value:.4f}"
+
+        summary = self.summary()
+        filled = np.isfinite(fitting.accuracy_cube(self.views, self.cube))
+        flat = "the model or the accuracy is the same in every cubelet"
+        return {
+            "Images": f"{len(self.views):,}",
+            "Cubelets with images": f"{filled.sum():,} of {filled.size:,}",
+            "Images in each of those": f"{len(self.views) / filled.sum():.1f} on average",
+            "OoD accuracy": shown(summary["ood_accuracy"], "every image is inside the seed"),
+            "Seed accuracy": shown(summary["seed_accuracy"], "no image is inside the seed"),
+            **{
+                f"r, {names.MODELS[name].lower()}": shown(r, flat)
+                for name, r in summary["r"].items()
+            },
+        }
+
+    def chart(self) -> alt.ConcatChart:
+        """The accuracy heatmap, and the full model's beside it."""
+        views = outcomes.angles(self.views)
+        panels = {"Accuracy": self.views.correct.to_numpy(float)}
+        if self.fitted:
+            model = self.fitted["all"][self.cube.index(views)]
+            panels["The fitted model"] = _matched(model, panels["Accuracy"])
+        return alt.concat(
+            *(
+                heatmap(
+                    cells(views, values, self.seed, self.cube), self.seed, self.cube, title=title
+                )
+                for title, values in panels.items()
+            )
+        )
+
+
+def _matched(model: Floats, correct: Floats) -> Floats:
+    """The model on accuracy's scale by least squares, since r fixes neither offset nor scale."""
+    design = np.column_stack([np.ones_like(model), (model - model.min()) / (np.ptp(model) or 1)])
+    return np.asarray(design @ np.linalg.lstsq(design, correct)[0])

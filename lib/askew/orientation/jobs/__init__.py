@@ -1,0 +1,1 @@
+"""The makers of this paper's records: training and testing, fits, and neuron statistics."""

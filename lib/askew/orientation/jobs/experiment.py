@@ -1,0 +1,70 @@
+"""Making the records that need a network: from specs to images, weights and predictions."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+import torch
+from torch import nn
+
+from askew.orientation.specs import Predictions, Training
+from askew.orientation.stimuli.views import Views
+from askew.runs import devices
+from askew.runs.job import Job
+from askew.runs.record import Outcome
+from askew.streams import Stream
+from askew.trainers import augment, inference
+from askew.trainers.images import Images
+from askew.trainers.networks import models
+from askew.trainers.run import outcome
+
+
+def images(views: Sequence[Views], job: Job, device: torch.device) -> Images:
+    parts = []
+    for number, each in enumerate(views, 1):
+        job.report(0, f"rendering {number}/{len(views)}")
+        parts.append(each.images(job.options))
+    return Images(parts, [each.instance for each in views], device)
+
+
+def untrained(run: Training, device: torch.device, pretrained: bool) -> nn.Module:
+    model = models.build(
+        run.recipe.architecture,
+        classes=run.instances,
+        image_size=run.imaging.image_size,
+        seed=Stream(*run.key, "weights").seed(),
+        pretrained=pretrained,
+    )
+    return models.place(model, device)
+
+
+def trained(run: Training, job: Job, device: torch.device) -> nn.Module:
+    model = untrained(run, device, pretrained=False)
+    models.restore(model, job.sources[run].weights())
+    return model
+
+
+def train(run: Training, job: Job) -> Outcome:
+    device = devices.claim(job.options.device)
+    model = untrained(run, device, run.recipe.pretrained)
+    training = images(run.training_views(), job, device)
+    validation = images(run.validation_views(), job, device)
+    in_plane = partial(augment.in_plane, rotate=run.rotate, jitter=run.jitter)
+    changes = in_plane if run.rotate or run.jitter else None
+    return outcome(model, run.recipe, training, validation, run.key, changes, job)
+
+
+def predict(spec: Predictions, job: Job) -> Outcome:
+    run, device = spec.run, devices.claim(job.options.device)
+    test = images(spec.views(), job, device)
+    scores = inference.logits(trained(run, job, device), test, run.recipe.batch_size).numpy()
+    tested = np.array(run.tested_instances)
+    of_tested = np.isin(test.labels.cpu(), tested)
+    arrays = {
+        "predicted": scores.argmax(axis=1).astype(np.uint8),
+        "predicted_among_tested": tested[scores[of_tested][:, tested].argmax(axis=1)].astype(
+            np.uint8
+        ),
+    }
+    provenance = {"data_sha256": test.digest(), **devices.provenance(device)}
+    return Outcome({"views_sha256": spec.views_digest()}, arrays, provenance=provenance)

@@ -1,0 +1,112 @@
+"""Fitting the predictive model to a run, and the split of orientations that follows from it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from askew.metrics import predictive
+from askew.metrics.components import components
+from askew.metrics.cube import Cube
+from askew.metrics.predictive import MODELS, Floats, pearson
+from askew.metrics.seeds import SEEDS, Angles
+from askew.orientation import outcomes
+from askew.orientation.specs.analyses import Cutoff, Fit
+from askew.runs.job import Job
+from askew.runs.record import Outcome, Record
+from askew.streams import Stream
+
+SETS = "seed", "G", "not G"
+
+
+def accuracy_cube(views: pd.DataFrame, cube: Cube) -> Floats:
+    """The paper's Ψ, flat, with NaN for an empty cubelet."""
+    return cube.mean(outcomes.angles(views), views.correct)[0].ravel()
+
+
+def held_out(spec: Fit) -> NDArray[np.bool_]:
+    """The half of the cubelets that the fit doesn't see. It is the same at every N."""
+    return np.asarray(Stream(*spec.run.key, "held out").permutation(spec.cubelets**3) % 2 == 0)
+
+
+def reliability(views: pd.DataFrame, cube: Cube, draw: Stream) -> float | None:
+    """How well Ψ would correlate with itself on new images: split-half, by Spearman-Brown.
+
+    No model can expect an r above its square root.
+    """
+    half = draw.permutation(len(views)) % 2 == 0
+    r = pearson(accuracy_cube(views[half], cube), accuracy_cube(views[~half], cube))
+    return 2 * r / (1 + r) if r and r > 0 else None
+
+
+def _components(spec: Fit) -> Floats:
+    return components(SEEDS[spec.run.seed], Cube(spec.cubelets), spec.silhouette_axis)
+
+
+class Target:
+    """One run's accuracy, to fit the model to and to score it on."""
+
+    def __init__(self, spec: Fit, predictions: Record) -> None:
+        self.spec, self.cube = spec, Cube(spec.cubelets)
+        self.views = outcomes.outcomes(spec.predictions, predictions)
+        self.tested = outcomes.tested(self.views)
+        self.accuracy, self.held = accuracy_cube(self.tested, self.cube), held_out(spec)
+
+    def fit(self, shuffle: Stream | None = None) -> dict[str, Floats]:
+        """Each model's weights. Shuffling the cubelets changes only how sums are rounded."""
+        parts, seen = _components(self.spec), np.where(self.held, np.nan, self.accuracy)
+        if shuffle:
+            order = shuffle.permutation(len(seen))
+            parts, seen = parts[:, order], seen[order]
+        return predictive.fit(parts, seen) or {}
+
+    def values(self, weights: Mapping[str, Floats]) -> dict[str, Any]:
+        """What a record says of these weights."""
+        key, in_seed = self.spec.run.key, self.cube.touching(SEEDS[self.spec.run.seed])
+        guesses = {
+            **{
+                name: predictive.predict(_components(self.spec)[MODELS[name]], each)
+                for name, each in weights.items()
+            },
+            "random_uniform": Stream(*key, "null").array(len(self.accuracy), 1).ravel(),
+            # The paper's "in-distribution" null can be read in two ways.
+            "fully_seen_accuracy": accuracy_cube(outcomes.fully_seen(self.views), self.cube),
+            "seed_indicator": in_seed.astype(float),
+        }
+
+        def scores(where: NDArray[np.bool_]) -> dict[str, float | None]:
+            return {
+                name: pearson(guess[where], self.accuracy[where]) for name, guess in guesses.items()
+            }
+
+        return {
+            "weights": {name: np.asarray(each).tolist() for name, each in weights.items()},
+            "r": scores(self.held),
+            "r_outside_seed": scores(self.held & ~in_seed),
+            "reliability": reliability(self.tested, self.cube, Stream(*key, "halves")),
+            "images_per_cubelet": len(self.tested) / len(self.accuracy),
+        }
+
+
+def make(spec: Fit, job: Job) -> Outcome:
+    target = Target(spec, job.sources[spec.predictions])
+    return Outcome(target.values(target.fit()))
+
+
+def prediction(spec: Fit, record: Record) -> Floats:
+    """The full model's f in each cubelet. It is NaN if there was nothing to fit."""
+    if not record.values["weights"]:
+        return np.full(spec.cubelets**3, np.nan)
+    return predictive.predict(_components(spec), np.array(record.values["weights"]["all"]))
+
+
+def orientation_sets(views: Angles, spec: Fit, record: Record, cutoff: Cutoff) -> NDArray[np.str_]:
+    """Which of SETS each orientation is in. Without a fit, those outside the seed are in none."""
+    model = prediction(spec, record)
+    floor = model.min() if cutoff == "range" else 0
+    level = floor + 0.1 * (model.max() - floor)
+    at_views = model[Cube(spec.cubelets).index(views)]
+    in_seed = SEEDS[spec.run.seed].contains(views)
+    return np.select([in_seed, at_views > level, at_views <= level], SETS, "")

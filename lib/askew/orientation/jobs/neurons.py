@@ -1,0 +1,111 @@
+"""Making the records that look at the penultimate layer."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
+
+from askew.metrics.cube import Cube
+from askew.metrics.invariance import pack
+from askew.metrics.seeds import SEEDS
+from askew.orientation import outcomes
+from askew.orientation.jobs import experiment
+from askew.orientation.jobs.fitting import SETS, orientation_sets
+from askew.orientation.specs.analyses import Activity, Embedding, OfWeights, Portraits
+from askew.orientation.stimuli.views import Views
+from askew.runs import devices
+from askew.runs.job import Job
+from askew.runs.record import Outcome
+from askew.streams import Stream
+from askew.trainers import inference
+
+TOP_VIEWS = 8
+
+
+class Probe:
+    """A run's network, ready to give its neurons' activations."""
+
+    def __init__(self, spec: OfWeights, job: Job) -> None:
+        self._spec, self._job = spec, job
+        self._device = devices.claim(job.options.device)
+        self.provenance = devices.provenance(self._device)
+        if spec.network():
+            self._model = experiment.trained(spec.run, job, self._device)
+        else:
+            self._model = experiment.untrained(spec.run, self._device, pretrained=False)
+
+    def activations(self, views: Sequence[Views]) -> NDArray[np.float32]:
+        images = experiment.images(views, self._job, self._device)
+        return inference.penultimate(self._model, images, self._spec.run.recipe.batch_size).numpy()
+
+
+def normalised(activations: NDArray[np.float32]) -> tuple[NDArray[np.float32], NDArray[np.intp]]:
+    """Activity as a share of its maximum, for the neurons that ever fire; and their numbers.
+
+    Negative activations, which only a ViT has, count as 0. That keeps δ within [0, 1].
+    """
+    peaks = activations.max(axis=0)
+    alive = np.flatnonzero(peaks > 0)
+    return np.asarray(np.maximum(activations[:, alive], 0) / peaks[alive]), alive
+
+
+def set_means(spec: Activity, job: Job) -> Outcome:
+    probe, views = Probe(spec, job), outcomes.view_table(spec.predictions)
+    activity, _ = normalised(probe.activations(spec.predictions.views()))
+    sets = orientation_sets(
+        outcomes.angles(views), spec.partition, job.sources[spec.partition], spec.cutoff
+    )
+    instances = spec.run.tested_instances + spec.run.fully_seen_instances
+    groups = pd.DataFrame(activity).groupby([sets, views.instance])
+    wanted = pd.MultiIndex.from_product([SETS, instances])
+    shape = len(SETS), len(instances)
+    arrays = {
+        "means": pack(groups.mean().reindex(wanted, fill_value=0).to_numpy()).reshape(*shape, -1),
+        "images": groups.size().reindex(wanted, fill_value=0).to_numpy(np.int32).reshape(shape),
+    }
+    values = {"activity_percentile_95": float(np.percentile(activity, 95))}
+    return Outcome(values, arrays, provenance=probe.provenance)
+
+
+def portraits(spec: Portraits, job: Job) -> Outcome:
+    """Arrays are indexed by neuron, then by fully-seen (0) and partially-seen (1) instance."""
+    run, probe, views = spec.run, Probe(spec, job), outcomes.view_table(spec.predictions)
+    activations = probe.activations(spec.predictions.views())
+    activity, alive = normalised(activations)
+    drawn = Stream(*run.key, "neurons").permutation(len(alive))[: spec.neurons]
+    means = pd.DataFrame(activity[:, drawn])[views.everywhere].groupby(views.instance).mean()
+    groups = run.fully_seen_instances, run.tested_instances
+    favourites = np.column_stack([means.loc[group].idxmax() for group in groups])
+    tops, maps = [], []
+    for neuron, pair in zip(alive[drawn], favourites, strict=True):
+        dense = [spec.predictions.dense_views(int(instance)) for instance in pair]
+        responses = np.maximum(probe.activations(dense)[:, neuron], 0).reshape(2, -1)
+        responses /= max(activations[:, neuron].max(), responses.max())
+        for each, response in zip(dense, responses, strict=True):
+            tops.append(each.angles()[np.argsort(-response, kind="stable")[:TOP_VIEWS]])
+            maps.append(
+                Cube(spec.cubelets).mean(each.angles(), response, SEEDS[run.seed].free_axis)
+            )
+    heatmaps, counts = (np.reshape(each, (len(drawn), 2, -1)) for each in zip(*maps, strict=True))
+    arrays = {
+        "neurons": alive[drawn],
+        "instances": favourites,
+        "top_views": np.reshape(tops, (len(drawn), 2, TOP_VIEWS, 3)),
+        "heatmaps": heatmaps.astype(np.float16),
+        "images": counts.astype(np.int32),
+    }
+    return Outcome(arrays=arrays, provenance=probe.provenance)
+
+
+def embedding(spec: Embedding, job: Job) -> Outcome:
+    from sklearn.manifold import TSNE  # here, as no other evaluation needs scikit-learn
+
+    probe, views = Probe(spec, job), outcomes.view_table(spec.predictions)
+    rows = views[views.everywhere].groupby("instance").head(spec.points_per_instance).index
+    activations = probe.activations(spec.predictions.views())[rows]
+    tsne = TSNE(random_state=Stream(*spec.run.key, "t-SNE").seed() % 2**32)
+    with threadpool_limits(devices.THREADS):
+        arrays = {"rows": rows.to_numpy(np.int32), "points": tsne.fit_transform(activations)}
+    return Outcome(arrays=arrays, provenance=probe.provenance)

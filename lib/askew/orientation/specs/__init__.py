@@ -1,0 +1,202 @@
+"""The orientation paper's run, and the evaluation that every figure starts from."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated
+
+from askew.allowed import Count, Index, Range
+from askew.errors import InputError
+from askew.metrics.seeds import Seed
+from askew.orientation.stimuli import objects
+from askew.orientation.stimuli.objects import Objects
+from askew.orientation.stimuli.views import Imaging, Views
+from askew.renderers.shapes import INSTANCES, Category, flightgear
+from askew.runs.options import Options
+from askew.runs.spec import Input, Run, Spec, optional
+from askew.streams import Stream
+from askew.trainers import Split
+from askew.trainers.networks.architectures import check_image_size
+from askew.trainers.recipe import Recipe
+
+TESTED = 10  # partially-seen instances that are tested outside their seed
+
+FullySeen = Annotated[int, Range(1, INSTANCES - TESTED)]
+TestViews = Annotated[int, Range(1000)]
+
+CODE = (
+    *("streams.py", "renderers", "trainers", "metrics"),
+    *(f"orientation/{name}" for name in ("specs", "stimuli", "jobs", "outcomes.py")),
+)
+
+
+def tested_count(instances: int) -> int:
+    """A fifth of them, but two at least and the paper's ten at most."""
+    return min(TESTED, max(2, instances // 5))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Training(Run):
+    """A network learns to tell 50 instances apart, N of them in every orientation."""
+
+    kind = "orientation"
+    maker = "askew.orientation.jobs.experiment:train"
+    code = CODE
+
+    category: Objects
+    seed: Seed
+    fully_seen: FullySeen
+    views_per_instance: Count
+    imaging: Imaging
+    recipe: Recipe
+    random_seed: Index
+    repeat: Index
+    tested_category: Category | None = optional(None)  # where it is another than `category`
+    rotate: bool = optional(False)
+    jitter: bool = optional(False)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_image_size(self.recipe.architecture, self.imaging.image_size)
+        if self.fully_seen > (most := self.instances - self.tested):
+            raise InputError(
+                f"With {self.instances} meshes, of which {self.tested} are tested, fully_seen "
+                f"must be from 1 to {most}, not {self.fully_seen}."
+            )
+
+    @property
+    def instances(self) -> int:
+        return objects.count(self.category)
+
+    @property
+    def tested(self) -> int:
+        return tested_count(self.instances)
+
+    @property
+    def label(self) -> str:
+        names = " to ".join(filter(None, [objects.key(self.category), self.tested_category]))
+        task = f"{names}, {self.seed}, N = {self.fully_seen}, repeat {self.repeat + 1}"
+        return f"{self.recipe.architecture} on {task}"
+
+    @property
+    def key(self) -> tuple[int, int]:
+        """What all of the run's random streams start from."""
+        return self.random_seed, self.repeat
+
+    @cached_property
+    def _order(self) -> list[int]:
+        return [int(each) for each in Stream(*self.key, "instances").permutation(self.instances)]
+
+    @property
+    def tested_instances(self) -> list[int]:
+        """The same ten at every N of a repeat, so that the trend in N is paired."""
+        return self._order[: self.tested]
+
+    @property
+    def fully_seen_instances(self) -> list[int]:
+        """A larger N adds to those of a smaller one."""
+        return self._order[self.tested :][: self.fully_seen]
+
+    def category_of(self, instance: int) -> Objects:
+        tested = instance in self.tested_instances
+        return self.tested_category if tested and self.tested_category else self.category
+
+    def views(self, instance: int, seed: Seed | None, split: Split, count: int) -> Views:
+        return Views(
+            category=self.category_of(instance),
+            instance=instance,
+            seed=seed,
+            split=split,
+            count=count,
+            imaging=self.imaging,
+        )
+
+    def training_views(self) -> list[Views]:
+        return self._in_distribution("training", self.views_per_instance)
+
+    def validation_views(self) -> list[Views]:
+        return self._in_distribution("validation", max(1, self.views_per_instance // 40))
+
+    def _in_distribution(self, split: Split, count: int) -> list[Views]:
+        return [
+            self.views(each, None if each in self.fully_seen_instances else self.seed, split, count)
+            for each in range(self.instances)
+        ]
+
+    def samples(self) -> int:
+        return self.instances * self.views_per_instance * self.recipe.epochs
+
+    def inputs(self) -> tuple[Input, ...]:
+        return *objects.inputs(self.category), *self.recipe.inputs()
+
+    def obstacle(self) -> str:
+        return flightgear.lacking() if self.category == "flightgear" else ""
+
+    def least_memory(self) -> int:
+        images = self.instances * self.views_per_instance
+        return self.recipe.least_memory(self.imaging.image_size, images)
+
+    def cached_files(self) -> dict[str, int]:
+        return {each.file: each.bytes for each in self.training_views() + self.validation_views()}
+
+    def seconds(self, options: Options) -> float:
+        return self.recipe.seconds(self.samples(), self.imaging.image_size, 1, options.device)
+
+    def memory(self) -> int:
+        """The process itself, its images, and a generous guess at activations."""
+        pixels = self.imaging.image_size**2
+        images = self.instances * self.views_per_instance * pixels
+        return 2**30 + images + 2000 * self.recipe.batch_size * pixels
+
+
+@dataclass(frozen=True, kw_only=True)
+class Predictions(Spec):
+    """The class that a trained network names for each test view."""
+
+    kind = "predictions"
+    maker = "askew.orientation.jobs.experiment:predict"
+    code = CODE
+
+    run: Training
+    test_views: TestViews  # of the ten tested instances together, over all orientations
+
+    @property
+    def label(self) -> str:
+        return f"predictions of {self.run.label}"
+
+    def sources(self) -> tuple[Spec, ...]:
+        return (self.run,)
+
+    def network(self) -> Run:
+        return self.run
+
+    def least_memory(self) -> int:
+        """The scores of every test view."""
+        return 4 * self.run.instances * self.test_views
+
+    def cached_files(self) -> dict[str, int]:
+        return {each.file: each.bytes for each in self.views()}
+
+    def dense_views(self, instance: int) -> Views:
+        """As many views over all orientations as a tested instance gets."""
+        return self.run.views(instance, None, "test", self.test_views // self.run.tested)
+
+    def views(self) -> list[Views]:
+        """The test views, in the record's order.
+
+        Each fully-seen instance gets a tenth as many as a tested one. Since a seed is a
+        sliver of all orientations, every instance also gets views drawn inside it.
+        """
+        run, count = self.run, self.test_views // self.run.tested
+        return [
+            *(self.dense_views(each) for each in run.tested_instances),
+            *(run.views(each, None, "test", count // 10) for each in run.fully_seen_instances),
+            *(run.views(each, run.seed, "test", count // 50) for each in range(run.instances)),
+        ]
+
+    def views_digest(self) -> str:
+        digest = hashlib.sha256()
+        for views in self.views():
+            digest.update(f"{objects.key(views.category)} {views.instance} {views.seed}".encode())
+            digest.update(views.points().astype("<f8").tobytes())
+        return digest.hexdigest()

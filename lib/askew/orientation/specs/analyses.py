@@ -1,0 +1,107 @@
+"""Specs of what is worked out after a run's predictions: fits, and neuron statistics."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated, Literal
+
+from askew.allowed import Range
+from askew.metrics.cube import Cubelets
+from askew.orientation.specs import CODE, TESTED, Predictions, Training
+from askew.renderers.shapes import INSTANCES
+from askew.runs.spec import Run, Spec, optional
+
+# The world axis about which the seed is flipped: "z" in the authors' code, "x" in their text.
+SilhouetteAxis = Literal["z", "x"]
+# G is where the model passes its minimum plus 10% of its range (the authors' code), or 10%
+# of its maximum (their text).
+Cutoff = Literal["range", "maximum"]
+NeuronCount = Annotated[int, Range(1, 16)]
+PointCount = Annotated[int, Range(5, 100)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Analysis(Spec):
+    code = CODE
+
+    predictions: Predictions
+    revision: int = 1  # raise it in a subclass when that analysis changes
+
+    @property
+    def run(self) -> Training:
+        return self.predictions.run
+
+    @property
+    def label(self) -> str:
+        return f"{self.kind} of {self.run.label}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fit(Analysis):
+    """The predictive model, its ablations and its nulls, against one network's accuracy."""
+
+    kind = "fit"
+    maker = "askew.orientation.jobs.fitting:make"
+
+    cubelets: Cubelets
+    silhouette_axis: SilhouetteAxis = optional("z")
+
+    def sources(self) -> tuple[Spec, ...]:
+        return (self.predictions,)
+
+    def at_most_fully_seen(self) -> "Fit":
+        """The fit that defines G for this run: that of the same repeat at N = 40."""
+        run = replace(
+            self.run, fully_seen=min(INSTANCES - TESTED, self.run.instances - self.run.tested)
+        )
+        return replace(self, predictions=replace(self.predictions, run=run))
+
+
+@dataclass(frozen=True, kw_only=True)
+class OfWeights(Analysis):
+    """An analysis that runs the trained network."""
+
+    def sources(self) -> tuple[Spec, ...]:
+        return (self.run,)
+
+    def network(self) -> Run | None:
+        return self.run
+
+
+@dataclass(frozen=True, kw_only=True)
+class Activity(OfWeights):
+    """Eq. 5: each neuron's mean activity for each instance in the seed, in G and outside G."""
+
+    kind = "activity"
+    maker = "askew.orientation.jobs.neurons:set_means"
+
+    partition: Fit
+    cutoff: Cutoff = optional("range")
+    untrained: bool = optional(False)  # a baseline: the network at its initial weights
+
+    def sources(self) -> tuple[Spec, ...]:
+        return (self.partition,) if self.untrained else (self.partition, self.run)
+
+    def network(self) -> Run | None:
+        return None if self.untrained else self.run
+
+
+@dataclass(frozen=True, kw_only=True)
+class Portraits(OfWeights):
+    """Neurons drawn at random: the views that drive each most, and its heatmaps."""
+
+    kind = "portraits"
+    maker = "askew.orientation.jobs.neurons:portraits"
+    publishes_weights = True
+
+    neurons: NeuronCount
+    cubelets: Cubelets
+
+
+@dataclass(frozen=True, kw_only=True)
+class Embedding(OfWeights):
+    """t-SNE of the penultimate layer."""
+
+    kind = "embedding"
+    maker = "askew.orientation.jobs.neurons:embedding"
+    publishes_weights = True
+
+    points_per_instance: PointCount

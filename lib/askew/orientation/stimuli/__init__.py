@@ -1,0 +1,1 @@
+"""What a network is shown: the objects, and their views."""

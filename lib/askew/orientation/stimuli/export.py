@@ -1,0 +1,30 @@
+"""Writing views as image files with their angles, so that an outside model can be scored."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+from PIL import Image
+
+from askew.orientation.outcomes import ANGLES
+from askew.orientation.stimuli.views import Views
+
+
+def write(sets: Sequence[Views], folder: Path, name: str) -> int:
+    """An ImageFolder `name/`, and `name.csv` with a row for each image. Returns their number."""
+    tables = []
+    for views in sets:
+        angles = views.angles()
+        files = [f"{name}/{views.instance:03}/{number:06}.png" for number in range(views.count)]
+        (folder / files[0]).parent.mkdir(parents=True)
+        for file, image in zip(
+            files, views.imaging.draw(views.category, views.instance, angles), strict=True
+        ):
+            Image.fromarray(image).save(folder / file)
+        tables.append(
+            pd.DataFrame({"file": files, "instance": views.instance}).join(
+                pd.DataFrame(angles, columns=ANGLES)
+            )
+        )
+    pd.concat(tables).to_csv(folder / f"{name}.csv", index=False)
+    return sum(views.count for views in sets)

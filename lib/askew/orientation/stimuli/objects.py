@@ -1,0 +1,170 @@
+"""The objects of an experiment: a category of ours, FlightGear's aircraft, or a user's meshes."""
+
+import hashlib
+import sys
+import warnings
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from itertools import combinations
+from pathlib import Path
+from typing import Annotated, Literal, get_args
+
+import numpy as np
+
+from askew import renderers
+from askew.allowed import Hint, Range
+from askew.errors import InputError
+from askew.files import replacing, visible_files
+from askew.renderers import shapes
+from askew.renderers.shapes import Category, files, flightgear
+from askew.renderers.shapes.files import Axis
+from askew.renderers.shapes.parts import Mesh
+from askew.runs.memos import remembered
+from askew.runs.options import Options
+from askew.runs.spec import Input, Settings
+from askew.streams import Stream
+
+FEWEST, MOST = 5, 250  # a record stores a class in one byte
+Instances = Annotated[int, Range(FEWEST, MOST)]
+Name = Annotated[str, Hint("airplane, car, shepard_metzler, flightgear, or a folder of meshes")]
+Named = Literal[Category, "flightgear"]
+
+# Two shapes count as duplicates if their images differ by less than this on average, of 255.
+_ALIKE = 0.5
+
+
+@dataclass(frozen=True, kw_only=True)
+class Meshes(Settings):
+    """Known by their geometry at rest, so that moving or renaming files changes nothing."""
+
+    sha256: str
+    count: Instances
+    path: Path = field(compare=False)
+    files: tuple = field(compare=False)  # type: ignore[type-arg]  # in the order of the classes
+    up: Axis = field(compare=False)
+    forward: Axis = field(compare=False)
+
+    @property
+    def names(self) -> list[str]:
+        return [file.relative_to(self.path).as_posix() for file in self.files]
+
+    def prepare(self, options: Options) -> None:
+        """Warn of duplicates, and show the rest pose before any training."""
+        from PIL import Image
+
+        import askew.trainers.networks.models  # noqa: F401  (before anything renders; see its docstring)
+
+        poses = renderers.rotations(np.array([[0, 0, 0], [0.6, 0.3, -1.0], [-2.0, -0.6, 2.3]]))
+        images = np.array(
+            [renderers.render(mesh(self, each), poses, 96) for each in range(self.count)]
+        )
+        for first, second in combinations(range(self.count), 2):
+            if np.abs(images[first].astype(np.int16) - images[second]).mean() < _ALIKE:
+                pair = " and ".join(str(self.files[each]) for each in (first, second))
+                warnings.warn(
+                    f"{pair} look the same, so no network can tell them apart.", stacklevel=2
+                )
+        tiles = np.pad(images[:, 0], [(0, -self.count % 10), (0, 0), (0, 0)]).reshape(
+            -1, 10, 96, 96
+        )
+        with replacing(sheet := options.cache / "sheets" / f"{self.digest}.png") as draft:
+            Image.fromarray(np.block([list(row) for row in tiles])).save(draft)
+        print(
+            f"{sheet} shows your {self.count} meshes at rest. Each should be seen from above, nose "
+            "down; if not, set up and forward.",
+            file=sys.stderr,
+        )
+
+
+@dataclass(frozen=True)
+class Aircraft:
+    """FlightGear's, as the input of a run."""
+
+    def prepare(self, options: Options) -> None:
+        if reason := flightgear.lacking():
+            raise InputError(reason)
+
+
+Objects = Named | Meshes
+
+
+def named(
+    name: str, up: Axis = "+y", forward: Axis = "-z", instances: int | None = None
+) -> Objects:
+    """A category by its name, or the meshes in a folder."""
+    for category in get_args(Named):
+        if name == category:
+            return category  # type: ignore[no-any-return]
+    if not (name and Path(name).expanduser().is_dir()):
+        raise InputError(
+            f"category must be one of {', '.join(get_args(Named))}, or a folder of mesh files, "
+            f"and there is no folder {name!r}."
+        )
+    return _folder(Path(name).expanduser().resolve(), up, forward, instances)
+
+
+def count(objects: Objects) -> int:
+    return objects.count if isinstance(objects, Meshes) else shapes.INSTANCES
+
+
+def key(objects: Objects) -> str:
+    """A word for them that is never a user's own text."""
+    return "meshes" if isinstance(objects, Meshes) else objects
+
+
+def inputs(objects: Objects) -> tuple[Input, ...]:
+    if isinstance(objects, Meshes):
+        return (objects,)
+    return (Aircraft(),) if objects == "flightgear" else ()
+
+
+def mesh(objects: Objects, instance: int) -> Mesh:
+    if isinstance(objects, Meshes):
+        return _read(objects.files[instance], objects.up, objects.forward, objects.sha256)
+    if objects == "flightgear":
+        return flightgear.instance(instance)
+    return shapes.instance(objects, instance)
+
+
+@lru_cache(4)
+def _read(file: Path, up: Axis, forward: Axis, version: str) -> Mesh:
+    return files.read(file, up, forward)
+
+
+@cache
+def _folder(root: Path, up: Axis, forward: Axis, instances: int | None) -> Meshes:
+    files.axes(up, forward)
+    everything = visible_files(root)
+    found = [file for file in everything if file.suffix.lower() in files.SUFFIXES]
+    # ShapeNet ships thousands of a category, of which the paper took 50.
+    wanted = instances or (len(found) if len(found) <= MOST else shapes.INSTANCES)
+    if len(found) < max(FEWEST, wanted):
+        raise InputError(
+            f"{root} has {len(found)} OBJ, OFF, PLY, STL or glTF files, "
+            f"and {max(FEWEST, wanted)} are needed."
+        )
+    chosen = [found[each] for each in sorted(Stream("meshes").permutation(len(found))[:wanted])]
+
+    def digests() -> list[str]:
+        made, failures = [], []
+        for file in chosen:
+            try:
+                corners = np.round(1e5 * files.read(file, up, forward)).astype("<i4")
+                made.append(hashlib.sha256(corners.tobytes()).hexdigest())
+            except InputError as error:
+                failures.append(str(error))
+        if failures:
+            raise InputError("\n".join(failures))
+        return made
+
+    # A glTF file may keep its geometry in another, so any file's change counts.
+    known = remembered(Options(), everything, [up, forward, wanted], digests)
+    order = sorted(zip(known, chosen, strict=True))
+    return Meshes(
+        sha256=hashlib.sha256(" ".join(digest for digest, _ in order).encode()).hexdigest(),
+        count=wanted,
+        path=root,
+        files=tuple(file for _, file in order),
+        up=up,
+        forward=forward,
+    )

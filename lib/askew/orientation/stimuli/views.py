@@ -1,0 +1,82 @@
+"""Sets of views of one instance: their orientations, and their images."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from askew import renderers
+from askew.allowed import Count, Index
+from askew.metrics.seeds import EVERYWHERE, SEEDS, Angles, Seed
+from askew.orientation.stimuli import objects
+from askew.orientation.stimuli.objects import Objects
+from askew.renderers import ImageSize, rotations, shapes
+from askew.runs.memos import cached_array
+from askew.runs.options import Options
+from askew.runs.spec import Settings, optional
+from askew.streams import Stream
+from askew.trainers import Split
+
+# Raise this when the choice of views or of instances changes; tests/test_golden.py notices.
+REVISION = 1
+
+
+# 2^64 / g^k for k = 1, 2, 3, where g^4 = g + 1. Multiples of this step fill the unit cube
+# evenly, as multiples of the golden ratio fill a line.
+_STEP = np.array([0xD1B54A32D192ED03, 0xABC98388FB8FAC03, 0x8CB92BA72F3D8DD7], np.uint64)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Imaging(Settings):
+    """All that decides an image, given the instance and its orientation."""
+
+    image_size: ImageSize
+    renderer: renderers.Renderer = optional("batched")
+    shapes_revision: int = shapes.REVISION
+    render_revision: int = renderers.REVISION
+    views_revision: int = REVISION
+
+    def draw(self, category: Objects, instance: int, angles: Angles) -> NDArray[np.uint8]:
+        mesh = objects.mesh(category, instance)
+        return renderers.render(mesh, rotations(angles), self.image_size, self.renderer)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Views(Settings):
+    """Views of one instance. They don't depend on the run, so runs share their images."""
+
+    category: Objects
+    instance: Index
+    seed: Seed | None  # None: all orientations
+    split: Split
+    count: Count
+    imaging: Imaging
+
+    def points(self) -> NDArray[np.float64]:
+        """The views in the unit cube. These are the same to the last bit on any machine."""
+        key = objects.key(self.category), self.instance, self.seed or "everywhere", self.split
+        if self.split != "test":
+            return Stream("views", *key).array(self.count, 3)
+        start = np.uint64(Stream("views", *key).seed())
+        multiples = (start + np.arange(self.count, dtype=np.uint64))[:, None] * _STEP
+        return (multiples >> np.uint64(11)) / 2.0**53
+
+    def angles(self) -> Angles:
+        return (SEEDS[self.seed] if self.seed else EVERYWHERE).spread(self.points())
+
+    @property
+    def file(self) -> str:
+        """Within the cache."""
+        return f"images/{objects.key(self.category)}-{self.digest}.npy"
+
+    @property
+    def bytes(self) -> int:
+        return self.count * self.imaging.image_size**2
+
+    def images(self, options: Options) -> NDArray[np.uint8]:
+        """The images, rendered if the cache lacks them, and mapped from its file."""
+
+        def draw() -> NDArray[np.uint8]:
+            return self.imaging.draw(self.category, self.instance, self.angles())
+
+        return cached_array(options, self.file, draw)

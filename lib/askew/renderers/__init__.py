@@ -1,0 +1,49 @@
+"""Grey images of a mesh at given rotations, drawn without a screen."""
+
+from importlib import import_module
+from typing import Annotated, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from askew.allowed import Range
+from askew.renderers.shapes.parts import Mesh
+
+# Raise this when either renderer's pixels change; tests/test_golden.py notices.
+REVISION = 1
+
+# The most by which the two renderers differ on an image, on average over its pixels, of 255.
+TOLERANCE = 5
+
+ImageSize = Annotated[int, Range(32, 1024)]
+Renderer = Literal["batched", "pyrender"]
+
+_MODULES = {"batched": "askew.renderers.batched", "pyrender": "askew.renderers.reference"}
+_PIXELS_AT_ONCE = 2**20
+
+
+def rotations(angles: NDArray[np.float64]) -> NDArray[np.float64]:
+    """R = Rx(γ) Ry(β) Rz(α) for each row of (α, β, γ)."""
+    from scipy.spatial.transform import Rotation  # here, as it would slow `--list` down
+
+    return np.asarray(Rotation.from_euler("XYZ", angles[..., ::-1]).as_matrix())
+
+
+def require_driver() -> None:
+    """Fail now, in one sentence, if the system lacks what rendering needs."""
+    render(np.eye(3)[None], np.eye(3)[None], 1)
+
+
+def render(
+    mesh: Mesh, rotations: NDArray[np.float64], size: int, renderer: Renderer = "batched"
+) -> NDArray[np.uint8]:
+    """Images `(views, size, size)` of a mesh within the unit sphere, one per 3×3 rotation."""
+    draw = import_module(_MODULES[renderer]).draw
+    images = np.empty((len(rotations), size, size), np.uint8)
+    step = max(1, _PIXELS_AT_ONCE // size**2)
+    for start in range(0, len(rotations), step):
+        # On Mesa, drawing at twice the size and averaging is 4× as fast as multisampling.
+        large = draw(mesh, rotations[start : start + step], 2 * size)
+        rows = large[:, ::2].astype(np.uint16) + large[:, 1::2]
+        images[start : start + step] = (rows[..., ::2] + rows[..., 1::2] + 2) // 4
+    return images

@@ -1,0 +1,117 @@
+"""Executing chapters through papermill, several at a time."""
+
+import logging
+import os
+import sys
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
+
+import jupytext
+import nbformat
+import papermill
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient.exceptions import DeadKernelError
+from nbformat import NotebookNode
+
+from askew.errors import AskewError
+from askew.files import PACKAGE
+from askew.runs.options import Options, cores
+from askew.site import SLOW_IMPORT
+from askew.site.chapters import Chapter
+
+SKIP_SLOW_IMPORT = f"__import__('sys').modules[{SLOW_IMPORT!r}] = None"
+_MOST_AT_ONCE = 8  # a kernel takes up to 1 GB
+
+
+class Task(NamedTuple):
+    chapter: Chapter
+    values: Mapping[str, Any]
+    options: Options
+
+
+class ChapterFailed(AskewError):
+    def __init__(self, message: str, notebook: NotebookNode) -> None:
+        super().__init__(message)
+        self.notebook = notebook  # as far as the failing cell
+
+
+class ThisPython(AsyncKernelManager):
+    """Starts `sys.executable`, whatever kernels the user has installed."""
+
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **settings)
+
+
+def execute_all(tasks: Sequence[Task], jobs: int | None) -> list[NotebookNode]:
+    """The first failure, in the tasks' order, stops those that have not begun."""
+    # papermill can't read every annotation, and would call such a parameter unknown.
+    logging.getLogger("papermill").setLevel(logging.ERROR)
+    with ThreadPoolExecutor(jobs or min(cores(), _MOST_AT_ONCE)) as pool:
+        return list(pool.map(_executed, tasks))
+
+
+def _executed(task: Task) -> NotebookNode:
+    sys.stderr.write(f"Executing {task.chapter.id}\n")
+    with TemporaryDirectory() as scratch:
+        target = Path(scratch, "chapter.ipynb")
+        try:
+            execute(*task, target)
+        except AskewError as error:
+            raise ChapterFailed(str(error), nbformat.read(target, as_version=4)) from error
+        notebook: NotebookNode = nbformat.read(target, as_version=4)
+    for path in "input_path", "output_path":
+        del notebook.metadata.papermill[path]
+    return notebook
+
+
+def execute(chapter: Chapter, values: Mapping[str, Any], options: Options, target: Path) -> None:
+    """Write the executed notebook to `target`. If a cell fails, it goes as far as that cell."""
+    notebook = jupytext.read(chapter.file, fmt="py:percent")
+    notebook.metadata = {
+        "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}
+    }
+    target.parent.mkdir(parents=True, exist_ok=True)
+    jupytext.write(notebook, target)
+    paths = filter(None, [str(PACKAGE.parent), os.environ.get("PYTHONPATH")])
+    environment = os.environ | options.to_environment() | {"PYTHONPATH": os.pathsep.join(paths)}
+    # Chapters run side by side, so each keeps its linear algebra to one thread.
+    environment.setdefault("OMP_NUM_THREADS", "1")
+
+    class Kernel(ThisPython):
+        async def start_kernel(self, **settings: Any) -> None:  # type: ignore[override]
+            # Sockets in a folder of its own, since kernels that start together race for ports.
+            self.transport, self.ip = "ipc", str(Path(sockets, "kernel"))
+            # IPython would keep its history in the user's home.
+            await super().start_kernel(**settings, env=environment | {"IPYTHONDIR": sockets})
+
+    try:
+        with TemporaryDirectory() as sockets:
+            papermill.execute_notebook(
+                target,
+                target,
+                dict(values),
+                progress_bar=False,
+                request_save_on_cell_execute=False,
+                kernel_manager_class=Kernel,
+                extra_arguments=[
+                    "--log-level=ERROR",
+                    f"--IPKernelApp.exec_lines={SKIP_SLOW_IMPORT}",
+                ],
+                shutdown_kernel="immediate",
+            )
+    except papermill.PapermillExecutionError as error:
+        code = "\n".join(f"    {line}" for line in error.source.splitlines())
+        raise AskewError(
+            f"{chapter.id} failed in cell [{error.exec_count}]:\n{code}\n"
+            f"{error.ename}: {error.evalue}"
+        ) from error
+    except DeadKernelError as error:
+        cells = jupytext.read(target).cells
+        running = [cell for cell in cells if cell.metadata.papermill.status != "pending"][-1]
+        raise AskewError(
+            f"{chapter.id} killed its kernel in this cell:\n{running.source}"
+        ) from error

@@ -1,0 +1,98 @@
+"""From an executed notebook to the one that Jupyter Book turns into a page."""
+
+import copy
+import json
+import re
+from typing import Any
+
+import nbformat
+from nbformat import NotebookNode
+
+from askew.media import CLAIMS, OVERVIEW, VEGA_LITE
+from askew.site import outputs, provenance, reruns
+from askew.site.chapters import Chapter
+from askew.site.markup import chart_html
+
+
+def as_text(notebook: NotebookNode) -> str:
+    """Without the checks of `nbformat.writes`, which would cost seconds over a whole book."""
+    return json.dumps(notebook, ensure_ascii=False, sort_keys=True)
+
+
+def downloads(chapter: Chapter, notebook: NotebookNode) -> dict[str, str]:
+    """The files that the page links to, by their path in the site."""
+    name, text = f"{chapter.file.stem}.ipynb", as_text(notebook)
+    # The script is for static/downloads.js.
+    script = f"askewSaveText({json.dumps(name)}, {json.dumps(text)});"
+    files = outputs.data(notebook) | {name: text, f"{name}.js": script}
+    return {f"downloads/{chapter.id}/{name}": text for name, text in files.items()}
+
+
+def stub(chapter: Chapter) -> NotebookNode:
+    """For a chapter that has not been executed. It keeps the headings that others link to."""
+    note = f"This chapter has not been executed here. `./run --only {chapter.id}` does that."
+    headings = re.findall(r"^# (## .+)", chapter.file.read_text(encoding="utf-8"), re.MULTILINE)
+    text = "\n\n".join([f"# {chapter.title}", note, *headings])
+    return nbformat.v4.new_notebook(cells=[nbformat.v4.new_markdown_cell(text, id="stub")])
+
+
+def staged(chapter: Chapter, executed: NotebookNode, overview: str) -> NotebookNode:
+    """With charts as HTML, downloads, provenance and, after a rerun, the published figures."""
+    notebook = copy.deepcopy(executed)
+    about = notebook.metadata.pop("askew", {})
+    folder = "../" * (chapter.id.count("/") + 1) + f"downloads/{chapter.id}"
+    published = about.get("published", {})
+    for name, display in list(outputs.figures(notebook)):
+        html = _figure(display) + _links(chapter, name, display, folder)
+        if name in published:
+            html = reruns.beside(html, _figure(published[name]))
+        display.clear()
+        display["text/html"] = html
+    for cell in notebook.cells:
+        for tag in {"parameters", "runs"}.intersection(cell.metadata.get("tags", [])):
+            prompts = {"code_prompt_show": f"Show the {tag}", "code_prompt_hide": f"Hide the {tag}"}
+            cell.metadata["mystnb"] = prompts
+        for display in outputs.displays(cell):
+            display.pop(CLAIMS, None)
+            if display.pop(OVERVIEW, None) is not None:
+                display["text/html"] = overview
+    if notice := about.get("notice"):
+        notebook.cells.insert(1, _html_cell(notice, "notice"))
+    if about:
+        link = f"{folder}/{chapter.file.stem}.ipynb"
+        notebook.cells.append(
+            _html_cell(provenance.html(about["runs"], about["command"], link), "runs")
+        )
+    return notebook
+
+
+def _figure(display: dict[str, Any]) -> str:
+    if VEGA_LITE not in display:
+        return str(display["text/html"])
+    return chart_html(
+        {key: value for key, value in display[VEGA_LITE].items() if key != "usermeta"}
+    )
+
+
+def _links(chapter: Chapter, name: str, display: dict[str, Any], folder: str) -> str:
+    """static/charts.js makes the pictures, from the chart as it is drawn."""
+    stem = f"{chapter.id.replace('/', '-')}-{name}"
+    links = [f'<a href="{folder}/{name}.csv" download="{stem}.csv">CSV</a>'] * bool(
+        outputs.csv(display)
+    )
+    if VEGA_LITE in display:
+        links += [
+            f'<button data-file="{stem}.{kind}">{kind.upper()}</button>' for kind in ("svg", "png")
+        ]
+        links += [
+            f'<a href="{folder}/{chapter.file.stem}.ipynb" download>Notebook</a>',
+            '<a href="#askew-provenance">Provenance</a>',
+        ]
+    return f'<p class="askew-downloads">{" ".join(links)}</p>'
+
+
+def _html_cell(html: str, id: str) -> NotebookNode:
+    output = nbformat.v4.new_output("display_data", {"text/html": html})
+    # Jupyter Book skips a cell that has no source.
+    hidden = {"tags": ["remove-input"]}
+    return nbformat.v4.new_code_cell(f"# {id}", id=id, outputs=[output], metadata=hidden)

@@ -1,0 +1,107 @@
+"""The training loop."""
+
+import math
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import nn
+
+from askew.errors import AskewError
+from askew.streams import Stream
+from askew.trainers.checkpoint import Checkpoint, random_state, set_random_state
+from askew.trainers.images import Images
+from askew.trainers.inference import logits
+from askew.trainers.recipe import Recipe
+
+# Takes a batch and the random numbers of its step, and returns the batch to train on.
+Augment = Callable[[torch.Tensor, Stream], torch.Tensor]
+
+WARM_UP = 0.15  # the share of a cycle in which the learning rate rises
+
+
+def train(
+    model: nn.Module,
+    recipe: Recipe,
+    training: Images,
+    validation: Images,
+    *,
+    key: tuple[int, ...],
+    precision: torch.dtype,
+    augment: Augment | None = None,
+    report: Callable[[int, str], None] = lambda samples, activity: None,
+    checkpoint: Path | None = None,
+) -> dict[str, list[float]]:
+    """Train the model in place and return its learning curve, with one value per epoch.
+
+    Batches and augmentation depend on `key` and the step, and on nothing else. So a training that
+    resumes from its `checkpoint` file goes on as if it had never stopped.
+    """
+    device = training.device
+    batch_size = min(recipe.batch_size, len(training))
+    steps = len(training) // batch_size  # per epoch; the last, short batch is left out
+    optimiser = torch.optim.AdamW(
+        model.parameters(), recipe.learning_rate, weight_decay=recipe.weight_decay, fused=True
+    )
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimiser, lambda step: rate_factor(recipe, (step + 0.5) / (steps * recipe.most_epochs))
+    )
+    scaler = torch.amp.GradScaler(enabled=precision == torch.float16)
+    losses: list[float] = []
+    accuracies: list[float] = []
+    total, done = torch.zeros((), device=device), 0  # this epoch's loss so far; all steps so far
+
+    parts: dict[str, Any] = {
+        "model": model,
+        "optimiser": optimiser,
+        "schedule": schedule,
+        "scaler": scaler,
+    }
+    saver = Checkpoint(checkpoint)
+    if state := saver.load():
+        for name, part in parts.items():
+            part.load_state_dict(state[name])
+        losses, accuracies, total, done = state["progress"]
+        total = total.to(device)
+        set_random_state(state, device)
+
+    while not recipe.is_finished(accuracies):
+        epoch = len(accuracies)
+        shuffled = torch.from_numpy(Stream(*key, "batches", epoch).permutation(len(training)))
+        batches = shuffled[: steps * batch_size].view(steps, batch_size).to(device)
+        model.train()
+        for step, indices in enumerate(batches[done - epoch * steps :], start=done):
+            images = training.take(indices)
+            if augment:
+                images = augment(images, Stream(*key, "augmentation", step))
+            with torch.autocast(device.type, precision, enabled=precision != torch.float32):
+                loss = nn.functional.cross_entropy(model(images), training.labels[indices])
+            optimiser.zero_grad()
+            torch.autograd.backward(scaler.scale(loss))
+            scaler.step(optimiser)
+            scaler.update()
+            schedule.step()
+            total += loss.detach()
+            done = step + 1
+            if saver.is_due and total.isfinite():
+                rest = {"progress": [losses, accuracies, total, done]} | random_state(device)
+                saver.save({name: part.state_dict() for name, part in parts.items()} | rest)
+            report(done * batch_size, f"epoch {epoch + 1}")
+
+        losses.append(total.item() / steps)
+        total.zero_()
+        if not math.isfinite(losses[-1]):
+            raise AskewError(
+                f"The loss became {losses[-1]} in epoch {epoch + 1}. Lower learning_rate."
+            )
+        guesses = logits(model, validation, batch_size).argmax(dim=1)
+        accuracies.append(int((guesses == validation.labels.cpu()).sum()) / len(validation))
+    return {"loss": losses, "validation_accuracy": accuracies}
+
+
+def rate_factor(recipe: Recipe, progress: float) -> float:
+    """The learning rate as a share of the recipe's, when `progress` of all steps are done."""
+    if recipe.schedule == "constant":
+        return 1.0
+    return min(progress / WARM_UP, (1 - progress) / (1 - WARM_UP))

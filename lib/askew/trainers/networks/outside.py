@@ -1,0 +1,132 @@
+"""Networks that aren't ours: any of timm's, or a user's `module:function`."""
+
+import difflib
+import hashlib
+import inspect
+import pkgutil
+import re
+import sys
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import timm
+import torch
+from safetensors import SafetensorError
+from torch import nn
+
+from askew.errors import AskewError, InputError
+from askew.runs.options import default_cache
+from askew.trainers.networks.architectures import TITLES
+
+# timm's names for those of ours that have ImageNet weights.
+PRETRAINED = {
+    "resnet18": "resnet18.a1_in1k",
+    "resnet50": "resnet50.a1_in1k",
+    "densenet121": "densenet121",
+    "convnext_tiny": "convnext_tiny",
+    "vit_base": "vit_base_patch16_224",
+    "deit_small": "deit_small_patch16_224",
+    "swin_tiny": "swin_tiny_patch4_window7_224",
+    "mixer_base": "mixer_b16_224",
+}
+
+
+def build(name: str, classes: int, image_size: int, channels: int, pretrained: bool) -> nn.Module:
+    shape: dict[str, Any] = {"num_classes": classes, "in_chans": channels}
+    if ":" in name:
+        function = _function(name)
+        sized = "img_size" in inspect.signature(function).parameters
+        return function(**shape, **{"img_size": image_size} if sized else {})
+    name = PRETRAINED.get(name, name)
+    if getattr(timm.get_pretrained_cfg(name), "fixed_input_size", False):
+        shape["img_size"] = image_size
+    return _create(name, pretrained, default_cache(), **shape)
+
+
+def fetch(name: str, cache: Path) -> None:
+    """Have the network's pretrained weights in the cache."""
+    _create(PRETRAINED.get(name, name), True, cache)
+
+
+def _create(name: str, pretrained: bool, cache: Path, **shape: Any) -> nn.Module:
+    folder = cache / "weights"
+    try:
+        return timm.create_model(name, pretrained, cache_dir=folder, **shape)
+    except OSError as error:
+        raise AskewError(
+            f"The pretrained weights could not be had from huggingface.co/timm/{name}: {error}"
+        ) from error
+    except SafetensorError as error:
+        raise AskewError(
+            f"The weights of {name} in {folder} are damaged ({error}). Delete that folder."
+        ) from error
+
+
+@cache
+def check(name: str, image_size: int, channels: int, pretrained: bool) -> str:
+    """Refuse a network that can't do the job. For a user's own, returns a digest of it."""
+    if pretrained and (":" in name or (name in TITLES and name not in PRETRAINED)):
+        raise InputError(f"{name} has no pretrained weights that we could fetch.")
+    if ":" in name:
+        _function(name)
+    else:
+        _check_timm(PRETRAINED.get(name, name), pretrained)
+    try:
+        with torch.no_grad():
+            model = build(name, 3, image_size, channels, pretrained=False)
+            scores = model(torch.zeros(2, channels, image_size, image_size))
+    except Exception as error:  # a network may raise anything
+        raise InputError(
+            f"{name} can't take images of {image_size} px with {channels} channel(s): "
+            f"{type(error).__name__}: {error}"
+        ) from error
+    if getattr(scores, "shape", None) != (2, 3):
+        raise InputError(
+            f"{name} must return one tensor with a row for each image and a column for each class."
+        )
+    if ":" not in name:
+        return ""
+    # The printed network also shows a change in a layer that the file only imports.
+    files = {inspect.getsourcefile(_function(name))} | {
+        inspect.getsourcefile(type(layer)) for layer in model.modules() if _is_users(layer)
+    }
+    contents = sorted(Path(file).read_bytes() for file in files if file)
+    layers = re.sub(r" at 0x[0-9a-f]+", "", repr(model))
+    return hashlib.sha256(b"".join([*contents, layers.encode()])).hexdigest()
+
+
+def _is_users(layer: nn.Module) -> bool:
+    return type(layer).__module__.partition(".")[0] not in ("torch", "timm", "torchvision", "askew")
+
+
+def _check_timm(name: str, pretrained: bool) -> None:
+    if not timm.is_model(name):
+        near = difflib.get_close_matches(name, list(dict.fromkeys([*TITLES, *timm.list_models()])))
+        hint = (
+            f"Did you mean {' or '.join(near)}?"
+            if near
+            else "Give a timm name, or module:function."
+        )
+        raise InputError(f"There is no network {name!r}. {hint}")
+    tagged = timm.list_pretrained(name.partition(".")[0] + ".*")
+    if "." in name and name not in tagged:
+        raise InputError(
+            f"timm has no weights {name!r}. It has {', '.join(tagged) or 'none for it'}."
+        )
+    if pretrained and not tagged:
+        raise InputError(f"{name} has no pretrained weights that we could fetch.")
+
+
+def _function(name: str) -> Callable[..., nn.Module]:
+    """The module may be installed, or lie in the working folder."""
+    if "" not in sys.path:
+        sys.path.append("")
+    try:
+        function: Callable[..., nn.Module] = pkgutil.resolve_name(name)
+    except Exception as error:  # importing runs the user's code
+        raise InputError(
+            f"{name!r} can't be imported as module:function ({type(error).__name__}: {error})."
+        ) from error
+    return function

@@ -1,0 +1,81 @@
+"""What is trained, and how."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Annotated, Literal
+
+from askew.allowed import Amount, Count, Index, Range
+from askew.runs.options import Device, Options
+from askew.runs.spec import Input, Settings, optional
+from askew.trainers import REVISION
+from askew.trainers.networks.architectures import TITLES, AnyNetwork
+
+# Batch normalisation needs two images.
+BatchSize = Annotated[int, Range(2)]
+LearningRate = Annotated[float, Range(1e-8, 1)]
+Schedule = Literal["constant", "one_cycle"]
+
+
+@dataclass(frozen=True)
+class Pretrained:
+    """Fetched before any work starts, since a cluster's nodes may have no network."""
+
+    architecture: str
+
+    def prepare(self, options: Options) -> None:
+        from askew.trainers.networks import outside
+
+        outside.fetch(self.architecture, options.cache)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe(Settings):
+    architecture: AnyNetwork
+    learning_rate: LearningRate
+    batch_size: BatchSize
+    epochs: Count  # with patience, the fewest
+    weight_decay: Amount = optional(0.0)  # decoupled, as in AdamW; 0 gives plain Adam
+    schedule: Schedule = optional("constant")
+    patience: Index = optional(0)  # see `is_finished`
+    pretrained: bool = optional(False)  # start from timm's ImageNet weights
+    source_sha256: str = optional("")  # of a user's own network
+    revision: int = REVISION
+
+    def checked_for(self, image_size: int, channels: int) -> "Recipe":
+        """Refuse a network from outside that can't take these images, and note a user's code."""
+        # The book's own are known to work, and are spared the import of timm.
+        if self.architecture in (["resnet18"] if self.pretrained else TITLES):
+            return self
+        from askew.trainers.networks import outside
+
+        digest = outside.check(self.architecture, image_size, channels, self.pretrained)
+        return replace(self, source_sha256=digest)
+
+    def inputs(self) -> tuple[Input, ...]:
+        return (Pretrained(self.architecture),) if self.pretrained else ()
+
+    def seconds(self, samples: int, image_size: int, channels: int, device: Device) -> float:
+        from askew.trainers.speed import images_per_second
+
+        return samples / images_per_second(
+            self.architecture, image_size, channels, self.batch_size, device
+        )
+
+    def least_memory(self, image_size: int, images: int) -> int:
+        """The bytes of one batch's first layers, and of the order in which images are drawn."""
+        return 40 * min(self.batch_size, images) * image_size**2 + 50 * images
+
+    @property
+    def most_epochs(self) -> int:
+        return 2 * self.epochs if self.patience else self.epochs
+
+    def is_finished(self, accuracies: Sequence[float]) -> bool:
+        """The stopping rule, given each epoch's validation accuracy so far.
+
+        Train for `epochs` at least, and until the last `patience` epochs brought no
+        improvement. A tie is no improvement. Stop at twice `epochs` regardless.
+        """
+        if len(accuracies) < self.epochs:
+            return False
+        since_best = len(accuracies) - 1 - list(accuracies).index(max(accuracies))
+        return since_best >= self.patience or len(accuracies) >= self.most_epochs

@@ -1,0 +1,45 @@
+"""Training a network for a job, and what the run's record keeps of that."""
+
+import time
+
+from torch import nn
+
+from askew.runs import devices
+from askew.runs.job import Job
+from askew.runs.record import Outcome
+from askew.trainers import loop
+from askew.trainers.images import Images
+from askew.trainers.networks import models
+from askew.trainers.precision import precision
+from askew.trainers.recipe import Recipe
+
+
+def outcome(
+    model: nn.Module,
+    recipe: Recipe,
+    training: Images,
+    validation: Images,
+    key: tuple[int, ...],
+    augment: loop.Augment | None,
+    job: Job,
+) -> Outcome:
+    dtype = precision(training.device, models.is_convolutional(recipe.architecture))
+    start = time.perf_counter()
+    curve = loop.train(
+        model,
+        recipe,
+        training,
+        validation,
+        key=key,
+        precision=dtype,
+        augment=augment,
+        report=job.report,
+        checkpoint=job.checkpoint,
+    )
+    provenance = {
+        "training_seconds": round(time.perf_counter() - start, 1),
+        "data_sha256": training.digest(),
+        **devices.provenance(training.device, dtype),
+    }
+    values = {"parameters": models.parameter_count(model), "curve": curve}
+    return Outcome(values, weights=models.save(model), provenance=provenance)
