@@ -3,13 +3,12 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-import vl_convert
 from nbformat import NotebookNode
 
 from askew.claims import overview
 from askew.files import replacing
 from askew.media import VEGA_LITE
-from askew.site import outputs
+from askew.site import outputs, vega
 from askew.site.chapters import Chapter
 
 FOLDER = "figures"
@@ -44,7 +43,7 @@ def publish(executed: Mapping[Chapter, NotebookNode], order: list[str], results:
                 (draft / name).write_bytes(text.encode())
             if chapter.id == FRONT_PAGE:
                 chart = dict(outputs.figures(notebook))["chart1"][VEGA_LITE]
-                (draft / PICTURE).write_bytes(vl_convert.vegalite_to_png(chart, scale=1.5))
+                (draft / PICTURE).write_bytes(vega.png(chart, scale=1.5))
     with replacing(results / overview.FILE) as draft:
         overview.write([each for id in order for each in claims if each["chapter"] == id], draft)
     return changed

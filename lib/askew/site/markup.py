@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from html import escape
 from pathlib import Path
 
-import vl_convert
+from askew.site import vega
 
 STATIC = Path(__file__).with_name("static")
 
@@ -18,7 +18,7 @@ def chart_html(spec: object) -> str:
 
 def vega_script() -> str:
     """Vega, Vega-Lite and vega-embed. The function keeps their `_` from meeting Sphinx's."""
-    return f"(function () {{\n{vl_convert.javascript_bundle()}\n}})();\n"
+    return f"(function () {{\n{vega.bundle()}\n}})();\n"
 
 
 def lone_page(title: str, text: str, facts: Mapping[str, str], chart: object) -> str:
