@@ -18,6 +18,12 @@ ROOT = Path(__file__).resolve().parent.parent
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--all-chapters", action="store_true", help="execute every released chapter, not a sample"
+    )
+
+
 def run_all(*arguments, root=ROOT, **environment):
     """The command as a user types it."""
     return subprocess.run(

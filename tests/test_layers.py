@@ -1,26 +1,56 @@
-"""Imports run one way, as docs/architecture.md lists them."""
+"""Imports run one way, as docs/architecture.md lists them, and never to an old name."""
 
 import ast
 import re
 from graphlib import TopologicalSorter
+from importlib import import_module
 
+import pytest
 from conftest import ROOT
+
+from askew.moved import MOVED
 
 PACKAGE = ROOT / "lib/askew"
 
 
-def imported(part):
-    """The other parts of the package that a folder or file imports, anywhere in its code."""
+def imports(part):
+    """All that a folder or file imports, anywhere in its code. `from a import b` gives a.b."""
     names = set()
     for file in part.rglob("*.py") if part.is_dir() else [part]:
         for node in ast.walk(ast.parse(file.read_bytes())):
             if isinstance(node, ast.ImportFrom | ast.Import):
                 names |= {f"{getattr(node, 'module', '')}.{each.name}" for each in node.names}
-    parts = (name.strip(".").split(".") for name in names)
-    return {each[1] for each in parts if each[0] == "askew"} - {part.stem}
+    return {name.strip(".") for name in names}
 
 
-IMPORTS = {part.stem: imported(part) for part in PACKAGE.glob("[!_]*") if part.suffix != ".typed"}
+def ours(part):
+    return {name.removeprefix("askew.") for name in imports(part) if name.startswith("askew.")}
+
+
+def has_file(module):
+    path = PACKAGE / module.replace(".", "/")
+    return path.with_suffix(".py").exists() or (path / "__init__.py").exists()
+
+
+def is_old(name):
+    """Whether importing it works only for the sake of earlier releases."""
+    parts = name.split(".")
+    modules = [".".join(parts[:count]) for count in range(1, len(parts) + 1)]
+    if parts[0] == "compat" or any(each in MOVED and not has_file(each) for each in modules):
+        return True
+    module, _, last = name.rpartition(".")
+    left = module in MOVED and last not in vars(import_module(f"askew.{module}"))
+    return left and not has_file(name)
+
+
+PARTS = {
+    part.stem: part for part in PACKAGE.glob("[!_]*") if has_file(part.name.removesuffix(".py"))
+}
+IMPORTS = {
+    name: {each.partition(".")[0] for each in ours(part)} - {name}
+    for name, part in PARTS.items()
+    if name != "compat"
+}
 
 
 def test_no_part_imports_one_that_imports_it():
@@ -31,6 +61,33 @@ def test_each_folder_imports_the_folders_that_the_docs_list():
     rows = re.findall(
         r"^\| `(\w+)/` \|.*\|(.*)\|$", (ROOT / "docs/architecture.md").read_text(), re.M
     )
-    folders = {name for name in IMPORTS if (PACKAGE / name).is_dir()}
-    listed = {name: set(re.findall(r"`(\w+)`", cell)) for name, cell in rows}
+    folders = {name for name in IMPORTS if PARTS[name].is_dir()}
+    listed = {name: set(re.findall(r"`(\w+)`", cell)) for name, cell in rows if name != "compat"}
     assert listed == {name: IMPORTS[name] & folders for name in folders}
+
+
+@pytest.mark.parametrize("folder", ["renderers", "trainers", "metrics", "runs", "claims", "site"])
+def test_what_both_papers_share_knows_neither(folder):
+    assert not IMPORTS[folder] & {"orientation", "perspective"}
+
+
+def test_metrics_know_no_chart():
+    assert "page" not in IMPORTS["metrics"]
+    assert "altair" not in imports(PARTS["metrics"])
+
+
+def test_an_old_name_is_recognised():
+    assert all(map(is_old, ["training", "training.loop.train", "orientation.cube", "compat.x"]))
+    assert not any(map(is_old, ["trainers.loop.train", "metrics.cube", "orientation.specs"]))
+
+
+@pytest.mark.parametrize("folder", ["lib", "book", "benchmarks", "tools", "tests"])
+def test_only_compat_imports_compat_or_an_old_name(folder):
+    found = {
+        f"{file.relative_to(ROOT)} imports {name}"
+        for file in (ROOT / folder).rglob("*.py")
+        if not file.is_relative_to(PACKAGE / "compat")
+        for name in ours(file)
+        if is_old(name)
+    }
+    assert not found, "\n".join(sorted(found))
