@@ -7,11 +7,9 @@ import json
 import resource
 import subprocess
 import sys
-from importlib.metadata import version
+from functools import cache
 
 from askew.errors import AskewError
-from askew.runs.memos import remembered
-from askew.runs.options import Options
 
 _PROGRAM = """
 import contextlib, json, resource, sys
@@ -24,24 +22,17 @@ sys.stdout.buffer.write(made.encode() if isinstance(made, str) else made)
 """
 
 
+@cache
 def bundle() -> str:
-    """Vega, Vega-Lite and vega-embed as one script. The cache keeps it, if it can."""
-
-    def make() -> str:
-        advice = " Once will do, as the cache keeps what it makes."
-        return _call("javascript_bundle", {}, advice).decode()
-
-    try:
-        return remembered(Options(), [], ["vega", version("vl-convert-python")], make)
-    except OSError:
-        return make()
+    """Vega, Vega-Lite and vega-embed as one script."""
+    return _call("javascript_bundle", {}).decode()
 
 
 def png(chart: object, scale: float) -> bytes:
     return _call("vegalite_to_png", {"vl_spec": chart, "scale": scale})
 
 
-def _call(function: str, arguments: dict[str, object], advice: str = "") -> bytes:
+def _call(function: str, arguments: dict[str, object]) -> bytes:
     command = [sys.executable, "-P", "-c", _PROGRAM, function]
     done = subprocess.run(command, input=json.dumps(arguments).encode(), capture_output=True)
     if not done.returncode:
@@ -51,7 +42,7 @@ def _call(function: str, arguments: dict[str, object], advice: str = "") -> byte
         raise AskewError(
             f"vl-convert, which prepares the charts, can't start under ulimit -v ({limit / 1e9:.0f}"
             " GB here): it reserves over 64 GB of addresses, though it uses little memory. Give "
-            f"this command where there is no such limit.{advice}"
+            "this command where there is no such limit."
         )
     said = done.stderr.decode(errors="replace").strip()
     raise AskewError(f"vl-convert, which prepares the charts, failed.\n{said}")
