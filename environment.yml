@@ -39,9 +39,11 @@ dependencies:
   - scikit-learn >=1.5,<2
   - vl-convert-python >=1.8,<2
   # Development
+  - beautifulsoup4 >=4.12
   - hatchling >=1.27
   - jupyterlab >=4,<5
   - mypy >=1.15,<2
   - pytest >=8
+  - pytest-xdist >=3.6
   - ruff >=0.12
   - selenium >=4.20,<5

@@ -26,7 +26,6 @@ from askew.claims import overview
 from askew.claims.findings import Verdict
 from askew.renderers import egl
 from askew.site.chapters import chapters
-from askew.site.markup import chart_html
 from askew.site.notebooks import ThisPython
 from askew.site.site import page
 from askew.verify import values
@@ -172,7 +171,7 @@ def test_claims_json_lists_each_claim_once_and_smoke_gives_no_verdict(book):
     claims = overview.read(folder)
     assert len({each["id"] for each in claims}) == len(claims) > 50
     assert {tuple(each) for each in claims} == {
-        ("id", "chapter", "claim", "paper", "ours", "n", "scale", "verdict")
+        ("id", "chapter", "claim", "paper", "ours", "n", "scale", "verdict", "pilot", "confirmed")
     }
     allowed = {"not run"} if scale == "smoke" else set(get_args(Verdict))
     assert {each["verdict"] for each in claims} <= allowed and {
@@ -325,10 +324,6 @@ def test_formulas_are_typeset(book, browser):
 def test_search_works_from_a_file(book, browser):
     browser.get((book[1] / "html/search.html").as_uri() + "?q=tankers")
     assert "fig2" in wait(browser, "return document.querySelector('ul.search a')?.href")
-
-
-def test_text_in_a_chart_cannot_end_its_script():
-    assert chart_html({"title": "</script><!--"}).count("<") == 4
 
 
 def test_a_chapter_that_is_opened_as_a_notebook_trains_what_it_lacks(tmp_path, monkeypatch):

@@ -13,6 +13,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from PIL import Image
 
+from askew import templates
 from askew.media import TABLE, VEGA_LITE
 from askew.wording import subscripted
 
@@ -68,7 +69,7 @@ class Table:
             na_rep=self.missing,
             float_format=f"{{:.{self.digits}f}}".format,
         )
-        return f'<div class="askew-table">{subscripted(html)}</div>'
+        return str(templates.render("table.html", table=subscripted(html)))
 
 
 def described(chart: ChartT, text: str, data: pd.DataFrame) -> ChartT:

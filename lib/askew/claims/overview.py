@@ -3,11 +3,10 @@
 import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from html import escape
 from pathlib import Path
 from typing import Any, get_args
 
-from askew.claims.claim import badge
+from askew import templates
 from askew.claims.findings import Verdict
 from askew.errors import AskewError
 
@@ -17,6 +16,7 @@ FILE = "claims.json"
 KEYS = "id", "chapter", "claim", "paper", "ours", "n", "scale", "verdict"
 # Of claims that have a protocol. A file from an earlier release lacks them.
 STAGES = {"pilot": None, "confirmed": False}
+OWN = "beyond"  # the folder of the chapters whose questions are ours, and no paper's
 
 
 def complete(entry: Entry) -> Entry:
@@ -50,30 +50,15 @@ def counts(entries: Sequence[Entry]) -> dict[Verdict, int]:
 
 def html(entries: Sequence[Entry], links: Mapping[str, str]) -> str:
     """The table, with the menus by which static/claims.js filters it."""
+    rows = [
+        complete(entry) | {"part": paper(entry), "only_pilot": _only_pilot(complete(entry))}
+        for entry in entries
+    ]
+    menus = {"parts": Counter(map(paper, entries)), "verdicts": counts(entries)}
+    return str(templates.render("overview.html", rows=rows, links=links, own=OWN, **menus))
 
-    def menu(name: str, options: Mapping[Any, int]) -> str:
-        listed = "".join(
-            f'<option value="{key}">{key} ({n})</option>' for key, n in options.items()
-        )
-        select = f'<select name="{name}"><option value="">all</option>{listed}</select>'
-        return f"<label>{name.title()} {select}</label>"
 
-    def row(entry: Entry) -> str:
-        details = {"Paper": entry["paper"], "Ours": entry["ours"], "Scale": entry["scale"]}
-        small = "".join(
-            f"<small>{key}: {escape(text)}</small>" for key, text in details.items() if text
-        )
-        link = escape(f"{links.get(entry['chapter'], '')}#{entry['id']}")
-        return (
-            f'<tr data-paper="{paper(entry)}" data-verdict="{entry["verdict"]}">'
-            f'<td><a href="{link}">{entry["id"]}</a></td>'
-            f"<td><details><summary>{escape(entry['claim'])}</summary>{small}</details></td>"
-            f"<td>{badge(entry['verdict'])}</td></tr>"
-        )
-
-    menus = menu("paper", Counter(map(paper, entries))) + menu("verdict", counts(entries))
-    return (
-        f'<div class="askew-overview"><p>{menus}<output>{len(entries)} claims</output></p><table>'
-        "<thead><tr><th>Claim</th><th>What the paper says</th><th>Verdict</th></tr></thead>"
-        f"<tbody>{''.join(map(row, entries))}</tbody></table></div>"
-    )
+def _only_pilot(entry: Entry) -> bool:
+    """Whether its verdict is still the pilot's. The perspective paper has no pilot."""
+    staged = paper(entry) == "orientation" or entry["pilot"] is not None
+    return staged and not entry["confirmed"] and entry["verdict"] != "not run"

@@ -8,6 +8,7 @@ from typing import Any
 import nbformat
 from nbformat import NotebookNode
 
+from askew import templates
 from askew.media import CLAIMS, OVERVIEW, VEGA_LITE
 from askew.site import outputs, provenance, reruns
 from askew.site.chapters import Chapter
@@ -75,20 +76,8 @@ def _figure(display: dict[str, Any]) -> str:
 
 
 def _links(chapter: Chapter, name: str, display: dict[str, Any], folder: str) -> str:
-    """static/charts.js makes the pictures, from the chart as it is drawn."""
-    stem = f"{chapter.id.replace('/', '-')}-{name}"
-    links = [f'<a href="{folder}/{name}.csv" download="{stem}.csv">CSV</a>'] * bool(
-        outputs.csv(display)
-    )
-    if VEGA_LITE in display:
-        links += [
-            f'<button data-file="{stem}.{kind}">{kind.upper()}</button>' for kind in ("svg", "png")
-        ]
-        links += [
-            f'<a href="{folder}/{chapter.file.stem}.ipynb" download>Notebook</a>',
-            '<a href="#askew-provenance">Provenance</a>',
-        ]
-    return f'<p class="askew-downloads">{" ".join(links)}</p>'
+    has = {"has_data": bool(outputs.csv(display)), "is_chart": VEGA_LITE in display}
+    return str(templates.render("downloads.html", chapter=chapter, name=name, folder=folder, **has))
 
 
 def _html_cell(html: str, id: str) -> NotebookNode:

@@ -2,11 +2,9 @@
 
 import shlex
 from collections.abc import Sequence
-from html import escape
 from typing import Any
 
-import pandas as pd
-
+from askew import templates
 from askew.runs import store
 from askew.runs.options import Options
 from askew.runs.spec import Run
@@ -44,18 +42,8 @@ def runs(chapter: Chapter, values: Values, options: Options) -> list[dict[str, A
 
 def html(rows: Sequence[dict[str, Any]], command: str, notebook: str) -> str:
     """`notebook` is the link to the executed one."""
-    listing = "<p><strong>Runs:</strong> none.</p>"
-    if rows:
-        # A notebook that an earlier release left in the output folder may lack a column.
-        table = pd.DataFrame(rows, columns=_COLUMNS).fillna("")
-        devices, scales = (escape(", ".join(table[key].unique())) for key in ("Device", "Scale"))
-        listing = (
-            f"<details><summary><strong>Runs:</strong> {len(table)} at scale {scales}, trained in "
-            f"{table.Seconds.sum() / 60:.1f} minutes on {devices}</summary>"
-            f'<div class="askew-table">{table.to_html(index=False, border=0)}</div></details>'
+    return str(
+        templates.render(
+            "provenance.html", runs=rows, columns=_COLUMNS, command=command, notebook=notebook
         )
-    return (
-        f'<div class="askew-provenance" id="askew-provenance">{listing}'
-        f'<p><strong>Rebuild</strong> this page with the command below, or <a href="{notebook}" '
-        f"download>download the notebook</a>.</p><pre>{escape(command)}</pre></div>"
     )

@@ -8,7 +8,7 @@ window.addEventListener("DOMContentLoaded", () => {
         row.hidden = menus.some((menu) => menu.value && menu.value !== row.dataset[menu.name]);
       }
       const shown = rows.filter((row) => !row.hidden).length;
-      overview.querySelector("output").value = `${shown} of ${rows.length} claims`;
+      overview.querySelector("output").value = `${shown} of ${rows.length} shown`;
     };
     overview.addEventListener("change", filter);
     // Going back to the page restores the menus, but not the rows.

@@ -1,0 +1,92 @@
+"""The HTML that the site is made of, read back by a parser."""
+
+import json
+import random
+import re
+
+import pandas as pd
+import pytest
+from bs4 import BeautifulSoup
+from conftest import ROOT
+
+from askew.claims import overview
+from askew.page import Table
+from askew.site import markup, provenance, reruns
+from askew.site.chapters import chapters
+
+PIECES = [*"<>&\"' é", "<b>", "</script>", "<!--", "&amp;", "{{ 1 }}", "</td>", '" onclick="']
+TEXTS = ["".join(["x", *random.Random(seed).choices(PIECES, k=8), "x"]) for seed in range(10)]
+FIG3 = chapters(ROOT)["orientation/fig3"]
+
+
+def parsed(html):
+    # A subclass could escape what a caller adds to it.
+    assert type(html) is str
+    return BeautifulSoup(html, "html.parser")
+
+
+def entry(id="O1", chapter="orientation/fig1", verdict="holds", **more):
+    blank = dict.fromkeys(overview.KEYS) | {"claim": "It is so."}
+    return blank | {"id": id, "chapter": chapter, "verdict": verdict} | more
+
+
+MAKERS = {
+    "overview": lambda text: overview.html(
+        [entry(text, claim=text, paper=text, ours=text)], {"orientation/fig1": text}
+    ),
+    "provenance": lambda text: provenance.html(
+        [{"What": text, "Device": text, "Seconds": 1}], text, text
+    ),
+    "rerun": lambda text: reruns.notice(
+        FIG3, {"category": text}, [entry(text, claim=text)], [entry(text, verdict="fails")]
+    ),
+    "table": lambda text: Table(pd.DataFrame({text: [text]}))._repr_html_(),
+    "lone page": lambda text: markup.lone_page(text, text, {text: text}, {"title": text}),
+}
+
+
+@pytest.mark.parametrize("make", MAKERS.values(), ids=MAKERS)
+def test_any_text_stays_text(make, monkeypatch):
+    monkeypatch.setattr(markup, "vega_script", lambda: "")
+    plain = parsed(make("plain"))
+    for text in TEXTS:
+        page = parsed(make(text))
+        assert [(tag.name, set(tag.attrs)) for tag in page.find_all()] == [
+            (tag.name, set(tag.attrs)) for tag in plain.find_all()
+        ]
+        assert page.text.split() == plain.text.replace("plain", text).split()
+
+
+@pytest.mark.parametrize("text", TEXTS)
+def test_text_in_a_chart_cannot_end_its_script(text):
+    html = markup.chart_html({"title": text})
+    assert html.count("<") == 4 and json.loads(parsed(html).script.string) == {"title": text}
+
+
+@pytest.mark.parametrize(
+    ("given", "note"),
+    [
+        (entry(pilot="fails", confirmed=True), "Pilot: fails"),
+        (entry(pilot="holds"), "Pilot only"),
+        (entry(), "Pilot only"),
+        (entry(chapter="beyond/holes", pilot="holds"), "Pilot only"),
+        (entry(verdict="not run"), None),
+        (entry(chapter="perspective/fig1"), None),
+    ],
+)
+def test_the_overview_says_which_runs_gave_a_verdict(given, note):
+    verdict = parsed(overview.html([given], {})).select("td")[-1]
+    assert verdict.span["data-verdict"] == given["verdict"]
+    assert (verdict.small and verdict.small.text) == note
+
+
+def test_a_question_of_our_own_is_not_listed_as_a_papers_claim():
+    page = parsed(overview.html([entry(), entry("Q1", "beyond/holes")], {}))
+    listed = {table.select("th")[1].text: table.a.text for table in page.select("table")}
+    assert listed == {"What the paper says": "O1", "What we asked, beyond the papers": "Q1"}
+
+
+def test_the_site_builds_no_html_from_strings():
+    package = ROOT / "lib/askew"
+    files = [*package.glob("site/*.py"), *package.glob("claims/*.py"), package / "page.py"]
+    assert not [file.name for file in files if re.search(r"</\w+>", file.read_text())]
