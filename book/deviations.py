@@ -46,12 +46,22 @@ prose.scale_note(Setup(scale))
 #
 # **What was tuned.** The narrow ResNet's design, learning rate and weight decay were first chosen
 # while looking at OoD accuracy on airplanes at seed $\hat{\alpha}$, which is the very effect that
-# Figure 3 shows. In those trials, label smoothing and strong weight decay removed the effect; the
-# paper uses neither. The final widths and epochs were chosen for validation accuracy and speed,
-# with OoD accuracy in view. The published runs have another random seed than those trials. For
-# Shepard-Metzler objects we doubled the epochs, on validation accuracy alone. The other networks
-# kept their first recipe, judged the same way, and those first tries are published runs. The
-# zones by which Figure 3 reads a heatmap are ours, and were defined knowing the paper's pattern.
+# Figure 3 shows. In those trials, label smoothing of 0.1 or a weight decay of 0.6 removed the
+# effect; the paper uses neither. Its widths and epochs were then chosen for validation accuracy
+# within about six CPU minutes. Three sets of widths all reached 0.99 on the fully-seen instances,
+# and we took the quickest. OoD accuracy was in view for two of them: at $N = 40$ it was 0.22 for
+# the chosen one and 0.20 for the other. Those trials had `random_seed=1000`, which no published
+# run has.
+#
+# Cars kept the airplanes' recipe, and nothing was tuned on FlightGear's aircraft. For
+# Shepard-Metzler objects we doubled the epochs, which raised validation accuracy from 0.961 to
+# 0.992. The shorter try had the published runs' random seed; it is not published, and its OoD
+# accuracy was never computed. Each other network had one try, on airplanes at $\hat{\alpha}$ and
+# $N = 40$. Its validation accuracy was read before any test view was scored. All passed our bar of
+# 0.97, so those tries became published runs.
+#
+# The zones by which Figure 3 reads a heatmap are ours, and were defined knowing the paper's
+# pattern.
 #
 # ## The predictive model
 #
@@ -94,9 +104,11 @@ prose.scale_note(Setup(scale))
 # | Restricted training is "near-frontal" | Severity up to 0.1, against up to 1, over all four distortions | Parameter `restricted_severity`. |
 # | One random seed | Three repeats at `small`, and five at `paper` | A ranking needs a spread. |
 #
-# **What was tuned.** Only whether each narrow network, under diverse training, reaches our bar on
-# undistorted validation images. The trials had another random seed than the published runs, and no
-# tolerance was computed for them.
+# **What was tuned.** Widths were chosen for speed. We then checked only that each narrow network,
+# under diverse training, reaches our bar of 0.83 on undistorted validation images. Five kept their
+# first recipe, with 0.85 to 0.90. The narrow DeiT reached 0.840 in ten epochs, and 0.842 at twice
+# the learning rate. That is too near the bar, so it trains for 16 epochs, which gave 0.860. The
+# trials had `random_seed=1000`, which no published run has, and none was tested on distorted images.
 #
 # ## Tolerance
 #
