@@ -13,7 +13,7 @@ import torch
 from torch import nn
 from torchvision.transforms.functional import perspective
 
-from askew.perspective import experiment
+from askew.perspective import jobs
 from askew.perspective.setup import DESIGNS, Setup
 from askew.renderers.geometry import training_poses
 from askew.runs import devices
@@ -45,7 +45,7 @@ def step(model: nn.Module, optimiser: torch.optim.Optimizer, dtype: torch.dtype)
 
 def main() -> None:
     device, setup = devices.claim("cpu"), Setup("small")
-    augment = experiment.augmentation(setup.run("resnet50", "diverse"))
+    augment = jobs.augmentation(setup.run("resnet50", "diverse"))
     corners = np.array([[-1, -1, 1], [1, -1, 1], [1, 1, 1], [-1, 1, 1]])
     moved = corners @ setup.camera.homographies(training_poses(Stream(0), BATCH, 1)).swapaxes(1, 2)
     start, ends = (
@@ -64,7 +64,7 @@ def main() -> None:
     )
     print(f"warp {ours:.2f} ms, torchvision {theirs:.1f} ms: {theirs / ours:.1f}× (wanted: 10×)")
     for run in (setup.run(design, "diverse") for design in DESIGNS):
-        name, model = run.recipe.architecture, experiment.untrained(run, device)
+        name, model = run.recipe.architecture, jobs.untrained(run, device)
         optimiser = torch.optim.AdamW(model.parameters(), fused=True)
         dtype = precision(device, models.MODELS[name].convolutional)
         rest = milliseconds(partial(step, model, optimiser, dtype), 15)

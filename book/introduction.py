@@ -21,7 +21,7 @@ from askew.perspective import setup as perspective
 
 setup = Setup(scale, random_seed, repeats, epochs=epochs)
 turned = Study(setup, [Condition()], [10, 40]).predictions
-warped = perspective.Setup.of(globals())
+warped = perspective.Setup(scale, dataset, random_seed=random_seed, repeats=repeats, epochs=epochs)
 runs = turned + warped.answers()
 
 # %% tags=["remove-input"]

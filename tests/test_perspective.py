@@ -7,7 +7,7 @@ import pytest
 import torch
 
 from askew.errors import InputError
-from askew.perspective import experiment, networks, results
+from askew.perspective import jobs, networks, tables
 from askew.perspective.setup import DESIGNS, Setup
 from askew.perspective.specs import Answers
 from askew.renderers.geometry import fixed_poses
@@ -27,7 +27,7 @@ def made(spec, options):
 
 
 def test_the_regimes_differ_only_in_the_warp(options, monkeypatch):
-    batches, augmentation = [], experiment.augmentation
+    batches, augmentation = [], jobs.augmentation
 
     def spying(run):
         def augment(images, draw):
@@ -36,24 +36,22 @@ def test_the_regimes_differ_only_in_the_warp(options, monkeypatch):
 
         return augment
 
-    monkeypatch.setattr(experiment, "augmentation", spying)
+    monkeypatch.setattr(jobs, "augmentation", spying)
     diverse, restricted = (spec.run for spec in SMOKE.pairs()[0].specs)
     assert replace(restricted, max_severity=1.0) == diverse != restricted
     starts = [
-        models.save(experiment.untrained(run, CPU))
+        models.save(jobs.untrained(run, CPU))
         for run in (diverse, restricted, replace(diverse, repeat=1))
     ]
     assert starts[0] == starts[1] != starts[2]
-    ends = [
-        experiment.train(run, job.Job(options)).weights for run in (diverse, restricted, diverse)
-    ]
+    ends = [jobs.train(run, job.Job(options)).weights for run in (diverse, restricted, diverse)]
     first, second, _ = torch.cat(batches).chunk(3)
     assert torch.equal(first, second) and ends[0] == ends[2] != ends[1]
 
 
 def test_a_record_holds_the_networks_answer_for_each_image_and_condition(options):
     spec = replace(SMOKE, epochs=6).pairs()[0].diverse
-    model = experiment.untrained(spec.run, CPU).eval()
+    model = jobs.untrained(spec.run, CPU).eval()
     models.restore(model, made(spec.run, options).weights())
     record = made(spec, options)
     (images,), (labels,) = spec.run.dataset.load("test", options)
@@ -61,7 +59,7 @@ def test_a_record_holds_the_networks_answer_for_each_image_and_condition(options
     guesses = model(warp(torch.tensor(images)[:, None] / 255, homographies)).argmax(1).numpy()
     assert record.arrays["predicted"].shape == (4, 6, 100) and len(set(guesses)) > 3
     assert np.array_equal(record.arrays["predicted"][1, 4], guesses)
-    assert results.accuracy(spec, record)["Pan", 0.8] == np.mean(guesses == labels)
+    assert tables.accuracy(record)["pan", 0.8] == np.mean(guesses == labels)
 
     still, solid = (
         made(replace(spec, **each), options) for each in ({"off_axis": 0.0}, {"solid": True})
@@ -84,8 +82,8 @@ def test_stability_is_1_for_what_no_shift_changes_and_low_for_pixels():
     def pixels(batches):
         return torch.cat([*batches.in_order(16)]).flatten(1)
 
-    assert experiment.similarities(sums, images) == pytest.approx(np.ones((8, 40)))
-    ours = experiment.similarities(pixels, images)
+    assert jobs.similarities(sums, images) == pytest.approx(np.ones((8, 40)))
+    ours = jobs.similarities(pixels, images)
     mean = blobs.mean(axis=0)
     still, moved = blobs[0] - mean, np.roll(blobs[0], 1, axis=1) - mean
     assert ours[0, 0] == pytest.approx(
@@ -129,7 +127,7 @@ def test_a_network_takes_an_image_size_or_refuses_it_at_once(design, size):
     except InputError as error:
         assert "must be a multiple" in str(error)
     else:
-        assert experiment.untrained(run, CPU)(torch.rand(2, 1, size, size)).shape == (2, 50)
+        assert jobs.untrained(run, CPU)(torch.rand(2, 1, size, size)).shape == (2, 50)
 
 
 def test_a_test_at_the_trained_off_axis_size_is_the_usual_one():

@@ -7,8 +7,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from askew.metrics import tolerance
-from askew.perspective import (
+from askew.compat.perspective import (
     arithmetic,
     names,
     printed,
@@ -17,9 +16,10 @@ from askew.perspective import (
     stability,
     statistics,
     tables,
+    tolerance,
 )
+from askew.compat.perspective.study import Study
 from askew.perspective.setup import DESIGNS, Setup
-from askew.perspective.study import Study
 from askew.renderers.geometry import SEVERITIES
 
 COLUMNS = ["design", "Network", "Repeat", "Distortion", "Severity", "diverse", "restricted"]

@@ -53,8 +53,20 @@ MOVED: dict[str, tuple[str, ...]] = {
     "orientation.seeds": ("metrics.seeds",),
     "orientation.views": ("orientation.stimuli.views",),
     # The perspective paper
+    **{
+        f"perspective.{name}": (f"compat.perspective.{name}",)
+        for name in ("arithmetic", "names", "networks", "printed", "results", "shifts")
+        + ("stability", "statistics", "study", "tables", "tolerance", "turning")
+    },
+    **{
+        f"perspective.charts.{name}": (f"compat.perspective.{name}",)
+        for name in ("curves", "pictures", "tolerances")
+    },
+    "perspective.charts.marks": ("perspective.charts.layers",),
+    "perspective.experiment": ("perspective.jobs",),
     "perspective.geometry": ("renderers.geometry",),
-    "perspective.tolerance": ("metrics.tolerance",),
+    "perspective.readings": ("compat.perspective.readings", "perspective.wording"),
+    "perspective.scales": ("perspective.setup",),
     "perspective.warp": ("renderers.warp",),
 }
 

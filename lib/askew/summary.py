@@ -6,13 +6,14 @@ from typing import Any
 from askew.claims import overview
 from askew.files import book_root
 from askew.media import OVERVIEW
+from askew.metrics import tolerance
 from askew.orientation.pattern import Pattern
 from askew.orientation.results import Result, accuracies
 from askew.page import Prose
-from askew.perspective import printed
+from askew.perspective import authors
 from askew.perspective.setup import Setup
-from askew.perspective.study import Study, across_architectures, means
-from askew.perspective.tables import number
+from askew.perspective.study import PairedStudy
+from askew.perspective.wording import number
 from askew.site.chapters import chapters
 from askew.wording import span
 
@@ -21,8 +22,9 @@ def in_three_sentences(trend: Sequence[Result], perspective: Setup) -> Prose:
     ood = accuracies(trend).groupby("N")["Tested, OoD"].mean()
     few, many = ood.index.min(), ood.index.max()
     zones = Pattern.of([each for each in trend if each.run.fully_seen == many])
-    cells = Study(perspective).cells
-    r = across_architectures(cells, "sigma", "fraction")[0]
+    conditions = tolerance.decompose(PairedStudy(perspective).table())
+    networks = tolerance.means(conditions[conditions.severity > 0], ["design"])
+    r = tolerance.trend(networks.sigma, networks.fraction).r
     return Prose(
         f"1. **Orientation.** A network names an airplane correctly in {ood[few]:.0%} of the "
         f"orientations that it never saw it in, after seeing {few} other airplanes from every "
@@ -32,10 +34,10 @@ def in_three_sentences(trend: Sequence[Result], perspective: Setup) -> Prose:
         "airplane shows an unseen side.\n"
         f"3. **Perspective.** Across {len(perspective.designs)} architectures on "
         f"{perspective.data.title}, training on warped images supplies a share of "
-        f"{span(means(cells, 'design', 'fraction').dropna())} of the tolerance to them (the "
-        f"paper: {span(printed.ARCHITECTURES.fraction)}), and that share correlates "
+        f"{span(networks.fraction.dropna())} of the tolerance to them (the "
+        f"paper: {span(authors.NETWORKS.fraction)}), and that share correlates "
         f"{number(r, 'z.2f')} with the paper's score of built-in invariance (the paper: "
-        f"{printed.CORRELATION:.2f})."
+        f"{authors.CORRELATION:.2f})."
     )
 
 

@@ -1,37 +1,42 @@
-"""The paper's Eqs. 1 to 4: tolerance, split into an innate and a learned part."""
+"""The perspective paper's Eqs. 1 to 4: tolerance, split into an innate and a learned part."""
 
+import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
+from scipy.special import ndtri
 
-PAIR = ["design", "Repeat"]
-# Regimes further apart than this without any distortion are marked wherever they are shown.
+from askew.metrics.correlation import pearson
+from askew.metrics.intervals import CONFIDENCE
+
+# Regimes further apart than this without any distortion are `unmatched`.
 MATCHED = 0.03
-MARK = " †"
 
 
 def decompose(accuracies: pd.DataFrame) -> pd.DataFrame:
-    """Add the measures to each row of `results.accuracies`. Dividing by 0 leaves one undefined.
+    """Add the measures to each row. Dividing by 0 leaves one undefined.
+
+    A row has the accuracy after `diverse` and after `restricted` training, at one `severity`.
+    `design` and `repeat` name its pair of networks. These five names may be capitalised.
 
     a0 is the diverse network's accuracy at severity 0. Dividing by it favours an architecture
     whose diverse network trained badly, so `innate_own` divides by the restricted one's own.
     """
-    undistorted = accuracies[accuracies.Severity == 0].groupby(PAIR)[["diverse", "restricted"]]
-    cells = accuracies.join(undistorted.first().set_axis(["a0", "own_a0"], axis=1), on=PAIR)
-    cells["total"] = _ratio(cells.diverse, cells.a0)  # Eq. 2
-    cells["innate"] = _ratio(cells.restricted, cells.a0)  # Eq. 3
-    cells["learned"] = cells.total - cells.innate  # Eq. 4, and so Eq. 1
-    cells["fraction"] = _ratio(cells.learned, cells.total)  # φ
-    cells["innate_own"] = _ratio(cells.restricted, cells.own_a0)
-    cells["gap"] = cells.diverse - cells.restricted
-    cells["unmatched"] = (cells.a0 - cells.own_a0).abs().round(9) > MATCHED
-    return cells
-
-
-def marked(cells: pd.DataFrame) -> pd.DataFrame:
-    """With a mark on the name of each network that has an unmatched pair."""
-    flagged = cells.groupby("design").unmatched.transform("any")
-    return cells.assign(Network=cells.Network.mask(flagged, cells.Network + MARK))
+    given = accuracies.rename(columns=lambda name: str(name).lower())
+    undistorted = given[["diverse", "restricted"]].where(given.severity == 0, axis=0)
+    bases = undistorted.groupby([given.design, given["repeat"]]).transform("first")
+    rows = accuracies.assign(a0=bases.diverse, own_a0=bases.restricted)
+    rows["total"] = _ratio(given.diverse, rows.a0)  # Eq. 2
+    rows["innate"] = _ratio(given.restricted, rows.a0)  # Eq. 3
+    rows["learned"] = rows.total - rows.innate  # Eq. 4, and so Eq. 1
+    rows["fraction"] = _ratio(rows.learned, rows.total)  # φ
+    rows["innate_own"] = _ratio(given.restricted, rows.own_a0)
+    rows["gap"] = given.diverse - given.restricted
+    rows["unmatched"] = (rows.a0 - rows.own_a0).abs().round(9) > MATCHED
+    return rows
 
 
 def mean(values: "pd.Series[float]") -> float:
@@ -39,25 +44,54 @@ def mean(values: "pd.Series[float]") -> float:
     return float(values.mean(skipna=False))
 
 
-def summary(cells: pd.DataFrame, by: Sequence[str], measure: str) -> pd.DataFrame:
+def means(rows: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
+    """The `mean` of each column of floats, for each group."""
+    numbers = rows.set_index(list(by)).select_dtypes("float")
+    undefined = numbers.isna().groupby(list(by), sort=False).any()
+    return numbers.groupby(list(by), sort=False).mean().mask(undefined)
+
+
+def summary(rows: pd.DataFrame, by: Sequence[str], measure: str) -> pd.DataFrame:
     """A measure's mean for each group, and its two spreads.
 
-    `over_conditions` is the paper's ±: the standard deviation over the group's cells, each
-    averaged over repeats. `sd` is that of the group's mean from one repeat to the next.
+    `over_conditions` is the paper's ±: the standard deviation over the group's designs,
+    distortions and severities, each averaged over repeats. `sd` is that of the group's mean from
+    one repeat to the next.
     """
     keys = list(by)
-    conditions = list(dict.fromkeys([*keys, "design", "Distortion", "Severity"]))
-    per_cell = cells.groupby(conditions, sort=False)[measure].agg(mean).groupby(keys, sort=False)
-    repeats = (
-        cells.groupby([*keys, "Repeat"], sort=False)[measure].agg(mean).groupby(keys, sort=False)
-    )
+
+    def within_groups(*further: str) -> "pd.api.typing.SeriesGroupBy":
+        finer = rows.groupby(list(dict.fromkeys([*keys, *further])), sort=False)
+        return finer[measure].agg(mean).groupby(keys, sort=False)
+
+    repeats = within_groups("repeat")
     columns = {
         "mean": repeats.agg(mean),
-        "over_conditions": per_cell.std(),
+        "over_conditions": within_groups("design", "distortion", "severity").std(),
         "sd": repeats.std(),
         "repeats": repeats.size(),
     }
     return pd.DataFrame(columns).reset_index()
+
+
+class Trend(NamedTuple):
+    r: float
+    slope: float
+
+
+def trend(x: ArrayLike, y: ArrayLike) -> Trend:
+    """Of y on x. It is undefined for under three points, or if any point is."""
+    x, y = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
+    r = pearson(x, y, fewest=max(3, len(x)))
+    return Trend(r, math.nan if math.isnan(r) else float(np.polyfit(x, y, 1)[0]))
+
+
+def fisher_interval(r: float, points: int) -> tuple[float, float]:
+    """The 95% interval of a correlation, were the points a sample from a normal population."""
+    if points < 4 or not abs(r) < 1:
+        return math.nan, math.nan
+    margin = float(ndtri((1 + CONFIDENCE) / 2)) / math.sqrt(points - 3)
+    return math.tanh(math.atanh(r) - margin), math.tanh(math.atanh(r) + margin)
 
 
 def _ratio(above: "pd.Series[float]", below: "pd.Series[float]") -> "pd.Series[float]":

@@ -1,4 +1,4 @@
-"""From a chapter's parameters to specs."""
+"""From a scale and a chapter's parameters to specs. The paper gives no data and no recipe."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any, get_args
 
 from askew.errors import InputError
-from askew.perspective import scales
 from askew.perspective.data.dataset import Dataset
 from askew.perspective.data.folder import Folder, MissingImageNet
 from askew.perspective.data.public import Name, Public
@@ -16,11 +15,69 @@ from askew.perspective.specs import Answers, Regime, Stability, Training
 from askew.renderers.geometry import Camera
 from askew.renderers.shapes import Category
 from askew.runs.spec import overridden
-from askew.scales import Scaled
+from askew.scales import Scale, Scaled
 from askew.trainers.networks.architectures import NARROW_DESIGNS, Design
+from askew.trainers.recipe import Recipe
 
 DESIGNS: tuple[Design, ...] = get_args(Design)
+FAMILIES: dict[str, str] = {
+    "resnet50": "convolutional",
+    "convnext_tiny": "convolutional",
+    "vit_base": "attention",
+    "deit_small": "attention",
+    "swin_tiny": "attention",
+    "mixer_base": "mlp",
+}
 STABILITY_IMAGES = 500
+
+
+@dataclass(frozen=True)
+class Sizes:
+    dataset: str | None  # None: ImageNet, which the user has to supply
+    narrow: bool
+    image_size: int
+    test_images: int
+    repeats: int
+    views_per_instance: int  # where the data are our renders
+
+
+SIZES: dict[Scale, Sizes] = {
+    "smoke": Sizes(
+        "renders", True, image_size=32, test_images=100, repeats=1, views_per_instance=8
+    ),
+    "small": Sizes(
+        "fashion_mnist", True, image_size=32, test_images=4000, repeats=3, views_per_instance=400
+    ),
+    "paper": Sizes(
+        None, False, image_size=224, test_images=50_000, repeats=5, views_per_instance=4000
+    ),
+}
+
+# Peak learning rates at `small`. docs/recipes.md says how they were chosen.
+_RATES: dict[str, float] = {
+    "narrow_resnet50": 1e-2,
+    "narrow_convnext_tiny": 5e-3,
+    "narrow_vit_base": 3e-3,
+    "narrow_deit_small": 5e-3,
+    "narrow_swin_tiny": 5e-3,
+    "narrow_mixer_base": 5e-3,
+}
+# All others have ten. The smallest network needs more to learn the task with a margin.
+_EPOCHS: dict[str, int] = {"narrow_deit_small": 16}
+
+
+def recipe(scale: Scale, network: str) -> Recipe:
+    small = Recipe(
+        architecture=network,
+        learning_rate=_RATES.get(network, 1e-3),
+        batch_size=128,
+        epochs=_EPOCHS.get(network, 10),
+        weight_decay=0.03,
+        schedule="one_cycle",
+    )
+    if scale == "paper":
+        return replace(small, batch_size=256, epochs=90, weight_decay=0.05)
+    return small if scale == "small" else replace(small, epochs=2, batch_size=32)
 
 
 @dataclass(frozen=True)
@@ -69,8 +126,8 @@ class Setup(Scaled):
     views_per_instance: int | None = None
 
     @property
-    def sizes(self) -> scales.Sizes:
-        return overridden(scales.SIZES[self.scale], self)
+    def sizes(self) -> Sizes:
+        return overridden(SIZES[self.scale], self)
 
     @property
     def designs(self) -> list[str]:
@@ -114,13 +171,13 @@ class Setup(Scaled):
         return NARROW_DESIGNS.get(design, design) if narrow else design
 
     def run(self, design: str, regime: Regime, repeat: int = 0) -> Training:
-        recipe = overridden(scales.recipe(self.scale, self.network(design)), self)
+        chosen = overridden(recipe(self.scale, self.network(design)), self)
         return Training(
             scale=self.scale,
             dataset=self.data,
             camera=self.camera,
             max_severity=1.0 if regime == "diverse" else self.restricted_severity,
-            recipe=recipe.checked_for(self.data.image_size, self.data.channels),
+            recipe=chosen.checked_for(self.data.image_size, self.data.channels),
             random_seed=self.random_seed,
             repeat=repeat,
         )

@@ -16,8 +16,19 @@ TestImages = Annotated[int, Range(50)]
 
 CODE = (
     *("streams.py", "renderers", "trainers", "perspective/data"),
-    *(f"perspective/{name}.py" for name in ("specs", "experiment")),
+    *(f"perspective/{name}.py" for name in ("specs", "jobs")),
 )
+
+# The distortions of each kind of test. A variant leaves out those that it doesn't bear on.
+TESTS: dict[str, tuple[Distortion, ...]] = {
+    "standard": DISTORTIONS,
+    "resized": ("off_axis", "combined"),
+    "solid": ("tilt", "pan"),
+}
+
+
+def kind_of_test(solid: bool, off_axis: float | None) -> str:
+    return "solid" if solid else "standard" if off_axis is None else "resized"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,7 +36,7 @@ class Training(Run):
     """A network learns a dataset's classes, from images that are warped anew at every step."""
 
     kind = "perspective"
-    maker = "askew.perspective.experiment:train"
+    maker = "askew.perspective.jobs:train"
     code = CODE
 
     dataset: Dataset
@@ -99,17 +110,14 @@ class Answers(Evaluation):
     """The class that a network names for each test image, distortion and severity."""
 
     kind = "answers"
-    maker = "askew.perspective.experiment:answer"
+    maker = "askew.perspective.jobs:answer"
 
     off_axis: Offset | None = optional(None)  # to test with another size than training had
     solid: bool = optional(False)  # turn the rendered object itself, in place of its picture
 
     @property
     def distortions(self) -> tuple[Distortion, ...]:
-        """A variant leaves out the distortions that it doesn't bear on."""
-        if self.solid:
-            return "tilt", "pan"
-        return DISTORTIONS if self.off_axis is None else ("off_axis", "combined")
+        return TESTS[kind_of_test(self.solid, self.off_axis)]
 
     @property
     def publishes_weights(self) -> bool:
@@ -123,7 +131,7 @@ class Stability(Evaluation):
     """How alike a network's features are for an image and for that image moved a little."""
 
     kind = "stability"
-    maker = "askew.perspective.experiment:measure_stability"
+    maker = "askew.perspective.jobs:measure_stability"
 
     untrained: bool = optional(False)  # with the weights that the run starts from
 
@@ -139,7 +147,7 @@ class Examples(Spec):
     """A few test images, so that a page can show them without the dataset."""
 
     kind = "examples"
-    maker = "askew.perspective.experiment:collect_examples"
+    maker = "askew.perspective.jobs:collect_examples"
     code = CODE
 
     dataset: Dataset

@@ -1,43 +1,110 @@
-"""The trained pairs as chapters meet them, and the quantities that claims are tested on."""
+"""The trained pairs as a chapter meets them: their table, its means, and the tests of claims."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from askew.claims.claim import Claim, Claims
-from askew.claims.findings import Finding, Measure, under_readings
+from askew.claims.findings import Finding, under_readings
+from askew.claims.measure import Design, Quantity, measure
+from askew.errors import InputError
 from askew.metrics import tolerance
-from askew.perspective import names, printed, results
+from askew.page import listed
+from askew.perspective import authors, tables, wording
 from askew.perspective.data.public import Public
-from askew.perspective.setup import DESIGNS, Setup
+from askew.perspective.setup import DESIGNS, FAMILIES, Setup
+from askew.renderers.geometry import DISTORTIONS, SEVERITIES
 from askew.runs import store
-
-# Takes the cells of one repeat, and gives a value for each case by its label.
-Statistic = Callable[[pd.DataFrame], Mapping[str, float]]
 
 # Under this a0, a network didn't learn its task. Other data are harder than Fashion-MNIST.
 LEARNED_FASHION, LEARNED_OTHER = 0.83, 0.5
 
-# τI has two readings. A ranking that flips between them is inconclusive.
-INNATE = {"τI over a0": "innate", "τI over its own base": "innate_own"}
+# The index levels that tell repeats apart. See `claims.measure` for `lent`.
+REPEAT = ["lent", "repeat"]
+_CONDITION = ["design", "distortion", "severity"]
+_KNOWN: dict[str, Sequence[Any]] = {
+    "design": DESIGNS,
+    "family": list(FAMILIES.values()),
+    "distortion": DISTORTIONS,
+    "severity": SEVERITIES,
+}
 
 
-class Study:
-    """With `include_zero`, means take in severity 0. The paper's tables fit only without it."""
+class PairedStudy:
+    """Its methods take the rows that a chapter has chosen, with any columns that it has added."""
 
-    def __init__(self, setup: Setup, include_zero: bool = False) -> None:
-        self.setup, self.include_zero = setup, include_zero
-        self.all_cells = _cells(results.accuracies(setup.pairs()))
-        self.cells = self._averaged(self.all_cells)
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
 
-    def _averaged(self, cells: pd.DataFrame) -> pd.DataFrame:
-        return cells if self.include_zero else cells[cells.Severity > 0]
+    def table(self) -> pd.DataFrame:
+        """`tables.paired`, with each design's `family` and the `sigma` that the paper quotes."""
+        return _described(self._accuracies)
+
+    # What a page shows
+
+    def labelled(self, table: pd.DataFrame) -> pd.DataFrame:
+        """With labels in place of keys, and repeats counted from 1."""
+        labels = {key: table[key].map(self._labels(key)) for key in table if self._labels(key)}
+        numbers = {"repeat": table["repeat"] + 1} if "repeat" in table else {}
+        return table.assign(**labels, **numbers).rename(columns=wording.HEADINGS)
+
+    def means(self, rows: pd.DataFrame, *keys: str) -> pd.DataFrame:
+        """Each measure's mean for each value of the keys, with labels in the index."""
+        table = self.labelled(tolerance.means(rows, keys).reset_index())
+        return table.set_index([wording.HEADINGS.get(key, key) for key in keys])
+
+    def summary(self, rows: pd.DataFrame, key: str, measures: Sequence[str]) -> pd.DataFrame:
+        """`tolerance.summary` for each `measure`, labelled, and with the `paper`'s value."""
+        printed = authors.tolerances(key, self.setup.designs).reindex(columns=measures)
+        parts = (
+            tolerance.summary(rows, [key], each)
+            .set_index(key, drop=False)
+            .rename_axis(None)
+            .assign(measure=each, paper=lambda part, each=each: part[key].map(printed[each]))
+            for each in measures
+        )
+        return self.labelled(pd.concat(parts))
 
     @property
-    def combined(self) -> pd.DataFrame:
-        return self.all_cells[self.all_cells.Distortion == "Combined"]
+    def footnote(self) -> str:
+        """What the mark on a name means, if any has one."""
+        return bool(self._usual.unmatched.any()) * (
+            f"\n\n{wording.MARK.strip()} marks a network whose regimes differ by over "
+            f"{tolerance.MATCHED} on undistorted images, in one repeat or more. Its τI and τL then "
+            "hold a difference that has nothing to do with perspective."
+        )
+
+    # What a claim is tested on
+
+    def by_repeat(self, rows: pd.DataFrame, *keys: str, six: bool = False) -> pd.DataFrame:
+        """Each measure's mean for each repeat and value of the keys, ready for `measure`.
+
+        With `six`, it is of the paper's six designs, and empty unless the study has them all.
+        """
+        if rows.empty:
+            raise InputError("No row was chosen. Check the keys that chose them.")
+        rows = pd.concat([rows.assign(lent=False), *self._lenders(rows)], ignore_index=True)
+        if six:
+            rows = rows[rows.design.isin(DESIGNS) & (set(DESIGNS) <= set(self.setup.designs))]
+        return tolerance.means(rows, [*REPEAT, *keys])
+
+    def measure(self, what: str, values: "pd.Series[float]", **keys: Any) -> Quantity:
+        """`claims.measure`. No test concludes anything if a diverse network didn't learn."""
+        undertrained = self._usual.a0.min() < self.learned_bar
+        flagged = pd.concat({undertrained: values}, names=["undertrained"])
+        return measure(what, flagged, design=Design(self._case, _KNOWN), **keys)
+
+    def lead(self, values: "pd.Series[float]", **leaders: Any) -> Quantity:
+        """`differences` by one key, described by the name of the Series."""
+        ((key, chosen),) = leaders.items()
+        names = [self._case({key: each}) for each in np.atleast_1d(chosen)]
+        name = str(values.name).removesuffix("_own")
+        subject = f"{wording.LABELS['measure'].get(name, name)} for {' and for '.join(names)}"
+        what = f"{subject}, less that for each other one,"
+        return self.measure(what, differences(values, **leaders))
 
     @property
     def learned_bar(self) -> float:
@@ -50,98 +117,91 @@ class Study:
         evidence = f"{data.title} at {data.image_size} px, with {self.setup.networks}"
         return Claims(self.setup.scale, evidence, *claims)
 
-    def measure(
-        self,
-        what: str,
-        statistic: Statistic,
-        needs: Sequence[str] = DESIGNS,
-        every_severity: bool = False,
-    ) -> Measure:
-        """It is of the architectures that it `needs`, and is not run without all of them."""
-        if not set(needs) <= set(self.setup.designs):
-            return Measure(what, {})
-
-        def by_repeat(cells: pd.DataFrame) -> dict[str, list[float]]:
-            cells = cells[cells.design.isin(needs)] if needs else cells
-            groups = (cells if every_severity else self._averaged(cells)).groupby("Repeat")
-            repeats = [dict(statistic(group)) for _, group in groups]
-            return {label: [each[label] for each in repeats] for label in repeats[0]}
-
-        values = by_repeat(self.all_cells)
-        others = [] if self._published is None else list(by_repeat(self._published).values())
-        undertrained = self.all_cells.a0.min() < self.learned_bar
-        return Measure(what, values, others, frozenset(values if undertrained else ()))
-
-    def lead(
-        self,
-        measure: str,
-        by: str,
-        leaders: Sequence[str],
-        lowest: bool = False,
-        where: str = "Severity >= 0",
-    ) -> Finding:
-        """Whether the leaders, among the values of the column `by`, each beat all others."""
-        if measure == "innate":
-            return under_readings(
-                {
-                    name: self._lead(each, by, leaders, lowest, where)
-                    for name, each in INNATE.items()
-                }
-            )
-        return self._lead(measure, by, leaders, lowest, where)
-
-    def _lead(
-        self, measure: str, by: str, leaders: Sequence[str], lowest: bool, where: str
-    ) -> Finding:
-        def title(value: str) -> str:
-            return str(self.titles.get(value, value))
-
-        def differences(cells: pd.DataFrame) -> dict[str, float]:
-            level = means(cells.query(where), by, measure)
-            return {
-                f"{title(first)} less {title(second)}": level[first] - level[second]
-                for first in leaders
-                for second in level.index.drop(leaders)
-            }
-
-        symbol = names.MEASURES.get(measure.removesuffix("_own"), measure)
-        subject = " and for ".join(map(title, leaders))
-        found = self.measure(
-            f"{symbol} for {subject}, less that for each other one,",
-            differences,
-            () if by == "Distortion" else DESIGNS,
-        )
-        return found.below(0) if lowest else found.above(0)
+    @cached_property
+    def _accuracies(self) -> pd.DataFrame:
+        return tables.paired(self.setup.pairs())
 
     @cached_property
-    def titles(self) -> dict[str, str]:
-        return dict(
-            self.all_cells.groupby("design").Network.first().str.removesuffix(tolerance.MARK)
-        )
+    def _usual(self) -> pd.DataFrame:
+        return tolerance.decompose(self.table())
 
     @cached_property
-    def _published(self) -> pd.DataFrame | None:
-        """The published repeats, whose spread a single run at their scale borrows."""
+    def _published(self) -> pd.DataFrame:
+        accuracies = tables.paired(Setup("small").pairs(), store.published)
+        return tolerance.decompose(_described(accuracies))
+
+    def _lenders(self, rows: pd.DataFrame) -> list[pd.DataFrame]:
+        """A single run at the published scale borrows the spread of the published repeats.
+
+        They lend only the measures that the chapter has left as they were.
+        """
         if self.setup.scale != "small" or self.setup.sizes.repeats > 1:
-            return None
-        return _cells(results.accuracies(Setup("small").pairs(), store.published))
+            return []
+        usual = rows[_CONDITION].merge(self._usual, how="left")
+        changed = [
+            name
+            for name in usual.select_dtypes("float")
+            if name in rows and not np.allclose(rows[name], usual[name], equal_nan=True)
+        ]
+        lenders = self._published.merge(rows[["distortion", "severity"]].drop_duplicates())
+        return [lenders.drop(columns=changed).assign(lent=True)]
+
+    def _network(self, design: str) -> str:
+        return wording.network(self.setup.network(design))
+
+    def _labels(self, key: str) -> Mapping[str, str]:
+        if key != "design":
+            return wording.LABELS.get(key, {}) if key in wording.HEADINGS else {}
+        unmatched = self._usual.groupby("design").unmatched.any()
+        return {each: self._network(each) + wording.MARK * mark for each, mark in unmatched.items()}
+
+    def _case(self, keys: Mapping[str, Any]) -> str:
+        """As in "Tilt less Pan"."""
+        sides: dict[bool, list[str]] = {}
+        for level, value in keys.items():
+            key = level.removesuffix("_other")
+            label = self._network(value) if key == "design" else self._labels(key).get(value, value)
+            sides.setdefault(key != level, []).append(str(label))
+        return " less ".join(", ".join(side) for side in sides.values())
 
 
-def means(cells: pd.DataFrame, by: str, measure: str) -> "pd.Series[float]":
-    return cells.groupby(by, sort=False)[measure].agg(tolerance.mean)
+def differences(values: "pd.Series[float]", **leaders: Any) -> "pd.Series[float]":
+    """Within each repeat: each value that the keywords choose, less each other value.
+
+    The other's keys are the index levels that end in `_other`.
+    """
+    rows = values.rename("value").reset_index()
+    keys = [name for name in values.index.names if name not in REPEAT]
+    chosen = pd.Series(True, rows.index)
+    for key, wanted in leaders.items():
+        if key not in keys:
+            raise InputError(f"There is no key {key!r}. Choose from {', '.join(keys)}.")
+        known = dict.fromkeys([*_KNOWN.get(key, ()), *rows[key]])
+        if unknown := [each for each in np.atleast_1d(wanted).tolist() if each not in known]:
+            raise InputError(f"No condition has {key}={unknown[0]!r}. There are {listed(known)}.")
+        chosen &= rows[key].isin(np.atleast_1d(wanted))
+    both = rows[chosen].merge(rows[~chosen], on=REPEAT, suffixes=("", "_other"))
+    both = both.set_index([*REPEAT, *keys, *(f"{key}_other" for key in keys)])
+    return both.value - both.value_other
 
 
-def across_architectures(cells: pd.DataFrame, first: str, second: str) -> tuple[float, float]:
-    """Pearson's r and the slope of `second` on `first`, with a point for each architecture."""
-    x, y = (means(cells, "design", each).to_numpy(float) for each in (first, second))
-    if len(x) < 3 or not (np.ptp(x) > 0 and np.ptp(y) > 0):
-        return np.nan, np.nan
-    return float(np.corrcoef(x, y)[0, 1]), float(np.polyfit(x, y, 1)[0])
+def trends(x: "pd.Series[float]", y: "pd.Series[float]") -> pd.DataFrame:
+    """Within each repeat: Pearson's `r`, and the `slope` of y on x."""
+    repeats = pd.DataFrame({"x": x, "y": y}).groupby(REPEAT)
+    rows = [(*repeat, *tolerance.trend(each.x, each.y)) for repeat, each in repeats]
+    table = pd.DataFrame(rows, columns=[*REPEAT, "r", "slope"])
+    return table.astype({"lent": bool}).set_index(REPEAT)
 
 
-def _cells(accuracies: pd.DataFrame) -> pd.DataFrame:
-    cells = tolerance.marked(tolerance.decompose(accuracies))
-    return cells.assign(
-        Family=cells.design.map(names.FAMILIES).fillna("Other"),
-        sigma=cells.design.map(printed.ARCHITECTURES.sigma),
+def both_readings(means: pd.DataFrame, test: Callable[["pd.Series[float]"], Finding]) -> Finding:
+    """A test of τI, which has two readings. If it flips between them, it is inconclusive."""
+    return under_readings(
+        {"τI over a0": test(means.innate), "τI over its own base": test(means.innate_own)}
+    )
+
+
+def _described(accuracies: pd.DataFrame) -> pd.DataFrame:
+    return accuracies.assign(
+        family=accuracies.design.map(FAMILIES).fillna("other"),
+        sigma=accuracies.design.map(authors.NETWORKS.sigma),
     )

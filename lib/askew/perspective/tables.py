@@ -1,87 +1,138 @@
-"""The paper's four tables, with its printed numbers beside ours."""
+"""From records to tidy tables of stable keys and numbers. Reading them imports no torch."""
 
-import math
+from collections.abc import Iterable, Sequence
+from itertools import product
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from askew.metrics.tolerance import summary
-from askew.perspective import names, printed
-from askew.perspective.study import Study
+from askew.perspective.setup import Pair
+from askew.perspective.specs import TESTS, Answers, kind_of_test
+from askew.renderers.geometry import SEVERITIES
+from askew.runs import local
+from askew.runs.record import Record
+from askew.trainers.networks.architectures import NARROW_DESIGNS
 
-PAPER = "Paper's"
+COLUMNS = {
+    "run": "The name of the training's record.",
+    "evaluation": "The name of the record that holds the network's answer for each test image.",
+    "architecture": "The network that was trained, such as narrow_resnet50.",
+    "design": "The architecture, or the full-size one that a narrow one stands for.",
+    "pretrained": "Whether training started from ImageNet weights.",
+    "dataset": "fashion_mnist, cifar10, renders or folder.",
+    "category": "The objects, where the dataset is renders.",
+    "views_per_instance": "The training images of each object, where the dataset is renders.",
+    "folder_sha256": "The digest of the images, where the dataset is a folder.",
+    "image_size": "In pixels.",
+    "regime": "diverse if training showed every severity, and restricted if not.",
+    "max_severity": "The highest severity that training showed.",
+    "random_seed": "With the repeat, it fixes the initial weights and the batches.",
+    "repeat": "Counted from 0. The two regimes of one repeat are a pair.",
+    "epochs": "The passes over the training images.",
+    "learning_rate": "At its peak.",
+    "batch_size": "The images in each step of training.",
+    "focal_length": "The camera's, in image widths.",
+    "max_angle": "The tilt or pan at severity 1, in degrees.",
+    "off_axis": "The shift at severity 1 in training, in image widths.",
+    "test": "standard; resized, with another off-axis size; or solid, with the object turned.",
+    "test_off_axis": "The shift at severity 1 in this test, in image widths.",
+    "test_images": "How many images the accuracy is over.",
+    "distortion": "tilt, pan, off_axis or combined.",
+    "severity": "From 0, which is undistorted, to 1.",
+    "accuracy": "The share of the test images that the network names correctly.",
+}
+
+_DESIGNS: dict[str, str] = {narrow: design for design, narrow in NARROW_DESIGNS.items()}
 
 
-def number(value: float, form: str = "z.3f", missing: str = "undefined") -> str:
-    return missing if math.isnan(value) else format(value, form)
+def of_records(records: Iterable[Record]) -> pd.DataFrame:
+    """A row for each test of a run, distortion and severity, in the columns of `COLUMNS`.
 
-
-def _with_spread(
-    means: "pd.Series[float]", spreads: "pd.Series[float]", digits: int = 3
-) -> list[str]:
-    return [
-        number(mean, f"z.{digits}f") + f" ± {spread:.{digits}f}" * (not math.isnan(spread))
-        for mean, spread in zip(means, spreads, strict=True)
+    Records of other kinds are passed over. Of two records with one name, the first counts.
+    """
+    answers: dict[str, Record] = {}
+    for record in records:
+        if record.kind == Answers.kind:
+            answers.setdefault(record.folder.name, record)
+    rows = [
+        settings | {"distortion": distortion, "severity": severity, "accuracy": value}
+        for record in answers.values()
+        for settings in [_settings(record)]
+        for (distortion, severity), value in accuracy(record).items()
     ]
+    return pd.DataFrame(rows, columns=list(COLUMNS)).astype({"views_per_instance": "Int64"})
 
 
-def _printed(study: Study, by: str) -> pd.DataFrame:
-    """By the values of `by`. A family's is the mean of its members' printed numbers."""
-    table = printed.DISTORTIONS
-    if by != "Distortion":
-        groups = study.cells.groupby("design")[by].first()
-        table = printed.ARCHITECTURES.reindex(groups.index).groupby(groups).mean()
-    return table.assign(total=table.innate + table.learned)
+def accuracy(answers: Record) -> "pd.Series[float]":
+    """By distortion and severity."""
+    correct = answers.arrays["predicted"] == answers.arrays["labels"]
+    conditions = list(product(TESTS[_test(answers)], SEVERITIES))
+    index = pd.MultiIndex.from_tuples(conditions, names=["distortion", "severity"])
+    return pd.Series(correct.mean(axis=-1).ravel(), index)
 
 
-def tolerances(study: Study, by: str) -> pd.DataFrame:
-    """A row for each measure and each Network, Family or Distortion."""
-    theirs = _printed(study, by)
-    parts = []
-    for measure in "innate", "learned", "total", "fraction":
-        part = summary(study.cells, [by], measure)
-        parts.append(part.assign(measure=measure, paper=part[by].map(theirs[measure])))
-    return pd.concat(parts).round(4)
+def paired(pairs: Sequence[Pair], load: local.Loader = local.load) -> pd.DataFrame:
+    """A row for each pair, distortion and severity, with the accuracy of both regimes.
+
+    The conditions are those of the diverse network's test.
+    """
+    records = load([spec for pair in pairs for spec in pair.specs])
+
+    def rows(pair: Pair) -> pd.DataFrame:
+        table = accuracy(records[pair.diverse]).to_frame("diverse")
+        return table.assign(restricted=accuracy(records[pair.restricted]))
+
+    keys = [(pair.design, pair.diverse.run.repeat) for pair in pairs]
+    return pd.concat(map(rows, pairs), keys=keys, names=["design", "repeat"]).reset_index()
 
 
-def base_accuracies(study: Study) -> pd.DataFrame:
-    """Table 2."""
-    pairs = study.all_cells.drop_duplicates(["design", "Repeat"])
-    diverse, restricted = (summary(pairs, ["Network", "design"], each) for each in ("a0", "own_a0"))
-    unmatched = pairs.groupby("design", sort=False).unmatched.sum()
-    return pd.DataFrame(
-        {
-            "Network": diverse.Network,
-            "a0": _with_spread(diverse["mean"], diverse.sd),
-            f"{PAPER} a0": [
-                number(each, "g", "–") for each in diverse.design.map(printed.ARCHITECTURES.a0)
-            ],
-            "Restricted, s = 0": _with_spread(restricted["mean"], restricted.sd),
-            "Pairs": diverse.repeats,
-            "Marked": unmatched.to_numpy(),
-        }
+def learning_curves(pairs: Sequence[Pair]) -> pd.DataFrame:
+    """A row for each run and epoch, with its `loss` and `validation_accuracy`."""
+    records = local.load([spec for pair in pairs for spec in pair.specs])
+    curves = (
+        pd.DataFrame(records[spec.run].values["curve"])
+        .assign(design=pair.design, repeat=spec.run.repeat, regime=regime)
+        .assign(epoch=lambda curve: curve.index + 1)
+        for pair in pairs
+        for regime, spec in zip(["diverse", "restricted"], pair.specs, strict=True)
     )
+    return pd.concat(curves, ignore_index=True)
 
 
-def decomposition(study: Study, by: str) -> pd.DataFrame:
-    """Tables 3 and 4, whose ± is over conditions."""
-    theirs, columns = _printed(study, by), {}
-    for measure in "innate", "learned", "fraction":
-        ours, symbol = summary(study.cells, [by], measure), names.MEASURES[measure]
-        paper = theirs.loc[ours[by]]
-        columns[by] = list(ours[by])
-        if measure == "fraction":
-            columns[symbol] = [number(each) for each in ours["mean"]]
-            columns[f"{PAPER} {symbol}"] = [number(each, ".4f", "–") for each in paper[measure]]
-        else:
-            columns[symbol] = _with_spread(ours["mean"], ours.over_conditions)
-            columns[f"{PAPER} {symbol}"] = _with_spread(paper[measure], paper[f"{measure}_sd"], 4)
-    return pd.DataFrame(columns)
+def stabilities(pairs: Sequence[Pair]) -> pd.DataFrame:
+    """A row for each pair: the stability of its restricted network's features, and of pixels."""
+    records = local.load([spec for pair in pairs for spec in pair.stabilities])
+    rows = []
+    for pair in pairs:
+        before, after = (records[spec].arrays for spec in pair.stabilities)
+        cosines = before["features"], after["features"], after["pixels"]
+        scores = (each.mean(dtype=np.float64) for each in cosines)
+        rows.append((pair.design, pair.restricted.run.repeat, *scores))
+    return pd.DataFrame(rows, columns=["design", "repeat", "untrained", "trained", "pixels"])
 
 
-def over_repeats(study: Study, by: str) -> pd.DataFrame:
-    """The same means with their ± over repeats, and τI under its other reading."""
-    columns: dict[str, list[str]] = {}
-    for measure, symbol in (names.MEASURES | {"innate_own": "τI, own base"}).items():
-        ours = summary(study.cells, [by], measure)
-        columns |= {by: list(ours[by]), symbol: _with_spread(ours["mean"], ours.sd)}
-    return pd.DataFrame(columns).assign(n=ours.repeats)
+def _test(answers: Record) -> str:
+    return kind_of_test(answers.spec.get("solid", False), answers.spec.get("off_axis"))
+
+
+def _settings(answers: Record) -> dict[str, Any]:
+    """Read from the stored spec, as a user's folder or network may be gone."""
+    run = answers.spec["run"]
+    data, camera, recipe = run["dataset"], run["camera"], run["recipe"]
+    return {
+        **run,
+        **data,
+        **camera,
+        **recipe,
+        "run": next(iter(answers.sources)),
+        "evaluation": answers.folder.name,
+        "design": _DESIGNS.get(recipe["architecture"], recipe["architecture"]),
+        "pretrained": recipe.get("pretrained", False),
+        "dataset": data.get("name", "renders" if "category" in data else "folder"),
+        "folder_sha256": data.get("sha256"),
+        "regime": "diverse" if run["max_severity"] == 1 else "restricted",
+        "test": _test(answers),
+        "test_off_axis": answers.spec.get("off_axis", camera["off_axis"]),
+        "test_images": len(answers.arrays["labels"]),
+    }

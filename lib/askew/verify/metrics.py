@@ -6,8 +6,8 @@ import numpy as np
 
 from askew.orientation.results import Result
 from askew.orientation.specs import Predictions
-from askew.perspective.results import accuracy
 from askew.perspective.specs import Answers
+from askew.perspective.tables import accuracy
 from askew.runs.record import Record
 from askew.runs.spec import Spec
 
@@ -32,8 +32,8 @@ def of(spec: Test, records: Mapping[Spec, Record]) -> dict[str, float]:
             "fully-seen accuracy": result.fully_seen_accuracy,
             "OoD accuracy": result.ood_accuracy,
         }
-    cells = accuracy(spec, records[spec])
-    distorted = cells.index.get_level_values("Severity") > 0
+    cells = accuracy(records[spec])
+    distorted = cells.index.get_level_values("severity") > 0
     return {
         "undistorted accuracy": float(cells[~distorted].mean()),
         "distorted accuracy": float(cells[distorted].mean()),

@@ -1,24 +1,21 @@
 """From records to accuracies. Reading them imports no torch."""
 
 from collections.abc import Sequence
-from itertools import product
 
 import pandas as pd
 
-from askew.perspective import names
+from askew.compat.perspective import names
+from askew.perspective import tables
 from askew.perspective.setup import Pair
 from askew.perspective.specs import Answers
-from askew.renderers.geometry import SEVERITIES
 from askew.runs import local
 from askew.runs.record import Record
 
 
 def accuracy(spec: Answers, record: Record) -> "pd.Series[float]":
     """By distortion and severity."""
-    correct = record.arrays["predicted"] == record.arrays["labels"]
-    conditions = product([names.DISTORTIONS[each] for each in spec.distortions], SEVERITIES)
-    index = pd.MultiIndex.from_tuples(list(conditions), names=["Distortion", "Severity"])
-    return pd.Series(correct.mean(axis=-1).ravel(), index)
+    found = tables.accuracy(record).rename(names.DISTORTIONS, level="distortion")
+    return found.rename_axis(["Distortion", "Severity"])
 
 
 def accuracies(pairs: Sequence[Pair], load: local.Loader = local.load) -> pd.DataFrame:

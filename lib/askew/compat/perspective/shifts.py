@@ -6,11 +6,10 @@ import altair as alt
 import pandas as pd
 
 from askew import colours
-from askew.metrics import tolerance
+from askew.compat.perspective import names, printed, results, tolerance
+from askew.compat.perspective.study import Study
 from askew.page import Prose, described, listed
-from askew.perspective import names, printed, results
-from askew.perspective.charts.marks import whiskers
-from askew.perspective.study import Study
+from askew.perspective.charts.layers import whiskers
 from askew.runs import local
 
 SIZE = "Off-axis size"

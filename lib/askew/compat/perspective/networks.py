@@ -4,7 +4,7 @@ import pandas as pd
 import torch
 from torch import nn
 
-from askew.perspective import names, printed
+from askew.compat.perspective import names, printed
 from askew.perspective.setup import Setup
 from askew.trainers.networks import models
 from askew.trainers.networks.architectures import TITLES

@@ -6,12 +6,12 @@ import altair as alt
 import pandas as pd
 
 from askew import colours
-from askew.metrics.tolerance import summary
+from askew.compat.perspective import names, tables
+from askew.compat.perspective.printed import CREDIT
+from askew.compat.perspective.study import Study
+from askew.compat.perspective.tolerance import summary
 from askew.page import described
-from askew.perspective import names, tables
-from askew.perspective.charts.marks import KEY, circles, diamonds, whiskers
-from askew.perspective.printed import CREDIT
-from askew.perspective.study import Study
+from askew.perspective.charts.layers import KEY, circles, diamonds, whiskers
 
 _PARTS = alt.Scale(domain=["Innate, τI", "Learned, τL"], range=[colours.INNATE, colours.LEARNED])
 HIGH_SEVERITY = 0.6

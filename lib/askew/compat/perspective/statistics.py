@@ -5,9 +5,9 @@ from itertools import pairwise
 import pandas as pd
 
 from askew.claims.findings import Finding, Measure, every, under_readings
-from askew.metrics.tolerance import mean
-from askew.perspective import names
-from askew.perspective.study import INNATE, Study, across_architectures, means
+from askew.compat.perspective import names
+from askew.compat.perspective.study import INNATE, Study, across_architectures, means
+from askew.compat.perspective.tolerance import mean
 
 SLACK = 0.01  # a step this small in the wrong direction still counts as monotonic
 SEVEREST = "Distortion == 'Combined' and Severity == 1"

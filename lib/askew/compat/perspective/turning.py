@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import altair as alt
 import pandas as pd
 
+from askew.compat.perspective import names, results
+from askew.compat.perspective.curves import by_regime
 from askew.metrics.intervals import Estimate
 from askew.page import Prose, described
-from askew.perspective import names, results
-from askew.perspective.charts.curves import by_regime
 from askew.perspective.setup import Setup
 
 TESTS = {False: "Picture warped", True: "Object turned"}

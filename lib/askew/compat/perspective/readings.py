@@ -2,27 +2,12 @@
 
 import pandas as pd
 
-from askew.metrics import tolerance
+from askew.compat.perspective import names, printed, results, tolerance
+from askew.compat.perspective.study import Study, across_architectures, means
+from askew.compat.perspective.tables import number
 from askew.page import Prose, listed
-from askew.perspective import names, printed, results
 from askew.perspective.setup import Setup
-from askew.perspective.study import Study, across_architectures, means
-from askew.perspective.tables import number
-from askew.wording import course, scale_heading, span
-
-
-def scale_note(*setups: Setup) -> Prose:
-    """The page's scale, and what it shrinks."""
-    setup, sizes = setups[0], setups[0].sizes
-    epochs = pd.Series([setup.run(each, "diverse").recipe.epochs for each in setup.designs])
-    repeats = "once" if sizes.repeats == 1 else f"{sizes.repeats} times"
-    return Prose(
-        f"{scale_heading(setup.scale)}"
-        f"We train {setup.networks}{'' if setup.pretrained else ' from scratch'} on "
-        f"{listed(each.data.title for each in setups)} at {sizes.image_size} px: for "
-        f"{span(epochs, 0)} epoch{'s' * int(epochs.max() > 1)}, {repeats} in each regime. "
-        "The paper has full-size networks, and names no data or recipe."
-    )
+from askew.wording import course, span
 
 
 def marks(study: Study) -> str:

@@ -1,19 +1,16 @@
 """A measured stand-in for the paper's σ, and how each score goes with φ."""
 
-import math
-
 import altair as alt
 import numpy as np
 import pandas as pd
-from scipy.special import ndtri
 
 from askew import colours
-from askew.metrics import tolerance
-from askew.metrics.intervals import CONFIDENCE
+from askew.compat.perspective import tolerance
+from askew.compat.perspective.study import Study, across_architectures, means
+from askew.compat.perspective.tables import number
+from askew.metrics.tolerance import fisher_interval
 from askew.page import Prose, described, listed
-from askew.perspective.charts.marks import whiskers
-from askew.perspective.study import Study, across_architectures, means
-from askew.perspective.tables import number
+from askew.perspective.charts.layers import whiskers
 from askew.runs import local
 
 SCORES = {
@@ -40,14 +37,6 @@ def scores(study: Study) -> pd.DataFrame:
         means_ = {name: float(each.mean(dtype=np.float64)) for name, each in arrays.items()}
         rows.append({"design": pair.design, "Repeat": pair.restricted.run.repeat + 1, **means_})
     return study.cells.merge(pd.DataFrame(rows), on=tolerance.PAIR)
-
-
-def fisher_interval(r: float, points: int) -> tuple[float, float]:
-    """The 95% interval of a correlation, were the points a sample from a normal population."""
-    if points < 4 or not abs(r) < 1:
-        return math.nan, math.nan
-    margin = float(ndtri((1 + CONFIDENCE) / 2)) / math.sqrt(points - 3)
-    return math.tanh(math.atanh(r) - margin), math.tanh(math.atanh(r) + margin)
 
 
 def correlations(cells: pd.DataFrame) -> pd.DataFrame:

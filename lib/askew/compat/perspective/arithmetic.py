@@ -4,9 +4,9 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
+from askew.compat.perspective import names
+from askew.compat.perspective.printed import ARCHITECTURES, DISTORTIONS
 from askew.page import described
-from askew.perspective import names
-from askew.perspective.printed import ARCHITECTURES, DISTORTIONS
 from askew.renderers.geometry import SEVERITIES
 
 _NAMED = ARCHITECTURES.rename(index=names.FULL_SIZE)

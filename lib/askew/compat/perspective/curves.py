@@ -1,23 +1,22 @@
 """Curves over severity and over training, with a panel for each network."""
 
-from typing import Any
-
 import altair as alt
 import pandas as pd
 
 from askew import colours
-from askew.metrics.tolerance import summary
+from askew.compat.perspective import printed, results
+from askew.compat.perspective.study import Study
+from askew.compat.perspective.tolerance import summary
 from askew.page import described
-from askew.perspective import printed, results
-from askew.perspective.charts.marks import DASHES, KEY, REGIMES, diamonds, whiskers
-from askew.perspective.study import Study
-from askew.renderers.geometry import SEVERITIES
-
-SEVERITY = alt.X("Severity:Q", axis=alt.Axis(values=list(SEVERITIES), format=".1~f"))
-BY_REGIME: dict[str, Any] = {
-    "color": alt.Color("Training:N", scale=REGIMES, legend=alt.Legend(symbolType="stroke")),
-    "strokeDash": alt.StrokeDash("Training:N", scale=DASHES),
-}
+from askew.perspective.charts.layers import (
+    ACCURACY,
+    BY_REGIME,
+    KEY,
+    REGIMES,
+    SEVERITY,
+    diamonds,
+    whiskers,
+)
 
 
 def _by_network(table: pd.DataFrame, *layers: alt.Chart) -> alt.FacetChart:
@@ -36,10 +35,7 @@ def _over_severity(study: Study, measure: str) -> pd.DataFrame:
 def by_regime(table: pd.DataFrame, *tooltip: str) -> list[alt.Chart]:
     """Layers for mean accuracy over severity."""
     base = alt.Chart().encode(x=SEVERITY, tooltip=[*tooltip, "Training", "Severity", "mean", "sd"])
-    y = alt.Y(
-        "mean:Q", title="Accuracy", scale=alt.Scale(domain=[0, 1]), axis=alt.Axis(tickCount=5)
-    )
-    layers = [base.mark_line().encode(y=y, **BY_REGIME), whiskers(base, "y")]
+    layers = [base.mark_line().encode(y=ACCURACY, **BY_REGIME), whiskers(base, "y")]
     return layers + [diamonds(base).encode(y="paper:Q")] * ("paper" in table)
 
 

@@ -1,0 +1,1 @@
+"""The perspective modules of the first release, whose tables had labels for keys."""

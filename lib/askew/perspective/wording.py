@@ -1,0 +1,130 @@
+"""What pages call things, and the computed words that chapters share. No verdict rests on them."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from askew.page import Prose, listed
+from askew.perspective.setup import Setup
+from askew.trainers.networks.architectures import title
+from askew.wording import scale_heading, span
+
+# For each key, the label of each of its values.
+LABELS: dict[str, dict[str, str]] = {
+    "design": {
+        "resnet50": "ResNet-50",
+        "convnext_tiny": "ConvNeXt-T",
+        "vit_base": "ViT-B/16",
+        "deit_small": "DeiT-S",
+        "swin_tiny": "Swin-T",
+        "mixer_base": "MLP-Mixer-B",
+    },
+    "family": {
+        "convolutional": "Convolutional",
+        "attention": "Attention",
+        "mlp": "MLP",
+        "other": "Other",
+    },
+    "distortion": {"tilt": "Tilt", "pan": "Pan", "off_axis": "Off-axis", "combined": "Combined"},
+    "category": {"airplane": "Airplanes", "car": "Cars", "shepard_metzler": "Shepard-Metzler"},
+    "measure": {"innate": "τI", "learned": "τL", "total": "τtotal", "fraction": "φ"},
+}
+# What a table or a chart calls each key.
+HEADINGS = {
+    "design": "Network",
+    "family": "Family",
+    "distortion": "Distortion",
+    "category": "Objects",
+    "regime": "Training",
+    "severity": "Severity",
+    "repeat": "Repeat",
+    "epoch": "Epoch",
+}
+MARK = " †"  # on a network with an unmatched pair
+
+
+def network(architecture: str) -> str:
+    """A narrow network is called so."""
+    return LABELS["design"].get(architecture, title(architecture))
+
+
+def number(value: float, form: str = "z.3f", missing: str = "undefined") -> str:
+    return missing if math.isnan(value) else format(value, form)
+
+
+def with_spread(
+    means: "pd.Series[float]", spreads: "pd.Series[float]", digits: int = 3
+) -> list[str]:
+    return [
+        number(mean, f"z.{digits}f") + f" ± {spread:.{digits}f}" * (not math.isnan(spread))
+        for mean, spread in zip(means, spreads, strict=True)
+    ]
+
+
+def ends(values: "pd.Series[float]") -> str:
+    """The two ends of a ranking, whose index has the labels."""
+    if values.isna().any():
+        return f"is undefined for {listed(values.index[values.isna()])}, as it would divide by 0"
+    if values.nunique() == 1:
+        return f"is {values.iloc[0]:z.3f}" + " throughout" * (len(values) > 1)
+    lowest, highest = values.idxmin(), values.idxmax()
+    return f"runs from {values.min():z.3f} ({lowest}) to {values.max():z.3f} ({highest})"
+
+
+def scale_note(*setups: Setup) -> Prose:
+    """The page's scale, and what it shrinks."""
+    setup, sizes = setups[0], setups[0].sizes
+    epochs = pd.Series([setup.run(each, "diverse").recipe.epochs for each in setup.designs])
+    repeats = "once" if sizes.repeats == 1 else f"{sizes.repeats} times"
+    return Prose(
+        f"{scale_heading(setup.scale)}"
+        f"We train {setup.networks}{'' if setup.pretrained else ' from scratch'} on "
+        f"{listed(each.data.title for each in setups)} at {sizes.image_size} px: for "
+        f"{span(epochs, 0)} epoch{'s' * int(epochs.max() > 1)}, {repeats} in each regime. "
+        "The paper has full-size networks, and names no data or recipe."
+    )
+
+
+def parts(means: pd.DataFrame, printed: pd.DataFrame) -> str:
+    """How τI and τL range over the rows of `means`."""
+    return (
+        f"τI {ends(means.innate)}. Over the restricted network's own base, it "
+        f"{ends(means.innate_own)}. τL {ends(means.learned)}, where the paper has "
+        f"{span(printed.learned, 4)}."
+    )
+
+
+def bars(means: pd.DataFrame) -> str:
+    """The reading of stacked bars, one for each row of `means`."""
+    return (
+        f"The innate part is the larger in {(means.innate > means.learned).sum()} of the "
+        f"{len(means)} bars. The whole bar {ends(means.total)}, and φ {ends(means.fraction)}."
+    )
+
+
+def as_printed(table: pd.DataFrame, printed: pd.DataFrame) -> pd.DataFrame:
+    """`PairedStudy.summary` as the paper lays out its Tables 3 and 4, with ± over conditions."""
+    columns: dict[str, Any] = {}
+    for measure in "innate", "learned", "fraction":
+        ours, symbol = table[table.measure == measure], LABELS["measure"][measure]
+        paper = printed.reindex(ours.index)
+        columns[table.columns[0]] = list(ours.iloc[:, 0])
+        if measure == "fraction":
+            columns[symbol] = [number(each) for each in ours["mean"]]
+            columns[f"Paper's {symbol}"] = [number(each, ".4f", "–") for each in paper[measure]]
+        else:
+            columns[symbol] = with_spread(ours["mean"], ours.over_conditions)
+            columns[f"Paper's {symbol}"] = with_spread(paper[measure], paper[f"{measure}_sd"], 4)
+    return pd.DataFrame(columns)
+
+
+def over_repeats(table: pd.DataFrame) -> pd.DataFrame:
+    """`PairedStudy.summary` with a column for each measure, and ± over repeats."""
+    symbols: Mapping[str, str] = LABELS["measure"] | {"innate_own": "τI, own base"}
+    columns: dict[str, Any] = {}
+    for measure, ours in table.groupby("measure", sort=False):
+        columns[table.columns[0]] = list(ours.iloc[:, 0])
+        columns[symbols.get(measure, measure)] = with_spread(ours["mean"], ours.sd)
+    return pd.DataFrame(columns).assign(n=list(ours.repeats))
