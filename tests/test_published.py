@@ -109,7 +109,12 @@ def test_the_readme_counts_the_published_verdicts():
 def test_every_diverse_network_learned_fashion_mnist():
     cells = Study(Setup("small")).all_cells
     assert len(cells) == 6 * 3 * 24 and cells.a0.min() >= 0.83
-    assert np.allclose(cells.innate + cells.learned, cells.total)
+    # The first pair's last condition, counted from its stored answers.
+    specs = Setup("small").pairs()[0].specs
+    arrays = (store.published(specs)[spec].arrays for spec in specs)
+    diverse, restricted = (each["predicted"] == each["labels"] for each in arrays)
+    counts = np.array([restricted[3, 5].sum(), diverse[3, 5].sum() - restricted[3, 5].sum()])
+    assert list(cells.loc[23, ["innate", "learned"]]) == pytest.approx(counts / diverse[0, 0].sum())
 
 
 def test_the_tolerances_for_retraining_follow_the_spread_of_repeats():

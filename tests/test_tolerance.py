@@ -96,9 +96,11 @@ def all_alike(design, severity):
     return as_in_the_paper("vit_base", severity)
 
 
-def test_the_parts_add_up_in_every_cell(monkeypatch):
-    cells = study(monkeypatch, as_in_the_paper, noise=0.05).all_cells
-    assert len(cells) == 6 * 3 * 24 and np.allclose(cells.innate + cells.learned, cells.total)
+def test_the_parts_are_those_that_the_accuracies_were_made_from(monkeypatch):
+    cells = study(monkeypatch, as_in_the_paper, noise=0).all_cells
+    assert len(cells) == 6 * 3 * 24
+    assert np.allclose(cells.innate, 1 - (1 - 0.625 * cells.sigma) * cells.Severity)
+    assert np.allclose(cells.learned, (0.75 - 0.625 * cells.sigma) * cells.Severity)
 
 
 @pytest.mark.parametrize(

@@ -11,8 +11,16 @@ from askew import parameters as allowed
 scale: allowed.Scale = "small"
 
 # %% tags=["remove-input"]
-from askew.page import Prose, Table
-from askew.perspective import arithmetic, names, printed
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from askew.metrics import tolerance
+from askew.page import Prose, Table, described
+from askew.perspective import authors
+from askew.perspective.charts import layers
+from askew.perspective.wording import LABELS
+from askew.renderers.geometry import SEVERITIES
 from askew.wording import scale_heading
 
 Prose(scale_heading(scale) + "No run of ours enters this page.")
@@ -23,57 +31,79 @@ Prose(scale_heading(scale) + "No run of ours enters this page.")
 # The paper never says how $\sigma$ is measured. Here are its tolerances against it.
 
 # %%
-arithmetic.against_sigma()
+networks = authors.NETWORKS.rename(LABELS["design"])
+table = networks.reset_index(names="Network").melt(["Network", "sigma"], ["innate", "learned"])
+table["Measure"] = table.pop("variable").map(LABELS["measure"])
+x = alt.X("sigma:Q", title="The paper's σ").scale(domain=[0.3, 0.8]).axis(tickCount=5)
+base = alt.Chart().encode(x=x, y=alt.Y("value:Q", title=None).scale(zero=False).axis(tickCount=5))
+line = base.transform_regression("sigma", "value", groupby=["Measure"]).mark_line(color="#cccccc")
+points = layers.diamonds(base).encode(tooltip=["Network", "sigma", "value"])
+column = alt.Column("Measure:N", title=None).header(labelExpr='"The paper\'s " + datum.value')
+chart = alt.layer(line, points, data=table, width=210).facet(column=column)
+text = "The paper's printed τI and τL against its σ, with fitted lines."
+described(chart.resolve_scale(y="independent"), text, table)
+
+# %% [markdown]
+# We fit those two lines. Then we correlate $\sigma$ with $\varphi$: as it is printed, and as it
+# would be if every architecture had the same $\tau_L$.
+
+# %%
+slope, intercept = np.polyfit(networks.sigma, networks.innate, 1)
+miss = (networks.innate - intercept - slope * networks.sigma).abs().max()
+learned_slope = tolerance.trend(networks.sigma, networks.learned).slope
+r = tolerance.trend(networks.sigma, networks.fraction).r
+same = networks.learned.mean()
+r_if_same = tolerance.trend(networks.sigma, same / (networks.innate + same)).r
 
 # %% tags=["remove-input"]
-intercept, slope, miss = arithmetic.line("innate")
-learned_slope = arithmetic.line("learned")[1]
 Prose(f"""
 The line τI = {intercept:.4f} + {slope:.4f} σ misses no architecture by more than {miss:.4f}.
 
 The slope of τL is {learned_slope:.4f}. So learning recovers {-learned_slope / slope:.0%} of what a
 lower σ costs, where the text speaks of almost exact compensation.
 
-From Tables 1 and 3, r between σ and φ is {arithmetic.correlation():.4f}; the paper prints
-{printed.CORRELATION}. If every architecture had the same τL, it would be
-{arithmetic.correlation(constant_learned=True):.4f}. So the correlation follows from τI alone.
+From Tables 1 and 3, r between σ and φ is {r:.4f}; the paper prints {authors.CORRELATION}. If every
+architecture had the same τL, it would be {r_if_same:.4f}. So the correlation follows from τI alone.
 """)
 
 # %% [markdown]
 # ## The learned fraction is not a ratio of means
+#
+# For each row of Tables 3 and 4, we work out $\varphi$ from the printed $\tau_I$ and $\tau_L$.
 
 # %%
-fractions = arithmetic.fractions()
-Table(fractions, digits=4)
+rows = pd.concat([networks, authors.DISTORTIONS.rename(LABELS["distortion"])])
+ratio = rows.learned / (rows.innate + rows.learned)
+fractions = pd.DataFrame({"Printed φ": rows.fraction, "τL / (τI + τL)": ratio})
+Table(fractions.reset_index(names="Row"), digits=4)
 
 # %% tags=["remove-input"]
-above = fractions["Printed φ"] > fractions["τL / (τI + τL)"]
 Prose(f"""
-The printed φ is above the ratio of the printed means in {above.sum()} of {len(above)} rows. A mean
-of each condition's own ratio comes out so when τL grows as τI falls, and that is how we compute φ.
+The printed φ is above the ratio of the printed means in {(rows.fraction > ratio).sum()} of
+{len(rows)} rows. A mean of each condition's own ratio comes out so when τL grows as τI falls, and
+that is how we compute φ.
 """)
 
 # %% [markdown]
 # ## The means leave out severity 0
 #
 # The paper says that its means are over all six severities, and that the gap at severity 0 is zero.
-# Then a sixth of each row's cells have $\tau_L = 0$, and the row's standard deviation can't be less
-# than its mean over $\sqrt{5}$.
+# Then a sixth of each row's conditions have $\tau_L = 0$, and the row's standard deviation can't be
+# less than its mean over $\sqrt{5}$.
 
 # %%
-spreads = arithmetic.spreads()
-Table(spreads, digits=4)
+least = rows.learned / np.sqrt(len(SEVERITIES) - 1)
+spreads = pd.DataFrame({"Printed τL": rows.learned, "Printed ±": rows.learned_sd, "Least ±": least})
+Table(spreads.reset_index(names="Row"), digits=4)
 
 # %% tags=["remove-input"]
-below = spreads["Printed ±"] < spreads["Least ±"]
-gaps = printed.SEVEREST.gap.rename(names.FULL_SIZE)
-most = printed.ARCHITECTURES.learned.rename(names.FULL_SIZE).idxmax()
+gaps = authors.SEVEREST.gap.rename(LABELS["design"])
 Prose(f"""
-The printed ± is below that bound in {below.sum()} of {len(below)} rows. So our means leave out
-severity 0; the parameter `include_zero` puts it back.
+The printed ± is below that bound in {(rows.learned_sd < least).sum()} of {len(rows)} rows. So our
+means leave out severity 0; the parameter `include_zero` puts it back.
 
 Lastly, the smallest gap that the paper reports at severity 1 is {gaps.idxmin()}'s ({gaps.min()}),
-while the network that it finds to learn the most is {most}.
+while the network that it finds to learn the most is {networks.learned.idxmax()}.
 """)
 
 # %% [markdown]

@@ -30,31 +30,91 @@ off_axis_sizes: list[allowed.Offset] = [0.05, 0.1, 0.25]  # tested beside off_ax
 # %% tags=["runs", "hide-input"]
 from askew.perspective.setup import Setup
 
-setup = Setup.of(globals())
+setup = Setup(
+    scale=scale, dataset=dataset, architectures=architectures, narrow=narrow, pretrained=pretrained,
+    random_seed=random_seed, repeats=repeats, epochs=epochs, learning_rate=learning_rate,
+    batch_size=batch_size, image_size=image_size, test_images=test_images,
+    focal_length=focal_length, max_angle=max_angle, off_axis=off_axis,
+    restricted_severity=restricted_severity,
+)  # fmt: skip
 shifted = [pair.shifted(size) for pair in setup.pairs() for size in off_axis_sizes]
 runs = setup.answers() + shifted
 
 # %% tags=["remove-input"]
-from askew.page import Table
-from askew.perspective import readings, shifts
-from askew.perspective.study import Study
+from dataclasses import replace
 
-study = Study(setup, include_zero)
-readings.scale_note(setup)
+import altair as alt
+import pandas as pd
+
+from askew import colours
+from askew.metrics import tolerance
+from askew.page import Prose, Table, described, listed
+from askew.perspective import authors, tables, wording
+from askew.perspective.charts import layers
+from askew.perspective.study import PairedStudy
+from askew.perspective.wording import LABELS
+from askew.renderers.geometry import DISTORTIONS
+
+wording.scale_note(setup)
 
 # %% [markdown]
-# Each point is innate tolerance, as a mean over networks, severities and repeats. Lines show one
-# standard deviation over repeats. Tilt and pan involve no shift, so they stay level.
+# The table has a row for each pair of networks, distortion and severity. For each size, we put in
+# the restricted network's accuracy at that size, and work out innate tolerance again. Tilt and pan
+# involve no shift, so they keep their accuracy.
 
 # %%
-tolerances = shifts.tolerances(study, off_axis_sizes)
-shifts.curves(tolerances)
+study, parts = PairedStudy(setup), []
+usual = study.table()
+for size in sorted({*off_axis_sizes, setup.camera.off_axis}):
+    pairs = [replace(pair, restricted=pair.shifted(size)) for pair in setup.pairs()]
+    retested = tables.paired(pairs).restricted.fillna(usual.restricted)
+    conditions = tolerance.decompose(usual.assign(restricted=retested))
+    distorted = conditions[(conditions.severity > 0) | include_zero]
+    parts.append(tolerance.summary(distorted, ["distortion"], "innate").assign(shift=size))
+innate = pd.concat(parts, ignore_index=True).drop(columns="over_conditions")
 
-# %% tags=["hide-input"]
-Table(shifts.rankings(tolerances), missing="undefined")
+# %% [markdown]
+# Each point is a mean over networks, severities and repeats. Lines show one standard deviation over
+# repeats.
+
+# %%
+table = study.labelled(innate).rename(columns={"shift": "Off-axis size"}).round(4)
+x = alt.X("Off-axis size:Q", title="Off-axis shift at severity 1, of the width")
+base = alt.Chart(table, width=380, height=240)
+base = base.encode(x=x.axis(format="%", tickCount=5), tooltip=list(table))
+ours = base.encode(y=alt.Y("mean:Q", title="τI"), detail="Distortion:N")
+shape = alt.Shape("Distortion:N", sort=list(table.Distortion.unique()), title=None)
+shape = shape.scale(range=["triangle-up", "square", "circle", "cross"]).legend(orient="bottom")
+lines = ours.mark_line(color=colours.INNATE, strokeWidth=1)
+points = layers.circles(ours, colours.INNATE).encode(shape=shape)
+text = "Innate tolerance to each distortion against the off-axis size."
+described(lines + points + layers.whiskers(base, "y"), text, table)
+
+# %% [markdown]
+# Here is the ranking at each size, with the paper's under it.
+
+# %%
+levels = innate.pivot(index="shift", columns="distortion", values="mean")[list(DISTORTIONS)]
+shown = levels.rename("{:.1%}".format)
+shown.loc[authors.CREDIT] = authors.DISTORTIONS.innate
+shown = shown.rename(columns=LABELS["distortion"]).rename_axis(columns=None)
+orders = [row.sort_values(ascending=False, kind="stable").index for _, row in shown.iterrows()]
+rankings = pd.Series([", ".join(each).lower() for each in orders], shown.index)
+shown["Easiest first"] = rankings.where(shown.notna().all(axis=1), "undefined")
+Table(shown.reset_index(names="Off-axis size"), missing="undefined")
 
 # %% tags=["remove-input"]
-shifts.reading(tolerances)
+if levels.isna().any(axis=None):
+    reading = "τI is undefined, as a diverse network names no undistorted image correctly."
+else:
+    count = len(levels.rank(axis=1, ascending=False, method="first").drop_duplicates())
+    easiest = [f"{size:.1%}" for size in levels.index[levels.idxmax(axis=1) == "off_axis"]]
+    where = f"at {listed(easiest)}" if easiest else "at none of these sizes"
+    answer = "**The ranking is the same at each size.**"
+    if count > 1:
+        answer = f"**The ranking depends on the size:** we get {count} different ones."
+    reading = f"{answer} Off-axis is the easiest distortion, as in the paper, {where}."
+Prose(reading)
 
 # %% [markdown]
 # ## Provenance

@@ -34,43 +34,110 @@ include_zero: bool = False  # let severity 0 into the means
 # %% tags=["runs", "hide-input"]
 from askew.perspective.setup import Setup
 
-setup = Setup.of(globals())
+setup = Setup(
+    scale=scale, dataset=dataset, architectures=architectures, narrow=narrow, pretrained=pretrained,
+    random_seed=random_seed, repeats=repeats, epochs=epochs, learning_rate=learning_rate,
+    batch_size=batch_size, image_size=image_size, test_images=test_images,
+    focal_length=focal_length, max_angle=max_angle, off_axis=off_axis,
+    restricted_severity=restricted_severity,
+)  # fmt: skip
 runs = [*setup.answers(), *(spec for pair in setup.pairs() for spec in pair.stabilities)]
 
 # %% tags=["remove-input"]
-from askew.page import Prose, Table
-from askew.perspective import readings, stability
-from askew.perspective.study import Study
+from itertools import product
 
-study = Study(setup, include_zero)
-readings.scale_note(setup)
+import altair as alt
+import pandas as pd
+
+from askew import colours
+from askew.metrics import tolerance
+from askew.page import Prose, Table, described, listed
+from askew.perspective import tables, wording
+from askew.perspective.charts import layers
+from askew.perspective.study import PairedStudy
+from askew.perspective.wording import LABELS, number
+
+wording.scale_note(setup)
 
 # %% [markdown]
-# The off-axis distortion is itself a shift, which would favour our score. So the lower row takes
-# $\varphi$ from tilt and pan alone. Lines show one standard deviation over repeats.
+# The table has a row for each pair of networks, distortion and severity, with the pair's stability.
+# The off-axis distortion is itself a shift, which would favour our score. So we also take $\varphi$
+# from tilt and pan alone.
 
 # %%
-cells = stability.scores(study)
-stability.scatter(cells)
+study = PairedStudy(setup)
+conditions = tolerance.decompose(study.table())
+conditions = conditions.merge(tables.stabilities(setup.pairs()), on=["design", "repeat"])
+distorted = conditions[(conditions.severity > 0) | include_zero]
+turns = distorted[distorted.distortion.isin(["tilt", "pan"])]
+scopes = {"All four": distorted, "Tilt and pan": turns}
+scores = {
+    "sigma": "σ, quoted",
+    "untrained": "Stability, untrained",
+    "trained": "Stability, trained",
+}
+
+# %% [markdown]
+# Each choice of distortions and of a score gives a point for each network, and a correlation.
+
+# %%
+points, correlations = [], []
+for (scope, rows), (score, name) in product(scopes.items(), scores.items()):
+    phi = tolerance.summary(rows, ["design"], "fraction").drop(columns="over_conditions")
+    values = phi.design.map(tolerance.means(rows, ["design"])[score])
+    points.append(phi.assign(Distortions=scope, Score=name, score=values))
+    r = tolerance.trend(values, phi["mean"]).r
+    correlations.append((name, scope, r, *tolerance.fisher_interval(r, len(phi))))
+
+# %% [markdown]
+# Lines show one standard deviation over repeats.
+
+# %%
+table = study.labelled(pd.concat(points)).round(4)
+x = alt.X("score:Q", title=None).scale(zero=False, padding=10).axis(tickCount=3)
+y = alt.Y("mean:Q", title="φ").scale(zero=False, padding=10).axis(tickCount=4)
+shape = alt.Shape("Network:N", sort=list(table.Network.unique()), title=None)
+base = alt.Chart().encode(x=x, tooltip=["Network", "score", "mean", "sd", "repeats"])
+ours = layers.circles(base, colours.LEARNED).encode(y, shape.legend(orient="bottom", columns=3))
+panel = alt.layer(ours, layers.whiskers(base, "y"), data=table, width=140, height=130)
+column = alt.Column("Score:N", sort=list(scores.values()), title=None).header(orient="bottom")
+chart = panel.facet(column=column, row=alt.Row("Distortions:N", title=None), spacing=14)
+text = "φ against the quoted σ and against two measured scores."
+described(chart.resolve_scale(x="independent", y="independent"), text, table)
 
 # %% [markdown]
 # The paper's thesis needs r to be negative. The 95% intervals are Fisher's. They treat our networks
 # as a sample of architectures, and are wide because the sample is so small.
 
 # %%
-Table(stability.correlations(cells), digits=2, missing="undefined")
+intervals = pd.DataFrame(correlations, columns=["Score", "Distortions", "r", "From", "To"])
+intervals = intervals.sort_values("Score", key=lambda each: each.factorize()[0], kind="stable")
+Table(intervals, digits=2, missing="undefined")
 
 # %% tags=["remove-input"]
-stability.reading(cells)
+clear = intervals[(intervals.From > 0) | (intervals.To < 0)]
+which = listed(
+    f"*{row.Score}* on {row.Distortions.lower()} (r = {row.r:.2f})" for row in clear.itertuples()
+)
+answer = f"**The interval leaves out 0 for** {which}." if which else "**No interval leaves out 0.**"
+means = study.means(distorted, "design")
+before, after = (
+    number(tolerance.trend(means.sigma, means[each]).r, "z.2f") for each in ("untrained", "trained")
+)
+Prose(
+    f"{answer} The quoted σ itself correlates {before} with the untrained score and {after} "
+    f"with the trained one. Raw pixels score {distorted.pixels.mean():.3f}."
+)
 
 # %% [markdown]
 # These are the scores themselves, as means over repeats.
 
 # %%
-Table(stability.by_network(cells), missing="undefined")
+by_network = study.means(distorted, "design")[[*scores, "fraction"]]
+Table(by_network.rename(columns=scores | LABELS["measure"]).reset_index(), missing="undefined")
 
 # %% tags=["remove-input"]
-Prose(readings.marks(study) or "Each pair's regimes are about equal on undistorted images.")
+Prose(study.footnote or "Each pair's regimes are about equal on undistorted images.")
 
 # %% [markdown]
 # ## Provenance

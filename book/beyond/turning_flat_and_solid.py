@@ -31,42 +31,106 @@ restricted_severity: allowed.Severity = 0.1  # the most that restricted training
 views_per_instance: allowed.Count | None = None  # training images
 
 # %% tags=["runs", "hide-input"]
+from dataclasses import replace
+
 from askew.perspective.data.renders import FOCAL_LENGTH
 from askew.perspective.setup import Setup
 
-rendered = globals() | {"dataset": "renders", "focal_length": FOCAL_LENGTH}
-setups = [Setup.of(rendered | {"category": each}) for each in categories]
+common = Setup(
+    scale=scale, architectures=architectures, narrow=narrow, pretrained=pretrained,
+    random_seed=random_seed, repeats=repeats, epochs=epochs, learning_rate=learning_rate,
+    batch_size=batch_size, image_size=image_size, test_images=test_images, max_angle=max_angle,
+    off_axis=off_axis, restricted_severity=restricted_severity, dataset="renders",
+    focal_length=FOCAL_LENGTH, views_per_instance=views_per_instance,
+)  # fmt: skip
+setups = [replace(common, category=each) for each in categories]
 runs = [spec for each in setups for spec in each.answers() + each.answers(solid=True)]
 
 # %% tags=["remove-input"]
-from askew.page import Table
-from askew.perspective import readings, turning
-from askew.perspective.charts import pictures
+from itertools import product
 
-readings.scale_note(*setups)
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from askew.metrics import tolerance
+from askew.metrics.intervals import Estimate
+from askew.page import Prose, Table, described
+from askew.perspective import tables, wording
+from askew.perspective.charts import layers, pictures
+from askew.perspective.wording import LABELS
+from askew.renderers.geometry import SEVERITIES, fixed_poses
+
+wording.scale_note(*setups)
 
 # %% [markdown]
 # **Drag the slider** to see test images under a pan, both ways.
 
 # %%
-pictures.flat_and_solid([each.data for each in setups], setups[0].camera)
+camera, rows = common.camera, {}
+for each, severity in product(setups, SEVERITIES):
+    poses, label = fixed_poses("pan", severity, 6), LABELS["category"][each.category]
+    still = each.data.turned("test", np.tile(np.eye(3), (6, 1, 1))).parts[0]
+    rows[f"{label}, warped", severity] = pictures.warped(still, camera.homographies(poses))
+    rows[f"{label}, turned", severity] = each.data.turned("test", camera.rotations(poses)).parts[0]
+pictures.with_slider(rows, "Objects under a pan: their picture warped, and themselves turned.")
 
 # %% [markdown]
-# Lines are means over tilt, pan and repeats, with one standard deviation over repeats either side.
+# The table has a row for each category, test, repeat and severity. It holds the accuracy after
+# diverse and after restricted training, as a mean over networks, tilt and pan.
 
 # %%
-accuracies = turning.accuracies(setups)
-turning.curves(accuracies)
+tests, regimes = {False: "Picture warped", True: "Object turned"}, ["diverse", "restricted"]
+conditions = pd.concat(
+    tables.paired(each.pairs(solid=solid)).assign(category=each.category, solid=solid)
+    for each, solid in product(setups, tests)
+)
+turns = conditions[conditions.distortion.isin(["tilt", "pan"])]
+accuracies = tolerance.means(turns, ["category", "solid", "repeat", "severity"]).reset_index()
+accuracies["Objects"] = accuracies.category.map(LABELS["category"])
+accuracies["Test"] = accuracies.solid.map(tests)
+
+# %% [markdown]
+# Lines are means over repeats, with one standard deviation either side.
+
+# %%
+keys = ["Objects", "Test", "Severity"]
+long = accuracies.rename(columns={"severity": "Severity"}).melt(keys, regimes, "Training")
+groups = long.groupby([*keys, "Training"], sort=False).value
+table = groups.agg(mean="mean", sd="std", repeats="size").reset_index().round(4)
+base = alt.Chart().encode(x=layers.SEVERITY, tooltip=[*keys, "Training", "mean", "sd"])
+lines = base.mark_line().encode(y=layers.ACCURACY, **layers.BY_REGIME)
+panel = alt.layer(lines, layers.whiskers(base, "y"), data=table, width=210, height=150)
+column = alt.Column("Test:N", sort=list(tests.values()), title=None)
+text = "Accuracy against severity, when the picture is warped and when the object turns."
+described(panel.facet(row=alt.Row("Objects:N", title=None), column=column), text, table)
 
 # %% [markdown]
 # The *gain* is the diverse network's accuracy less the restricted one's, over severities above 0.
 # Its ± is a 95% interval from the repeats.
 
 # %%
-Table(turning.summary(accuracies))
+each_repeat = tolerance.means(accuracies[accuracies.severity > 0], ["category", "solid", "repeat"])
+gain = (each_repeat.diverse - each_repeat.restricted).groupby(["category", "solid"], sort=False)
+gains = {key: Estimate.of(list(values)) for key, values in gain}
+summary = each_repeat[regimes].groupby(["category", "solid"], sort=False).mean()
+summary["gain"] = [str(gains[key]) for key in summary.index]
+summary = summary.rename(LABELS["category"] | tests).rename(columns=str.capitalize)
+Table(summary.reset_index(names=["Objects", "Test"]))
 
 # %% tags=["remove-input"]
-turning.reading(accuracies)
+paragraphs = []
+for category, unturned in accuracies[accuracies.severity == 0].groupby("category", sort=False):
+    flat, solid = gains[category, False], gains[category, True]
+    answer = "The repeats can't tell whether flat warps help"
+    if abs(solid.value) > solid.margin:
+        answer = f"Flat warps {'help' if solid.value > 0 else 'hurt'}"
+    paragraphs.append(
+        f"*{LABELS['category'][category]}.* **{answer}** when the object turns: they change "
+        f"accuracy by {solid}, against {flat} when its picture is warped. Without any turn, the "
+        f"lowest accuracy is {unturned[regimes].min(axis=None):.3f}."
+    )
+Prose("\n\n".join(paragraphs))
 
 # %% [markdown]
 # ## Provenance

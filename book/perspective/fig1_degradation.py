@@ -28,41 +28,91 @@ restricted_severity: allowed.Severity = 0.1  # the most that restricted training
 # %% tags=["runs", "hide-input"]
 from askew.perspective.setup import Setup
 
-setup = Setup.of(globals())
+setup = Setup(
+    scale=scale, dataset=dataset, architectures=architectures, narrow=narrow, pretrained=pretrained,
+    random_seed=random_seed, repeats=repeats, epochs=epochs, learning_rate=learning_rate,
+    batch_size=batch_size, image_size=image_size, test_images=test_images,
+    focal_length=focal_length, max_angle=max_angle, off_axis=off_axis,
+    restricted_severity=restricted_severity,
+)  # fmt: skip
 runs = setup.answers()
 
 # %% tags=["remove-input"]
+import altair as alt
+import pandas as pd
+
 from askew.claims.claim import Claim
 from askew.claims.findings import every
-from askew.perspective import readings, statistics
-from askew.perspective.charts import curves
-from askew.perspective.study import Study
+from askew.metrics import tolerance
+from askew.page import Prose, described
+from askew.perspective import authors, wording
+from askew.perspective.charts import layers
+from askew.perspective.study import REPEAT, PairedStudy
+from askew.perspective.wording import ends
+from askew.wording import course
 
-study = Study(setup)
-readings.scale_note(setup)
+wording.scale_note(setup)
+
+# %% [markdown]
+# The table has a row for each pair of networks, distortion and severity. It holds the accuracy of
+# both networks: `diverse` and `restricted`. We keep the combined distortion, and average over
+# repeats.
+
+# %%
+study = PairedStudy(setup)
+conditions = tolerance.decompose(study.table())
+combined = conditions[conditions.distortion == "combined"]
+curves = pd.concat(
+    tolerance.summary(combined, ["design", "severity"], regime)
+    .assign(paper=lambda rows, regime=regime: rows.design.map(authors.SEVEREST[regime]))
+    .assign(regime=regime)
+    for regime in ("diverse", "restricted")
+)
+curves["paper"] = curves.paper.where(curves.severity == 1)
 
 # %% [markdown]
 # Lines are means over repeats, with one standard deviation either side. The paper prints four
 # values from its curves, all at severity 1.
 
 # %%
-curves.degradation(study)
+table = study.labelled(curves).drop(columns="over_conditions").round(4)
+base = alt.Chart().encode(
+    x=layers.SEVERITY, tooltip=["Network", "Training", "Severity", "mean", "sd", "paper"]
+)
+lines = base.mark_line().encode(y=layers.ACCURACY, **layers.BY_REGIME)
+panel = lines + layers.whiskers(base, "y") + layers.diamonds(base).encode(y="paper:Q")
+text = "Accuracy against the severity of the combined distortion, for both regimes."
+described(layers.by_network(panel, table).properties(title=layers.KEY), text, table)
 
 # %% tags=["remove-input"]
-readings.degradation(study)
+overall = study.means(combined, "severity")
+harshest = study.means(combined[combined.severity == 1], "design")
+sentences = [
+    f"After {regime} training, mean accuracy {course(list(curve))}, from {curve.iloc[0]:.3f} "
+    f"to {curve.iloc[-1]:.3f}. At severity 1 it {ends(harshest[regime])}."
+    for regime, curve in overall[["diverse", "restricted"]].items()
+]
+Prose(f"{' '.join(sentences)} Chance is {1 / setup.data.classes:.2g}.{study.footnote}")
 
 # %% [markdown]
 # ## The paper's claims
+#
+# Each difference is taken within one repeat. A curve counts as falling if it ends lower than it
+# starts, and no step rises by 0.01 or more.
+
+# %%
+each = study.by_repeat(combined, "design", "severity")
+steps = each.groupby([*REPEAT, "design"]).diff().drop(0.0, level="severity")
+first, mild, last = (each.xs(severity, level="severity") for severity in (0, 0.2, 1))
+falls = []
+for regime in "diverse", "restricted":
+    step = study.measure(f"each step in the {regime} network's accuracy", steps[regime])
+    whole = study.measure("its whole change", last[regime] - first[regime])
+    falls += [step.below(0.01), whole.below(0)]
+widening = study.measure("the gap at severity 1, less that at 0.2,", last.gap - mild.gap)
+severest = study.measure("the diverse network's accuracy", last.diverse)
 
 # %% tags=["hide-input"]
-falls = [
-    statistics.monotonic(study, regime, f"the {regime} network's accuracy", rising=False)
-    for regime in ("diverse", "restricted")
-]
-widening = statistics.change(study, "gap", [(0.2, 1)], "the gap at severity 1, less that at 0.2,")
-severest = statistics.level(
-    study, "the diverse network's accuracy", "design", "diverse", statistics.SEVEREST
-)
 study.claims(
     Claim(
         "P10",

@@ -29,27 +29,53 @@ include_zero: bool = False  # let severity 0 into the means
 # %% tags=["runs", "hide-input"]
 from askew.perspective.setup import Setup
 
-setup = Setup.of(globals())
+setup = Setup(
+    scale=scale, dataset=dataset, architectures=architectures, narrow=narrow, pretrained=pretrained,
+    random_seed=random_seed, repeats=repeats, epochs=epochs, learning_rate=learning_rate,
+    batch_size=batch_size, image_size=image_size, test_images=test_images,
+    focal_length=focal_length, max_angle=max_angle, off_axis=off_axis,
+    restricted_severity=restricted_severity,
+)  # fmt: skip
 runs = setup.answers()
 
 # %% tags=["remove-input"]
-from askew.claims.claim import Claim
-from askew.perspective import readings, statistics
-from askew.perspective.charts import tolerances
-from askew.perspective.study import Study
+import altair as alt
 
-study = Study(setup, include_zero)
-readings.scale_note(setup)
+from askew.claims.claim import Claim
+from askew.metrics import tolerance
+from askew.page import Prose, described
+from askew.perspective import wording
+from askew.perspective.charts import layers
+from askew.perspective.study import PairedStudy, trends
+
+wording.scale_note(setup)
+
+# %% [markdown]
+# The table has a row for each pair of networks, distortion and severity. `decompose` adds the
+# tolerances to each, and our means leave out severity 0, unless `include_zero` is set.
+
+# %%
+study = PairedStudy(setup)
+conditions = tolerance.decompose(study.table())
+distorted = conditions[(conditions.severity > 0) | include_zero]
 
 # %% [markdown]
 # Lines show one standard deviation over repeats. Diamonds mark where the two parts end in the
 # paper.
 
 # %%
-tolerances.stacked(study, "Network")
+table = study.summary(distorted, "design", ["innate", "learned", "total", "fraction"]).round(4)
+tips = alt.Chart(table[table.measure.isin(["innate", "total"])])
+tips = tips.encode(tooltip=["Network", "measure", "mean", "sd", "repeats", "paper"])
+marks = layers.whiskers(tips, "x") + layers.diamonds(tips).encode(x="paper:Q")
+chart = alt.layer(layers.stacked(table), marks, layers.shares(table), title=layers.KEY)
+chart = chart.encode(y=alt.Y("Network:N", sort=list(table.Network.unique()), title=None))
+text = "Stacked bars of innate and learned tolerance by network"
+chart = chart.properties(width=300, height=alt.Step(30))
+described(chart, f"{text}, with the paper's values marked.", table)
 
 # %% tags=["remove-input"]
-readings.shares(study, "Network")
+Prose(wording.bars(study.means(distorted, "design")) + study.footnote)
 
 # %% [markdown]
 # One caution: $\tau_L$ is defined as $\tau_{total} - \tau_I$. If all networks end up about equally
@@ -57,6 +83,16 @@ readings.shares(study, "Network")
 
 # %% [markdown]
 # ## The paper's claims
+#
+# Each quantity is worked out for each repeat. The correlation needs all six of the paper's
+# networks.
+
+# %%
+networks = study.by_repeat(distorted, "design")
+surplus = study.measure("τI less τL, for each network,", networks.innate - networks.learned)
+share = study.measure("φ", networks.fraction)
+six = study.by_repeat(distorted, "design", six=True)
+r = study.measure("r over the six networks between τI and τL", trends(six.innate, six.learned).r)
 
 # %% tags=["hide-input"]
 study.claims(
@@ -64,20 +100,20 @@ study.claims(
         "P13",
         "§4.3",
         "In every network, the innate part is the larger.",
-        statistics.surplus(study).above(0),
+        surplus.above(0),
     ),
     Claim(
         "P14",
         "§4.3",
         "Learning accounts for 16 to 23% of tolerance.",
-        statistics.level(study, "φ", "design", "fraction").not_comparable(),
+        share.not_comparable(),
         "0.1646 to 0.2259",
     ),
     Claim(
         "P15",
         "Abstract, §5.1",
         "Networks with less innate tolerance have more learned tolerance.",
-        statistics.correlation(study, "innate", "learned").below(0),
+        r.below(0),
     ),
 )
 

@@ -28,30 +28,66 @@ include_zero: bool = False  # let severity 0 into the means
 # %% tags=["runs", "hide-input"]
 from askew.perspective.setup import Setup
 
-setup = Setup.of(globals())
+setup = Setup(
+    scale=scale, dataset=dataset, architectures=architectures, narrow=narrow, pretrained=pretrained,
+    random_seed=random_seed, repeats=repeats, epochs=epochs, learning_rate=learning_rate,
+    batch_size=batch_size, image_size=image_size, test_images=test_images,
+    focal_length=focal_length, max_angle=max_angle, off_axis=off_axis,
+    restricted_severity=restricted_severity,
+)  # fmt: skip
 runs = setup.answers()
 
 # %% tags=["remove-input"]
-from askew.claims.claim import Claim
-from askew.perspective import readings, statistics
-from askew.perspective.charts import tolerances
-from askew.perspective.study import Study
+import altair as alt
 
-study = Study(setup, include_zero)
-readings.scale_note(setup)
+from askew.claims.claim import Claim
+from askew.metrics import tolerance
+from askew.page import Prose, described
+from askew.perspective import wording
+from askew.perspective.charts import layers
+from askew.perspective.study import REPEAT, PairedStudy
+
+wording.scale_note(setup)
+
+# %% [markdown]
+# The table has a row for each pair of networks, distortion and severity. `decompose` adds the
+# tolerances to each, and our means leave out severity 0, unless `include_zero` is set.
+
+# %%
+study = PairedStudy(setup)
+conditions = tolerance.decompose(study.table())
+distorted = conditions[(conditions.severity > 0) | include_zero]
 
 # %% [markdown]
 # The bars are the means of [Table 4](table4_by_distortion.ipynb). Lines show one standard deviation
 # over repeats, and diamonds mark where the two parts end in the paper.
 
 # %%
-tolerances.stacked(study, "Distortion")
+table = study.summary(distorted, "distortion", ["innate", "learned", "total", "fraction"]).round(4)
+tips = alt.Chart(table[table.measure.isin(["innate", "total"])])
+tips = tips.encode(tooltip=["Distortion", "measure", "mean", "sd", "repeats", "paper"])
+marks = layers.whiskers(tips, "x") + layers.diamonds(tips).encode(x="paper:Q")
+chart = alt.layer(layers.stacked(table), marks, layers.shares(table), title=layers.KEY)
+chart = chart.encode(y=alt.Y("Distortion:N", sort=list(table.Distortion.unique()), title=None))
+text = "Stacked bars of innate and learned tolerance by distortion"
+chart = chart.properties(width=300, height=alt.Step(30))
+described(chart, f"{text}, with the paper's values marked.", table)
 
 # %% tags=["remove-input"]
-readings.shares(study, "Distortion")
+Prose(wording.bars(study.means(distorted, "distortion")))
 
 # %% [markdown]
 # ## The paper's claims
+#
+# The distortions are compared within each repeat.
+
+# %%
+kinds = study.by_repeat(distorted, "distortion")
+uneven = study.measure(
+    "each distortion's τL, less the mean of the four,",
+    kinds.learned - kinds.learned.groupby(REPEAT).transform(tolerance.mean),
+)
+combined = study.lead(kinds.fraction, distortion="combined")
 
 # %% tags=["hide-input"]
 study.claims(
@@ -59,14 +95,14 @@ study.claims(
         "P25",
         "§4.5",
         "Learning adds about the same tolerance for every distortion.",
-        statistics.unevenness(study, "learned").within(0.02),
+        uneven.within(0.02),
         "0.1299 to 0.1329",
     ),
     Claim(
         "P26",
         "Figure 4, §4.5",
         "Combined distortions have the highest learned fraction.",
-        study.lead("fraction", "Distortion", ["Combined"]),
+        combined.above(0),
         "0.2104",
     ),
 )

@@ -28,45 +28,96 @@ restricted_severity: allowed.Severity = 0.1  # the most that restricted training
 # %% tags=["runs", "hide-input"]
 from askew.perspective.setup import Setup
 
-setup = Setup.of(globals())
+setup = Setup(
+    scale=scale, dataset=dataset, architectures=architectures, narrow=narrow, pretrained=pretrained,
+    random_seed=random_seed, repeats=repeats, epochs=epochs, learning_rate=learning_rate,
+    batch_size=batch_size, image_size=image_size, test_images=test_images,
+    focal_length=focal_length, max_angle=max_angle, off_axis=off_axis,
+    restricted_severity=restricted_severity,
+)  # fmt: skip
 runs = setup.answers()
 
 # %% tags=["remove-input"]
-from askew.claims.claim import Claim
-from askew.perspective import readings, statistics
-from askew.perspective.charts import tolerances
-from askew.perspective.study import Study
+import altair as alt
+import pandas as pd
 
-study = Study(setup)
-readings.scale_note(setup)
+from askew import colours
+from askew.claims.claim import Claim
+from askew.metrics import tolerance
+from askew.page import Prose, described
+from askew.perspective import authors, wording
+from askew.perspective.study import PairedStudy, differences
+from askew.perspective.wording import ends, number
+
+wording.scale_note(setup)
 
 # %% [markdown]
-# Darker cells owe more to diverse training. Hover over one for its spread over repeats. For
-# comparison, the paper's own means over all severities are in the last row and column.
+# The table has a row for each pair of networks, distortion and severity. We keep the severe rows
+# and average $\varphi$. The paper prints $\varphi$ only as means over all severities, by network
+# and by distortion, and we add those.
 
 # %%
-tolerances.fraction_heatmap(study)
+study = PairedStudy(setup)
+conditions = tolerance.decompose(study.table())
+severe = conditions[conditions.severity >= 0.6]
+ours = study.labelled(tolerance.summary(severe, ["design", "distortion"], "fraction"))
+by_network, by_distortion = (
+    study.summary(severe, key, ["fraction"]) for key in ("design", "distortion")
+)
+last_column = by_network[["Network", "paper"]].assign(Distortion=authors.CREDIT)
+last_row = by_distortion[["Distortion", "paper"]].assign(Network=authors.CREDIT)
+table = pd.concat([ours, last_column, last_row], ignore_index=True).round(4)
+
+# %% [markdown]
+# Darker cells owe more to diverse training. Hover over one for its spread over repeats. The paper's
+# means are in the last row and column.
+
+# %%
+shown = table.assign(text=[number(each, "z.2f") for each in table["mean"].fillna(table.paper)])
+plain = {"ticks": False, "domain": False, "labelPadding": 6, "labelAngle": 0, "title": None}
+base = alt.Chart(shown, width=alt.Step(72), height=alt.Step(34)).encode(
+    x=alt.X("Distortion:N", sort=list(table.Distortion.unique())).axis(orient="top", **plain),
+    y=alt.Y("Network:N", sort=list(table.Network.unique())).axis(**plain),
+    tooltip=["Network", "Distortion", "mean", "sd", "repeats"],
+)
+ramp = alt.Scale(domain=[0, 0.5, 1], range=list(colours.LEARNED_RAMP), clamp=True)
+ink = alt.when(alt.datum.mean > 0.6).then(alt.value("white")).otherwise(alt.value("black"))
+squares = base.mark_rect().encode(fill=alt.Fill("mean:Q", title="φ", scale=ramp))
+text = "A heatmap of the learned fraction φ at high severity, by network and distortion."
+described(squares + base.mark_text().encode(text="text:N", color=ink), text, table)
 
 # %% tags=["remove-input"]
-readings.extremes(study, tolerances.HIGH_SEVERITY)
+cells = ours["mean"].set_axis(ours.Network + ", " + ours.Distortion.str.lower())
+columns, rows = (number(each["mean"].std(skipna=False)) for each in (by_distortion, by_network))
+Prose(
+    f"φ {ends(cells)}. Its standard deviation is {columns} between the columns' means, and "
+    f"{rows} between the rows'.{study.footnote}"
+)
 
 # %% [markdown]
 # ## The paper's claims
+#
+# Within each repeat, we set the named cell against each other cell of the paper's six networks.
+
+# %%
+fraction = study.by_repeat(severe, "design", "distortion", six=True).fraction
+what = "that cell's φ, less each other cell's,"
+mixer = study.measure(what, differences(fraction, design="mixer_base", distortion="combined"))
+convnext = study.measure(what, differences(fraction, design="convnext_tiny", distortion="off_axis"))
 
 # %% tags=["hide-input"]
-high = tolerances.HIGH_SEVERITY
 study.claims(
     Claim(
         "P27",
         "§4.6",
         "The Mixer under the combined distortion has the highest learned fraction.",
-        statistics.against_other_cells(study, "mixer_base", "Combined", high).above(0),
+        mixer.above(0),
     ),
     Claim(
         "P28",
         "§4.6",
         "ConvNeXt under the off-axis distortion has the lowest learned fraction.",
-        statistics.against_other_cells(study, "convnext_tiny", "Off-axis", high).below(0),
+        convnext.below(0),
     ),
 )
 

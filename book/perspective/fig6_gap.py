@@ -28,40 +28,83 @@ restricted_severity: allowed.Severity = 0.1  # the most that restricted training
 # %% tags=["runs", "hide-input"]
 from askew.perspective.setup import Setup
 
-setup = Setup.of(globals())
+setup = Setup(
+    scale=scale, dataset=dataset, architectures=architectures, narrow=narrow, pretrained=pretrained,
+    random_seed=random_seed, repeats=repeats, epochs=epochs, learning_rate=learning_rate,
+    batch_size=batch_size, image_size=image_size, test_images=test_images,
+    focal_length=focal_length, max_angle=max_angle, off_axis=off_axis,
+    restricted_severity=restricted_severity,
+)  # fmt: skip
 runs = setup.answers()
 
 # %% tags=["remove-input"]
+import altair as alt
+
+from askew import colours
 from askew.claims.claim import Claim
 from askew.claims.findings import every
-from askew.perspective import readings, statistics
-from askew.perspective.charts import curves
-from askew.perspective.study import Study
+from askew.metrics import tolerance
+from askew.page import Prose, described
+from askew.perspective import authors, wording
+from askew.perspective.charts import layers
+from askew.perspective.study import REPEAT, PairedStudy
+from askew.perspective.wording import ends
+from askew.wording import course
 
-study = Study(setup)
-readings.scale_note(setup)
+wording.scale_note(setup)
 
 # %% [markdown]
-# The distortion is the combined one. Lines are means over repeats, with one standard deviation
-# either side. The paper prints three values, all at severity 1.
+# The table has a row for each pair of networks, distortion and severity, with its `gap`. We keep
+# the combined distortion, and average over repeats.
 
 # %%
-curves.gaps(study)
+study = PairedStudy(setup)
+conditions = tolerance.decompose(study.table())
+combined = conditions[conditions.distortion == "combined"]
+curves = tolerance.summary(combined, ["design", "severity"], "gap")
+curves["paper"] = curves.design.map(authors.SEVEREST.gap).where(curves.severity == 1)
+
+# %% [markdown]
+# Lines are means over repeats, with one standard deviation either side. The paper prints three
+# values, all at severity 1.
+
+# %%
+table = study.labelled(curves).drop(columns="over_conditions").round(4)
+base = alt.Chart().encode(x=layers.SEVERITY, tooltip=["Network", "Severity", "mean", "sd", "paper"])
+line = base.mark_line(color=colours.LEARNED).encode(y=alt.Y("mean:Q", title="Gap in accuracy"))
+panel = line + layers.whiskers(base, "y") + layers.diamonds(base).encode(y="paper:Q")
+text = "The gap between the regimes' accuracy against the combined distortion's severity."
+described(layers.by_network(panel, table).properties(title=layers.KEY), text, table)
 
 # %% tags=["remove-input"]
-readings.gaps(study)
+overall = study.means(combined, "severity").gap
+start, end = (study.means(combined[combined.severity == each], "design").gap for each in (0, 1))
+Prose(
+    f"The mean gap {course(list(overall))} as severity grows, and is widest at "
+    f"{overall.idxmax():g}. At severity 0 it {ends(start)}; at severity 1 it {ends(end)}."
+    f"{study.footnote}"
+)
 
 # %% [markdown]
 # ## The paper's claims
+#
+# Each difference is taken within one repeat. The gap counts as growing if it ends wider than it
+# starts, and no step narrows it by 0.01 or more.
+
+# %%
+gap = study.by_repeat(combined, "design", "severity").gap
+steps = gap.groupby([*REPEAT, "design"]).diff().drop(0.0, level="severity")
+first, last = (gap.xs(severity, level="severity") for severity in (0, 1))
+grows = every(
+    study.measure("each step in the gap", steps).above(-0.01),
+    study.measure("its whole change", last - first).above(0),
+)
+at_rest = study.measure("the gap at severity 0", first)
+at_most = study.measure("the gap at severity 1", last)
+six = study.by_repeat(combined[combined.severity == 1], "design", six=True)
+mixer, swin = (study.lead(six.gap, design=each) for each in ("mixer_base", "swin_tiny"))
 
 # %% tags=["hide-input"]
-severest = statistics.SEVEREST
-at_rest = statistics.level(study, "the gap at severity 0", "design", "gap", "Severity == 0")
-at_most = statistics.level(study, "the gap at severity 1", "design", "gap", severest)
-ends = every(
-    study.lead("gap", "design", ["mixer_base"], lowest=True, where=severest),
-    study.lead("gap", "design", ["swin_tiny"], where=severest),
-)
 study.claims(
     Claim(
         "P29",
@@ -74,7 +117,7 @@ study.claims(
         "P30",
         "Figure 6, §4.7",
         "The gap grows monotonically with severity.",
-        statistics.monotonic(study, "gap", "the gap", rising=True),
+        grows,
     ),
     Claim(
         "P31",
@@ -87,7 +130,7 @@ study.claims(
         "P32",
         "§4.7",
         "At severity 1, the Mixer gains least and Swin most.",
-        ends,
+        every(mixer.below(0), swin.above(0)),
         "0.1276 and 0.1502",
     ),
 )

@@ -33,17 +33,34 @@ restricted_severity: allowed.Severity = 0.1  # the most that restricted training
 from askew.perspective.setup import Setup
 from askew.perspective.specs import Examples
 
-setup = Setup.of(globals())
+setup = Setup(
+    scale=scale, dataset=dataset, architectures=architectures, narrow=narrow, pretrained=pretrained,
+    random_seed=random_seed, repeats=repeats, epochs=epochs, learning_rate=learning_rate,
+    batch_size=batch_size, image_size=image_size, test_images=test_images,
+    focal_length=focal_length, max_angle=max_angle, off_axis=off_axis,
+    restricted_severity=restricted_severity,
+)  # fmt: skip
 runs = [Examples(dataset=setup.data, count=6)]
 
 # %% tags=["remove-input"]
-from askew.claims.claim import Claim, Claims
-from askew.claims.findings import Measure
-from askew.page import Table
-from askew.perspective import networks, readings
-from askew.perspective.charts import pictures
+from itertools import product
 
-readings.scale_note(setup)
+import pandas as pd
+import torch
+
+from askew.claims.claim import Claim, Claims
+from askew.claims.measure import measure
+from askew.page import Prose, Table, listed
+from askew.perspective import authors, wording
+from askew.perspective.charts import pictures
+from askew.perspective.setup import FAMILIES
+from askew.perspective.wording import LABELS
+from askew.renderers.geometry import DISTORTIONS, SEVERITIES, fixed_poses
+from askew.runs import local
+from askew.trainers.networks import models
+from askew.trainers.networks.architectures import TITLES
+
+wording.scale_note(setup)
 
 # %% [markdown]
 # ## The four distortions
@@ -53,22 +70,58 @@ readings.scale_note(setup)
 # the view. *Combined* does all three, in that order. **Drag the slider** to change the severity.
 
 # %%
-pictures.distortions(runs[0], setup.camera)
+images = local.load(runs)[runs[0]].arrays["images"]
+rows = {}
+for distortion, severity in product(DISTORTIONS, SEVERITIES):
+    homographies = setup.camera.homographies(fixed_poses(distortion, severity, len(images)))
+    rows[LABELS["distortion"][distortion], severity] = pictures.warped(images, homographies)
+pictures.with_slider(rows, f"Test images of {setup.data.title} under the four distortions.")
 
 # %% tags=["remove-input"]
-readings.camera(setup)
+lens, kinds = setup.camera, listed(label.lower() for label in LABELS["distortion"].values())
+Prose(
+    f"At severity $s$, the angle is $s$ × {lens.max_angle:g}° and the shift is $s$ × "
+    f"{lens.off_axis:.1%} of the width along each axis, each in a direction drawn for the "
+    f"image. The focal length is {lens.focal_length:g} × the width. Both regimes draw among "
+    f"{kinds} for every image at every step: *diverse* training with $s$ up to 1, and "
+    f"*restricted* training with $s$ up to {setup.restricted_severity:g}."
+)
 
 # %% [markdown]
 # ## The paper's networks
 #
-# We build each from timm, for ImageNet's images and 1,000 classes, and count its blocks and its
-# millions of parameters. The paper also gives each a *spatial invariance score* $\sigma$. It never
-# says how that is measured, so we can only quote it; a
-# [later chapter](../beyond/stability_in_place_of_sigma.ipynb) measures a stand-in.
+# We build each from timm, and count its blocks and its parameters.
 
 # %%
-full_size = networks.full_size()
-Table(full_size, digits=2)
+BLOCKS = "Bottleneck", "ConvNeXtBlock", "Block", "SwinTransformerBlock", "MixerBlock"  # timm's
+
+
+def counted(network: str, **shape: int) -> dict[str, int]:
+    with torch.device("meta" if network in TITLES else "cpu"):
+        model = models.build(network, **shape)
+    blocks = sum(type(module).__name__ in BLOCKS for module in model.modules())
+    return {"blocks": blocks, "parameters": models.parameter_count(model)}
+
+
+# %% [markdown]
+# These counts are for ImageNet's images and 1,000 classes. The paper also gives each network a
+# *spatial invariance score* $\sigma$. It never says how that is measured, so we can only quote it;
+# a [later chapter](../beyond/stability_in_place_of_sigma.ipynb) measures a stand-in.
+
+# %%
+paper = authors.NETWORKS
+imagenet = {"classes": 1000, "image_size": 224, "channels": 3}
+ours = pd.DataFrame([counted(design, **imagenet) for design in paper.index], paper.index)
+columns = {
+    "Network": paper.index.map(LABELS["design"]),
+    "Family": paper.index.map(FAMILIES).map(LABELS["family"]),
+    "Paper's σ": paper.sigma,
+    "Blocks": ours.blocks,
+    "Paper's depth": paper.depth.astype(int),
+    "Millions": ours.parameters / 1e6,
+    "Paper's millions": paper.millions.map("{:g}".format),
+}
+Table(pd.DataFrame(columns), digits=2)
 
 # %% [markdown]
 # ## The networks that we train
@@ -77,19 +130,34 @@ Table(full_size, digits=2)
 # the width and with half the heads, just as DeiT-S is to ViT-B. Narrow Swin keeps its shifted
 # windows and one merging of patches.
 
-# %%
-Table(networks.trained(setup))
+# %% tags=["hide-input"]
+data, trained = setup.data, []
+shape = {"classes": data.classes, "image_size": data.image_size, "channels": data.channels}
+for recipe in (setup.run(design, "diverse").recipe for design in setup.designs):
+    counts = counted(recipe.architecture, **shape)
+    trained.append(
+        {
+            "Network": wording.network(recipe.architecture),
+            "Blocks": counts["blocks"] if recipe.architecture in TITLES else "–",
+            "Parameters": f"{counts['parameters']:,}",
+            "Peak learning rate": f"{recipe.learning_rate:g}",
+            "Batch size": recipe.batch_size,
+            "Epochs": recipe.epochs,
+        }
+    )
+Table(pd.DataFrame(trained))
 
 # %% [markdown]
 # ## The paper's claims
+#
+# A count is exact, so one repeat decides.
+
+# %%
+misses = (ours.parameters / 1e6 - paper.millions).rename(LABELS["design"])
+misses = pd.concat({0: misses}, names=["repeat"])
+miss = measure("our count less the printed one, in millions,", misses, exact=True)
 
 # %% tags=["hide-input"]
-misses = full_size.Millions - full_size["Paper's millions"].astype(float)
-counts = Measure(
-    "our count less the printed one, in millions,",
-    {name: [miss] for name, miss in zip(full_size.Network, misses, strict=True)},
-    exact=True,
-)
 Claims(
     scale,
     "timm's full-size networks with 1,000 classes",
@@ -97,7 +165,7 @@ Claims(
         "P1",
         "Table 1",
         "The networks have the listed numbers of parameters.",
-        counts.within(0.05),
+        miss.within(0.05),
         "22.1 to 86.6 million",
     ),
 )

@@ -28,28 +28,65 @@ restricted_severity: allowed.Severity = 0.1  # the most that restricted training
 # %% tags=["runs", "hide-input"]
 from askew.perspective.setup import Setup
 
-setup = Setup.of(globals())
+setup = Setup(
+    scale=scale, dataset=dataset, architectures=architectures, narrow=narrow, pretrained=pretrained,
+    random_seed=random_seed, repeats=repeats, epochs=epochs, learning_rate=learning_rate,
+    batch_size=batch_size, image_size=image_size, test_images=test_images,
+    focal_length=focal_length, max_angle=max_angle, off_axis=off_axis,
+    restricted_severity=restricted_severity,
+)  # fmt: skip
 runs = setup.answers()
 
 # %% tags=["remove-input"]
-from askew.claims.claim import Claim
-from askew.page import Table
-from askew.perspective import readings, statistics, tables
-from askew.perspective.charts import curves
-from askew.perspective.study import Study
+import altair as alt
+import pandas as pd
 
-study = Study(setup)
-readings.scale_note(setup)
+from askew.claims.claim import Claim
+from askew.metrics import tolerance
+from askew.page import Prose, Table, described
+from askew.perspective import authors, tables, wording
+from askew.perspective.charts import layers
+from askew.perspective.study import PairedStudy
+from askew.perspective.wording import ends, number, with_spread
+from askew.wording import span
+
+wording.scale_note(setup)
 
 # %% [markdown]
 # The two networks of a *pair* share their initial weights, their batches and their steps. Only the
-# warp differs. Each ± is one standard deviation over repeats.
+# warp differs. Undistorted images are the same under every distortion, so we keep one row for each
+# pair.
 
 # %%
-Table(tables.base_accuracies(study))
+study = PairedStudy(setup)
+conditions = tolerance.decompose(study.table())
+pairs = conditions[conditions.severity == 0].drop_duplicates(["design", "repeat"])
+diverse, restricted = (tolerance.summary(pairs, ["design"], each) for each in ("a0", "own_a0"))
+
+# %% [markdown]
+# Each ± is one standard deviation over repeats.
+
+# %%
+printed = diverse.design.map(authors.NETWORKS.a0)
+columns = {
+    "design": diverse.design,
+    "a0": with_spread(diverse["mean"], diverse.sd),
+    "Paper's a0": [number(each, "g", "–") for each in printed],
+    "Restricted, s = 0": with_spread(restricted["mean"], restricted.sd),
+    "Pairs": diverse.repeats,
+    "Marked": diverse.design.map(pairs.groupby("design").unmatched.sum()),
+}
+Table(study.labelled(pd.DataFrame(columns)))
 
 # %% tags=["remove-input"]
-readings.base_accuracy(study)
+short = int((pairs.a0 < study.learned_bar).sum())
+bar = f"{study.learned_bar}, our bar for having learned the task"
+learned = f"**{short} of the diverse networks stay under {bar}.**" if short else f"All pass {bar}."
+Prose(
+    f"On average, a0 {ends(study.means(pairs, 'design').a0)}. The lowest of the {len(pairs)} "
+    f"single runs is {pairs.a0.min():.3f}. {learned} The restricted network is the better one on "
+    f"undistorted images in {(pairs.own_a0 > pairs.a0).sum()} of the pairs.{study.footnote}"
+)
 
 # %% [markdown]
 # ## Has training levelled off?
@@ -57,13 +94,38 @@ readings.base_accuracy(study)
 # Each line is one run, on undistorted images that were held out of its training.
 
 # %%
-curves.learning(study)
+curves = tables.learning_curves(setup.pairs())
+table = study.labelled(curves).round(4)
+lines = alt.Chart().mark_line(strokeWidth=1.2, point=bool(curves.epoch.max() == 1))
+lines = lines.encode(
+    x=alt.X("Epoch:Q").axis(tickMinStep=1).scale(zero=False),
+    y=alt.Y("validation_accuracy:Q", title="Validation accuracy").scale(zero=False),
+    detail="Repeat:N",
+    tooltip=["Training", "Repeat", "Epoch", "validation_accuracy", "loss"],
+    **layers.BY_REGIME,
+)
+text = "Accuracy on undistorted validation images after each epoch, a line for each run."
+described(layers.by_network(lines, table), text, table)
 
 # %% tags=["remove-input"]
-readings.levelling(study)
+by_run = curves.groupby(["design", "regime", "repeat"]).validation_accuracy
+last = by_run.agg(lambda each: each.diff().iloc[-1])
+Prose(
+    "One epoch can't show whether training has levelled off."
+    if last.isna().all()
+    else f"The last epoch changes validation accuracy by {span(last, 3)}. The learning rate falls "
+    "to 0, so a flat end shows that a run has settled. A longer one may still do better."
+)
 
 # %% [markdown]
 # ## The paper's claims
+#
+# Within each repeat, we set the named network against each of the paper's other five.
+
+# %%
+level = study.measure("a0", study.by_repeat(pairs, "design").a0)
+six = study.by_repeat(pairs, "design", six=True)
+swin, mixer = (study.lead(six.a0, design=each) for each in ("swin_tiny", "mixer_base"))
 
 # %% tags=["hide-input"]
 study.claims(
@@ -71,21 +133,21 @@ study.claims(
         "P2",
         "Table 2",
         "Base accuracy lies between about 0.75 and 0.82.",
-        statistics.level(study, "a0", "design", "a0").not_comparable(),
+        level.not_comparable(),
         "0.748 to 0.8211",
     ),
     Claim(
         "P3",
         "§3.2",
         "Swin has the highest base accuracy.",
-        study.lead("a0", "design", ["swin_tiny"]),
+        swin.above(0),
         "0.8211",
     ),
     Claim(
         "P4",
         "§3.2",
         "The Mixer has the lowest base accuracy.",
-        study.lead("a0", "design", ["mixer_base"], lowest=True),
+        mixer.below(0),
         "0.748",
     ),
 )

@@ -38,86 +38,124 @@ include_zero: bool = False  # let severity 0 into the means
 # %% tags=["runs", "hide-input"]
 from askew.perspective.setup import Setup
 
-setup = Setup.of(globals())
+setup = Setup(
+    scale=scale, dataset=dataset, architectures=architectures, narrow=narrow, pretrained=pretrained,
+    random_seed=random_seed, repeats=repeats, epochs=epochs, learning_rate=learning_rate,
+    batch_size=batch_size, image_size=image_size, test_images=test_images,
+    focal_length=focal_length, max_angle=max_angle, off_axis=off_axis,
+    restricted_severity=restricted_severity,
+)  # fmt: skip
 runs = setup.answers()
 
 # %% tags=["remove-input"]
+import altair as alt
+
 from askew.claims.claim import Claim
 from askew.claims.findings import every
-from askew.page import Table
-from askew.perspective import readings, statistics, tables
-from askew.perspective.charts import tolerances
-from askew.perspective.study import Study
+from askew.metrics import tolerance
+from askew.page import Prose, Table, described
+from askew.perspective import authors, wording
+from askew.perspective.charts import layers
+from askew.perspective.study import PairedStudy, both_readings
 
-study = Study(setup, include_zero)
-readings.scale_note(setup)
+wording.scale_note(setup)
+
+# %% [markdown]
+# The table has a row for each pair of networks, distortion and severity, with the accuracy of both
+# networks. `decompose` adds the measures above as the columns `total`, `innate`, `learned` and
+# `fraction`. Like [the paper's](../beyond/arithmetic_of_the_tables.ipynb), our means leave out
+# severity 0, unless `include_zero` is set.
+
+# %%
+study = PairedStudy(setup)
+conditions = tolerance.decompose(study.table())
+distorted = conditions[(conditions.severity > 0) | include_zero]
 
 # %% [markdown]
 # Each point is a mean over distortions, severities and repeats. Lines show one standard deviation
 # over repeats. The paper's numbers are for its full-size networks.
 
 # %%
-tolerances.beside_paper(study, "Network")
+measures = ["innate", "learned", "total", "fraction", "innate_own"]
+summary = study.summary(distorted, "design", measures)
+table = summary[summary.measure != "innate_own"].round(4)
+base = alt.Chart().encode(
+    y=alt.Y("Network:N", sort=list(table.Network.unique()), title=None).axis(grid=True),
+    tooltip=["Network", "mean", "sd", "repeats", "paper"],
+)
+panel = layers.dots(base) + layers.whiskers(base, "x") + layers.diamonds(base).encode(x="paper:Q")
+chart = layers.by_measure(panel, table[table.measure != "total"]).properties(title=layers.KEY)
+text = "Dot plots of innate tolerance, learned tolerance and φ by network"
+described(chart, f"{text}, ours beside the paper's.", table)
 
 # %% tags=["remove-input"]
-readings.decomposition(study, "Network")
+Prose(wording.parts(study.means(distorted, "design"), authors.NETWORKS) + study.footnote)
 
 # %% [markdown]
 # Here is the table as the paper lays it out. Its ± is over distortions and severities, so it shows
 # how much those differ, and not how sure the mean is.
 
 # %%
-Table(tables.decomposition(study, "Network"))
+Table(wording.as_printed(summary, authors.NETWORKS))
 
 # %% [markdown]
 # And here the ± is over repeats. The last measure divides $a_r$ by the restricted network's own
 # undistorted accuracy, which doesn't reward a poor $a_0$.
 
 # %%
-Table(tables.over_repeats(study, "Network"))
+Table(wording.over_repeats(summary))
 
 # %% [markdown]
 # ## The paper's claims
+#
+# Within each repeat, we set the named network against each other one of the paper's six. A ranking
+# by $\tau_I$ must hold under both of its readings: over $a_0$, and over the network's own base.
+
+# %%
+level = study.measure("τI", study.by_repeat(distorted, "design").innate)
+six = study.by_repeat(distorted, "design", six=True)
+convolutional, mixer = ["resnet50", "convnext_tiny"], "mixer_base"
+most_innate = both_readings(six, lambda each: study.lead(each, design=convolutional).above(0))
+least_innate = both_readings(six, lambda each: study.lead(each, design=mixer).below(0))
+most_learned = study.lead(six.learned, design=mixer).above(0)
+lowest_share = study.lead(six.fraction, design="resnet50").below(0)
+highest_share = study.lead(six.fraction, design=mixer).above(0)
 
 # %% tags=["hide-input"]
-convolutional, mixer = ["resnet50", "convnext_tiny"], ["mixer_base"]
 study.claims(
     Claim(
         "P5",
         "Abstract, §4.1",
         "Without diverse training, a network keeps 54 to 64% of its base accuracy.",
-        statistics.level(study, "τI", "design", "innate").not_comparable(),
+        level.not_comparable(),
         "0.5405 to 0.6432",
     ),
     Claim(
         "P6",
         "Abstract, §4.1",
         "The two convolutional networks have the highest innate tolerance.",
-        study.lead("innate", "design", convolutional),
+        most_innate,
         "0.6432 and 0.6322",
     ),
     Claim(
         "P7",
         "§4.1, §4.3",
         "The Mixer has the lowest innate tolerance.",
-        study.lead("innate", "design", mixer, lowest=True),
+        least_innate,
         "0.5405",
     ),
     Claim(
         "P8",
         "§4.1, §4.3",
         "The Mixer has the highest learned tolerance.",
-        study.lead("learned", "design", mixer),
+        most_learned,
         "0.1475",
     ),
     Claim(
         "P9",
         "Abstract, §4.1",
         "The learned fraction is lowest for the ResNet and highest for the Mixer.",
-        every(
-            study.lead("fraction", "design", ["resnet50"], lowest=True),
-            study.lead("fraction", "design", mixer),
-        ),
+        every(lowest_share, highest_share),
         "0.1646 and 0.2259",
     ),
 )
