@@ -244,7 +244,7 @@ def test_a_figure_downloads_in_each_form(book, browser, tmp_path):
     data = pd.read_csv(files["csv"]).set_index(["measure", "Network"])
     assert len(data) == 24 and data.paper["innate"].max() == 0.6432
     assert "narrow Mixer" in files["svg"].read_text() and Image.open(files["png"]).width > 800
-    assert "tolerances.stacked" in jupytext.writes(jupytext.read(files["ipynb"]), "py:percent")
+    assert "layers.stacked" in jupytext.writes(jupytext.read(files["ipynb"]), "py:percent")
 
 
 def test_a_rerun_stands_beside_the_published_figure_and_leaves_the_rest(
