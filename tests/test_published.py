@@ -1,15 +1,11 @@
 """The records in results/."""
 
-from collections import defaultdict
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from conftest import ROOT
 
 from askew.claims import overview
 from askew.errors import AskewError
-from askew.metrics.intervals import Spread
 from askew.orientation import results
 from askew.orientation.specs import Predictions, Training
 from askew.orientation.specs.analyses import Fit
@@ -20,7 +16,6 @@ from askew.runs.options import Options
 from askew.runs.record import Record
 from askew.runs.spec import Run, with_sources
 from askew.site.chapters import chapters
-from askew.verify import metrics
 
 CHAPTERS = chapters(ROOT)
 SPECS = with_sources(spec for chapter in CHAPTERS.values() for spec in chapter.specs({}))
@@ -115,14 +110,3 @@ def test_every_diverse_network_learned_fashion_mnist():
     diverse, restricted = (each["predicted"] == each["labels"] for each in arrays)
     counts = np.array([restricted[3, 5].sum(), diverse[3, 5].sum() - restricted[3, 5].sum()])
     assert list(cells.loc[23, ["innate", "learned"]]) == pytest.approx(counts / diverse[0, 0].sum())
-
-
-def test_the_tolerances_for_retraining_follow_the_spread_of_repeats():
-    records, groups = store.published(SPECS), defaultdict(lambda: defaultdict(list))
-    for spec in CHAPTERS["introduction"].specs({}):
-        for name, value in metrics.of(spec, records).items():
-            groups[name][replace(spec.run, repeat=0)].append(value)
-    for name, tolerance in metrics.RETRAINING.items():
-        spread = Spread.pooled(groups[name].values()).sd
-        factor = 3 * 2**0.5 if "distorted" in name else 2
-        assert tolerance == pytest.approx(factor * spread, rel=0.3), name

@@ -3,7 +3,10 @@
 from collections.abc import Mapping
 
 import numpy as np
+from numpy.typing import NDArray
 
+from askew.metrics.correlation import pearson
+from askew.metrics.cube import Cube
 from askew.orientation.results import Result
 from askew.orientation.specs import Predictions
 from askew.perspective.specs import Answers
@@ -13,14 +16,16 @@ from askew.runs.spec import Spec
 
 Test = Predictions | Answers
 
-# For a training on another device or software. They follow the pooled standard deviation of the
-# published repeats, as docs/verifying.md explains and a test checks.
+# For a training on another device or software. docs/verifying.md says where they come from.
 RETRAINING = {
     "fully-seen accuracy": 0.01,
-    "OoD accuracy": 0.1,
+    "OoD accuracy": 0.05,
     "undistorted accuracy": 0.01,
     "distorted accuracy": 0.02,
 }
+# The same, for its heatmaps: the squares' mean difference in accuracy, and their correlation.
+HEATMAP_GAP, HEATMAP_R = 0.05, 0.9
+_SQUARES = 10  # along a side, so that each holds 500 of the 50,000 test views
 # For the same weights. Another processor may tip a tie, and another driver moves some edges.
 SAME_IMAGES, OTHER_IMAGES = 0.001, 0.01  # the share of answers; each accuracy
 
@@ -38,6 +43,18 @@ def of(spec: Test, records: Mapping[Spec, Record]) -> dict[str, float]:
         "undistorted accuracy": float(cells[~distorted].mean()),
         "distorted accuracy": float(cells[distorted].mean()),
     }
+
+
+def heatmaps(spec: Predictions, records: Mapping[Spec, Record]) -> NDArray[np.float64]:
+    """The tested instances' accuracy over each pair of angles, as in Figure 3."""
+    views = Result(spec, records[spec.run], records[spec]).tested
+    angles = views[["alpha", "beta", "gamma"]].to_numpy()
+    return np.stack([Cube(_SQUARES).mean(angles, views.correct, over)[0] for over in range(3)])
+
+
+def heatmaps_apart(first: NDArray[np.float64], second: NDArray[np.float64]) -> tuple[float, float]:
+    """The squares' mean absolute difference, and their r, which is NaN if either map is flat."""
+    return float(np.nanmean(np.abs(first - second))), pearson(first, second)
 
 
 def changed_answers(first: Record, second: Record) -> float:

@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 
 from askew.errors import AskewError
 from askew.files import UNFINISHED
+from askew.orientation.specs import Predictions
 from askew.runs import local, store
 from askew.runs.options import Options
 from askew.runs.record import Record
@@ -59,6 +60,8 @@ def retrain(published: Mapping[Spec, Record], options: Options, report: Report) 
             machine = "the same CPU and software" if exact else "another device or software"
             report.say(f"Retrained {run.name} ({run.label}) on {machine}: {outcome}.")
             _compare(spec, published, ours, metrics.RETRAINING, report)
+            if isinstance(spec, Predictions):
+                _compare_heatmaps(spec, published, ours, report)
             if exact and not equal:
                 report.mismatch(f"{run.name} comes out otherwise on the same CPU and software.")
 
@@ -76,6 +79,19 @@ def _compare(
         report.say(f"  {line}")
         if abs(now[name] - then) > tolerances[name]:
             report.mismatch(f"{spec.run.name}, {line}.")
+
+
+def _compare_heatmaps(
+    spec: Predictions, published: Mapping[Spec, Record], ours: Mapping[Spec, Record], report: Report
+) -> None:
+    gap, r = metrics.heatmaps_apart(*(metrics.heatmaps(spec, each) for each in (published, ours)))
+    line = (
+        f"heatmaps: they differ by {gap:.4f} on average (tolerance {metrics.HEATMAP_GAP}), "
+        f"and correlate {r:.3f} (at least {metrics.HEATMAP_R})"
+    )
+    report.say(f"  {line}")
+    if gap > metrics.HEATMAP_GAP or r < metrics.HEATMAP_R:
+        report.mismatch(f"{spec.run.name}, {line}.")
 
 
 def _supply_weights(run: Run, published: Record, options: Options, scratch: Options) -> str | None:
