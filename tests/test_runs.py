@@ -153,6 +153,14 @@ def test_a_damaged_record_is_named(options, name, damage, reason):
         _ = store.find([LOOK], options)[LOOK].arrays
 
 
+@pytest.mark.parametrize(("spec", "name"), [(LOOK, "arrays.npz"), (RUN, "weights.safetensors")])
+def test_a_record_that_is_cut_short_does_not_count_as_made(options, spec, name):
+    made([LOOK], options)
+    cut(store.cached_folder(spec, options) / name)
+    with pytest.raises(AskewError, match=f"{spec.name} is damaged: {name}"):
+        made([LOOK], options)
+
+
 def test_a_write_that_fails_leaves_what_was_there(tmp_path):
     (tmp_path / "target").write_text("old")
     with pytest.raises(KeyboardInterrupt), replacing(tmp_path / "target") as draft:

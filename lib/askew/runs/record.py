@@ -108,6 +108,19 @@ class Record:
             raise _damaged(self.folder, f"{WEIGHTS} doesn't match its checksum")
         return weights
 
+    def check_lengths(self) -> None:
+        """Raise if a file is cut short. Whole files are not read, as weights are large."""
+        from safetensors import SafetensorError, safe_open
+
+        if self.arrays_sha256 and not zipfile.is_zipfile(self.folder / ARRAYS):
+            _ = self.arrays
+        if self.has_weights:
+            try:
+                with safe_open(self.folder / WEIGHTS, "numpy"):
+                    pass
+            except SafetensorError:
+                self.weights()
+
     def copy(self, folder: Path, with_weights: bool) -> None:
         """Copy the record, having checked that it is whole."""
         _ = self.arrays, with_weights and self.weights()

@@ -31,6 +31,8 @@ class Summary:
 def take(specs: Sequence[Spec], options: Options) -> dict[Spec, Record]:
     """The records that can be reused, with a warning for any that may surprise."""
     found = store.find(specs, options)
+    for record in found.values():
+        record.check_lengths()
     if options.fresh_since and (obstacles := {spec.obstacle() for spec in found} - {""}):
         warnings.warn(f"{' '.join(obstacles)} So their stored runs are reused.", stacklevel=2)
     if edits := provenance.uncommitted_edits(path for spec in found for path in spec.code):
