@@ -1,16 +1,22 @@
 """`analyze`, on files whose answers are known by construction."""
 
+import errno
 import json
+import subprocess
+import sys
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
 import pytest
 from browser import MARKS, offline_chromium, visit
+from conftest import ROOT
 from PIL import Image
 from scipy.spatial.transform import Rotation
 
 from askew import renderers
 from askew.cli import main
+from askew.errors import InputError
 from askew.orientation.analyze import predictions_file
 from askew.renderers import shapes
 
@@ -102,6 +108,7 @@ def test_what_is_undefined_is_null_and_has_a_reason(analyze):
         (b"alpha,beta,gamma,correct\n0,0,inf,1\n", "gamma is 'inf'"),
         (b"alpha,beta,gamma,correct\n0,0,0,0.7\n", "correct is '0.7'"),
         (b"alpha,beta,gamma,correct\n0,0,0\n", "line 2: correct"),
+        (b'alpha,beta,gamma,correct,x\n0,0,0,1,"a\n0,0,0,1,"b\n', "line 2: a quote"),
         (b"alpha,beta,gamma,correct\n0,2,0,1\n", "within ±1.57"),
     ],
 )
@@ -123,6 +130,9 @@ ROWS = [(1.5, 0.25, -2.0, True), (-3.0, -1.25, 0.5, False)]
         b"0\t1.5\t.25\t-2\tTrue\n1\t-3\t-1.25\t.5\tFalse",
         b"alpha  beta gamma correct\n1.5 0.25  -2 1.0\n\n-3 -1.25 0.5 0.0\n",
         b"# alpha|beta|gamma|correct\n1.5|.25|4.2831853|y\n3.2831853|5.0331853|0.5|n\n",
+        b'"alpha" "beta" "gamma" "correct"\n"1" 1.5 0.25 -2 TRUE\n"7" -3 -1.25 0.5 FALSE\n',
+        b"alpha\tbeta\tgamma\tcorrect\n1\t1.5\t0.25\t-2\tTRUE\n2\t-3\t-1.25\t0.5\tFALSE\n",
+        b'"A title\n"alpha" ,"beta" ,"gamma" ,"correct"\n"1.5" ,.25,-2,"T" \n-3,-1.25,.5,F\n',
     ],
 )
 def test_a_file_is_read_as_spreadsheets_and_scripts_save_it(content, tmp_path):
@@ -131,12 +141,69 @@ def test_a_file_is_read_as_spreadsheets_and_scripts_save_it(content, tmp_path):
     assert views.to_numpy(float) == pytest.approx(np.array(ROWS, float))
 
 
+@pytest.mark.parametrize("between", [",", " ", "\t", ", "])
+@pytest.mark.parametrize("delimiter", [",", " ", "\t"])
+def test_numpys_savetxt_is_read_however_its_header_is_spaced(between, delimiter, tmp_path):
+    header = between.join(predictions_file.COLUMNS)
+    np.savetxt(file := tmp_path / "saved.txt", ROWS, delimiter=delimiter, header=header)
+    assert np.array_equal(predictions_file.read(file).to_numpy(float), ROWS)
+
+
+def test_a_field_too_many_is_refused_on_any_line(tmp_path, monkeypatch):
+    monkeypatch.setattr(predictions_file, "_AT_ONCE", 3)
+    for line in range(2, 9):
+        rows = ["alpha,beta,gamma,correct", *["0.5,0,0,1"] * 7]
+        rows[line - 1] = "0,5,0,0,1"
+        (file := tmp_path / "saved.csv").write_text("\n".join(rows))
+        with pytest.raises(InputError, match=f"line {line}: there are 5 fields"):
+            predictions_file.read(file)
+
+
+@pytest.mark.parametrize("name", ["saved.csv", "saved.csv.gz"])
+def test_a_file_cut_anywhere_is_refused_or_gives_its_first_rows(name, table, tmp_path):
+    table[:20].to_csv(file := tmp_path / name, index=False)
+    content, whole = file.read_bytes(), predictions_file.read(file)
+    for length in np.random.default_rng(0).integers(len(content), size=40):
+        file.write_bytes(content[:length])
+        with suppress(InputError):
+            views = predictions_file.read(file)
+            assert name == "saved.csv" and views.equals(whole[: len(views)])
+
+
+def test_a_name_that_is_not_utf_8(analyze, table, tmp_path):
+    assert "Images" in analyze(table[:50], name="r\udce9sultats.csv")
+    assert "r\ufffdsultats.csv" in (tmp_path / "out/analysis.html").read_text(encoding="utf-8")
+
+
+def test_a_read_only_out_is_named(analyze, table, tmp_path, monkeypatch):
+    def refuse(*, prefix, dir):  # as permissions don't bind root
+        raise PermissionError(errno.EACCES, "Permission denied", str(dir / prefix))
+
+    monkeypatch.setattr("askew.files.TemporaryDirectory", refuse)
+    message = f"askew can't write to {tmp_path / 'out'}: Permission denied. Choose another --out."
+    assert analyze(table[:50]) == (2, f"askew: {message}\n")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces ulimit -v")
+def test_the_numbers_are_printed_under_a_limit_on_addresses(table, tmp_path):
+    table[:50].to_csv(file := tmp_path / "saved.csv", index=False)
+    command = [sys.executable, ROOT / "run_all.py", "analyze", file, "--seed", "alpha", "--json"]
+    limited = ["bash", "-c", 'ulimit -v 16000000 && exec "$@"', "-", *command]
+    done = subprocess.run(
+        [*limited, "--cubelets", "4", "--out", tmp_path], capture_output=True, text=True
+    )
+    assert done.returncode == 0 and json.loads(done.stdout)["images"] == 50
+    assert (tmp_path / "analysis.html").exists() != ("under ulimit -v (16 GB" in done.stderr)
+    assert "stack trace" not in done.stderr
+
+
 def test_lines_keep_their_numbers_and_too_many_are_refused(analyze, monkeypatch):
     monkeypatch.setattr(predictions_file, "_AT_ONCE", 3)
     content = b"A title\nalpha,beta,gamma,correct\n" + b"0,0,0,1\n\n" * 4 + b"0,0,0,maybe\n"
     assert "line 11: correct is 'maybe'" in analyze(content)[1]
     monkeypatch.setattr(predictions_file, "MOST_ROWS", 5)
-    assert "over 5 rows" in analyze(content)[1]
+    assert analyze(content.replace(b"maybe", b"no"), "--json")["images"] == 5
+    assert "over 5 rows" in analyze(content.replace(b"maybe", b"no\n0,0,0,0"))[1]
 
 
 def test_exported_views_are_the_images_at_their_angles(tmp_path):

@@ -1,6 +1,7 @@
 """The command line. Heavy imports wait until the arguments have been checked."""
 
 import argparse
+import io
 import os
 import sys
 import warnings
@@ -168,6 +169,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else list(arguments)
     sys.modules.setdefault(SLOW_IMPORT, None)  # type: ignore[arg-type]
     warnings.formatwarning = warning_line
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a path may hold bytes that are not UTF-8
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         if arguments[:1] == ["test"]:
             return commands.test(arguments[1:])

@@ -4,6 +4,7 @@ import json
 import math
 import subprocess
 import sys
+import warnings
 from argparse import Namespace
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -14,8 +15,8 @@ from typing import Annotated
 
 from askew import renderers
 from askew.allowed import Count, Index, Range, checked
-from askew.errors import InputError
-from askew.files import book_root, replacing
+from askew.errors import AskewError, InputError
+from askew.files import as_text, book_root, replacing
 from askew.metrics.cube import Cube, Cubelets
 from askew.metrics.seeds import SEEDS
 from askew.runs import cache, local, plan, publishing
@@ -108,13 +109,18 @@ def analyze(given: Namespace) -> None:
     page = _claim_out(given.out, "analysis.html") / "analysis.html"
     report = Report.of(views, seed, cube)
     lines = report.lines()
-    with replacing(page) as draft:
-        html = lone_page(given.file.name, report.CAPTION, lines, report.chart().to_dict())
-        draft.write_text(html, encoding="utf-8")
     if given.json:
         print(json.dumps(report.summary(), indent=1))
     else:
         print(*(f"{name:24}{value}" for name, value in lines.items()), sep="\n")
+    try:
+        html = lone_page(as_text(given.file.name), report.CAPTION, lines, report.chart().to_dict())
+    except AskewError as error:
+        page.unlink(missing_ok=True)  # or it would pass for this file's
+        warnings.warn(f"{page} was not written. {error}", stacklevel=2)
+        return
+    with replacing(page) as draft:
+        draft.write_text(html, encoding="utf-8")
     print(f"Open {page}", file=sys.stderr if given.json else sys.stdout)
 
 
@@ -205,8 +211,13 @@ def _claim_out(path: Path, *names: str) -> Path:
             raise InputError(
                 f"askew did not write {out / name}, and won't replace it. Choose another --out."
             )
-    with replacing(ledger) as draft:
-        draft.write_text("\n".join(sorted({*ours, *names})))
+    try:
+        with replacing(ledger) as draft:
+            draft.write_text("\n".join(sorted({*ours, *names})))
+    except OSError as error:
+        raise InputError(
+            f"askew can't write to {out}: {error.strerror}. Choose another --out."
+        ) from error
     return out
 
 

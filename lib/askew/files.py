@@ -4,15 +4,17 @@ import errno
 import fcntl
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from askew.errors import DiskFull
 
 PACKAGE = Path(__file__).resolve().parent
 UNFINISHED = ".unfinished-"  # how the name of a scratch folder starts
+_FULL = errno.ENOSPC, errno.EDQUOT
 
 
 def book_root() -> Path:
@@ -24,14 +26,20 @@ def book_root() -> Path:
 @contextmanager
 def replacing(target: Path) -> Iterator[Path]:
     """A path to write a file or folder to. It becomes `target` if the block succeeds."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=UNFINISHED, dir=target.parent) as scratch:
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        temporary = TemporaryDirectory(prefix=UNFINISHED, dir=target.parent)
+    except OSError as error:
+        if error.errno in _FULL:
+            raise DiskFull(target) from error
+        raise OSError(error.errno, error.strerror, str(target.parent)) from error
+    with temporary as scratch:
         draft = Path(scratch, target.name)
         try:
             yield draft
         except OSError as error:
             # NumPy and shutil pass on no error number.
-            if error.errno in (errno.ENOSPC, errno.EDQUOT) or not shutil.disk_usage(scratch).free:
+            if error.errno in _FULL or not shutil.disk_usage(scratch).free:
                 raise DiskFull(target) from error
             raise
         if target.is_dir():
@@ -60,10 +68,57 @@ def locked(target: Path, wait: bool = True) -> Iterator[int]:
             return
 
 
-def visible_files(root: Path) -> list[Path]:
+class Listing(NamedTuple):
+    files: list[Path]
+    skipped: dict[Path, str]  # what can't be followed or opened, with the reason
+
+
+def listing(root: Path) -> Listing:
     """All below a folder, in order, less what is hidden and what macOS adds to archives."""
-    found: list[Path] = []
-    for folder, folders, names in os.walk(root, followlinks=True):
-        folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
-        found += [Path(folder, name) for name in names if not name.startswith(".")]
-    return sorted(file for file in found if file.exists())
+    found = Listing([], {})
+
+    def visit(folder: Path, above: tuple[Path, ...]) -> None:
+        real = folder.resolve()
+        if any(each.is_relative_to(real) for each in above):
+            found.skipped[folder] = "a link that loops"
+            return
+        try:
+            entries = list(os.scandir(folder))
+        except OSError as error:
+            found.skipped[folder] = f"can't be opened: {error.strerror}"
+            return
+        for entry in entries:
+            if entry.name.startswith((".", "__MACOSX")):
+                continue
+            if entry.is_symlink() and not os.path.exists(entry):
+                found.skipped[Path(entry)] = "a link to nothing"
+            elif entry.is_dir():
+                visit(Path(entry), (*above, real))
+            elif entry.is_file():
+                found.files.append(Path(entry))
+
+    visit(root, ())
+    found.files.sort()
+    return found
+
+
+def visible_files(root: Path) -> list[Path]:
+    return listing(root).files
+
+
+def skipped_lines(root: Path, skipped: Mapping[Path, str]) -> list[str]:
+    """For each reason, how many were skipped and the first few."""
+    by_reason: dict[str, list[str]] = {}
+    for path, reason in sorted(skipped.items()):
+        by_reason.setdefault(reason, []).append(str(path.relative_to(root)))
+    return [f"Skipped {len(each):,} ({reason}): {some(each)}" for reason, each in by_reason.items()]
+
+
+def some(names: Sequence[object], most: int = 5) -> str:
+    more = f" and {len(names) - most:,} more" * (len(names) > most)
+    return ", ".join(map(str, names[:most])) + more
+
+
+def as_text(name: str) -> str:
+    """A file's name for a page, which can't hold bytes that are not UTF-8."""
+    return os.fsencode(name).decode(errors="replace")

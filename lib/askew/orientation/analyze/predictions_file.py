@@ -1,9 +1,12 @@
 """Reading a user's predictions, as spreadsheets and scripts save them."""
 
+import csv
 import gzip
 import re
 import zlib
+from collections.abc import Iterator
 from itertools import islice
+from operator import itemgetter
 from pathlib import Path
 from typing import TextIO
 
@@ -17,10 +20,14 @@ COLUMNS = [*ANGLES, "correct"]
 MOST_ROWS = 20_000_000
 
 _TRUTH = {
-    **dict.fromkeys(["true", "t", "yes", "y", "1", "1.0", "1.00"], True),
-    **dict.fromkeys(["false", "f", "no", "n", "0", "0.0", "0.00"], False),
+    **dict.fromkeys(["true", "t", "yes", "y"], True),
+    **dict.fromkeys(["false", "f", "no", "n"], False),
 }
 _SEPARATORS = ";", "\t", ",", r"\|", r"\s+"
+_BLANK = " \t\n;,|"
+_ROW_NAME = re.compile(r'[1-9]\d*|"(?!-?\d*[.,]\d+").+"')  # as R writes one, and no angle
+_UNNAMED = "ROW"  # no heading is, as they are made lower case
+_PADDING = re.compile(r'" +(?=[,;|\t\n]|$)')
 _ROUNDING = 0.005  # how far past its range an angle with two decimals may be
 _HEADER_WITHIN, _AT_ONCE = 100, 250_000  # lines
 
@@ -30,35 +37,22 @@ def read(file: Path, degrees: bool = False) -> pd.DataFrame:
     try:
         with _opened(file) as text:
             above, separator, names = _header(file, text)
-            lines = text.seek(0)
-            while block := text.read(2**22):
-                if (lines := lines + block.count("\n")) > MOST_ROWS:
-                    raise InputError(f"{file} has over {MOST_ROWS:,} rows, the most that we read.")
-        with _opened(file) as text:
-            # Read as rows, header and all, so that pandas refuses one with a field too many.
-            chunks = pd.read_csv(
-                text,
-                sep=separator if separator == r"\s+" else separator[-1],
-                skiprows=above,
-                header=None,
-                names=range(len(names)),
-                dtype=object,
-                na_filter=False,
-                skip_blank_lines=False,
-                skipinitialspace=True,
-                chunksize=_AT_ONCE,
-            )
-            parts = []
-            for rows in chunks:
-                rows = rows.set_axis(names, axis="columns")[COLUMNS].drop(index=0, errors="ignore")
-                parts.append(_views(file, rows.set_axis(rows.index + above + 1), degrees))
+            text.seek(0)
+            filled = (line for line in islice(text, above + 1, None) if line.strip(_BLANK))
+            if next(islice(filled, MOST_ROWS, None), None):
+                raise InputError(f"{file} has over {MOST_ROWS:,} rows, the most that we read.")
+            text.seek(0)
+            rows, parts = _rows(file, text, above + 1, separator, names), []
+            while chunk := list(islice(rows, _AT_ONCE)):
+                table = pd.DataFrame(chunk, columns=["line", *COLUMNS], dtype=object)
+                parts.append(_views(file, table.set_index(table.line.to_numpy(int)), degrees))
     except InputError:
         raise
     except (OSError, ValueError, EOFError, zlib.error) as error:
         raise InputError(f"{file} can't be read as CSV: {str(error).strip()}") from error
-    views = pd.concat(parts)
-    if views.empty:
+    if not parts:
         raise InputError(f"{file} has no rows below its header.")
+    views = pd.concat(parts)
     if degrees and views.pop("largest").max() <= 2 * np.pi + _ROUNDING:
         raise InputError(
             f"No angle in {file} is over 2π, so they look like radians. Drop --degrees."
@@ -74,26 +68,73 @@ def _opened(file: Path) -> TextIO:
 
 
 def _header(file: Path, text: TextIO) -> tuple[int, str, list[str]]:
-    """How many lines are above it, its separator, and its names."""
+    """How many lines are above it, the rows' separator, and the names of their fields."""
     lines = list(islice(iter(lambda: text.readline(2**16), ""), _HEADER_WITHIN))
     for above, line in enumerate(lines):
         for separator in _SEPARATORS:
-            # A separator inside quotes is part of a name.
-            fields = re.split(rf'{separator}(?=(?:[^"]*"[^"]*")*[^"]*$)', line.strip(" \n"))
-            names = [field.strip().strip("\"'# ").lower() for field in fields]
+            names = [field.strip("\"'# ").lower() for field in _fields(line, separator)]
             if set(COLUMNS) <= set(names):
                 if twice := [name for name in COLUMNS if names.count(name) > 1]:
                     raise InputError(f"{file} has more than one column {twice[0]}.")
-                return above, separator, names
+                row = next((each for each in lines[above + 1 :] if each.strip(_BLANK)), "")
+                return above, *_fitted(names, separator, line.startswith("#"), row)
     raise InputError(
         f"{file} can't be read: it needs each of the columns {', '.join(COLUMNS)} in a header "
         f"line, in UTF-8. It begins with {''.join(lines)[:80]!r}."
     )
 
 
+def _fields(line: str, separator: str) -> list[str]:
+    """A separator inside quotes is part of a field."""
+    fields = re.split(rf'{separator}(?=(?:[^"]*"[^"]*")*[^"]*$)', line.strip(" \n"))
+    return [field.strip() for field in fields]
+
+
+def _fitted(names: list[str], separator: str, comment: bool, row: str) -> tuple[str, list[str]]:
+    """The separator and names, where a header is not laid out like its first row."""
+    if comment and len(_fields(row, separator)) == 1:  # NumPy writes a header as it is given
+        separator = next((each for each in _SEPARATORS if len(_fields(row, each)) > 1), separator)
+    fields = _fields(row, separator)
+    if comment and not names[0] and len(fields) == len(names) - 1:  # and puts "# " before it
+        return separator, names[1:]
+    # R gives its rows' names no heading.
+    if len(fields) == len(names) + 1 and fields[-1] and _ROW_NAME.fullmatch(fields[0]):
+        return separator, [_UNNAMED, *names]
+    return separator, names
+
+
+def _rows(
+    file: Path, text: TextIO, skipped: int, separator: str, names: list[str]
+) -> Iterator[tuple[int | str, ...]]:
+    """Each row's line number and its fields of COLUMNS.
+
+    Not by pandas, which drops a field too many wherever it starts a chunk.
+    """
+    lines: Iterator[str] = islice(text, skipped, None)
+    if spaced := separator == r"\s+":
+        lines = (line.replace("\t", " ").strip() for line in lines)
+    else:
+        lines = (_PADDING.sub('"', line) if '" ' in line else line for line in lines)
+    delimiter = " " if spaced else separator[-1]
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    chosen, line = itemgetter(*map(names.index, COLUMNS)), skipped
+    try:
+        for fields in reader:
+            line, lacking = skipped + reader.line_num, len(names) - len(fields)
+            if not any(fields):
+                continue
+            if lacking < 0 or (lacking and names[0] == _UNNAMED):
+                raise InputError(
+                    f"{file}, line {line}: there are {len(fields)} fields, and not {len(names)}."
+                )
+            if any(values := chosen(fields + [""] * lacking)):
+                yield line, *values
+    except csv.Error as error:
+        raise InputError(f"{file}, line {line + 1}: a quote is left open ({error}).") from error
+
+
 def _views(file: Path, rows: pd.DataFrame, degrees: bool) -> pd.DataFrame:
     """`rows` are texts, by line number."""
-    rows = rows[(rows != "").any(axis="columns")]
 
     def require(column: str, valid: "pd.Series[bool]", rule: str) -> None:
         if not valid.all():
@@ -102,7 +143,7 @@ def _views(file: Path, rows: pd.DataFrame, degrees: bool) -> pd.DataFrame:
                 f"{file}, line {line}: {column} is {rows[column][line]!r}, but {rule}."
             )
 
-    correct = rows.correct.map({each: _TRUTH.get(_plain(each)) for each in rows.correct.unique()})
+    correct = rows.correct.map({each: _truth(_plain(each)) for each in rows.correct.unique()})
     require("correct", correct.notna(), "must be true, false, yes, no, 1 or 0")
     views = pd.DataFrame({"correct": correct.astype(bool), "largest": 0.0})
     for name, limit in zip(ANGLES, (np.pi, np.pi / 2, np.pi), strict=True):
@@ -126,6 +167,13 @@ def _views(file: Path, rows: pd.DataFrame, degrees: bool) -> pd.DataFrame:
             np.maximum(views.largest, typed.abs()),
         )
     return views
+
+
+def _truth(text: str) -> bool | None:
+    try:
+        return {1.0: True, 0.0: False}.get(float(text))
+    except ValueError:
+        return _TRUTH.get(text)
 
 
 def _plain(text: str) -> str:
