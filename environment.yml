@@ -23,6 +23,7 @@ dependencies:
   - torchvision >=0.28,<1
   - tqdm >=4.66,<5
   # Rendering
+  - mapbox_earcut >=1.0.3,<3
   - moderngl >=5.10,<6
   - pyrender ==0.1.45
   - trimesh >=4.6,<6

@@ -20,7 +20,7 @@ KINDS = {
     for spec in with_sources(chapter.specs({"scale": "smoke"}))
 }
 # These carry work and messages about, and compute nothing that a record holds.
-PLUMBING = "runs", "allowed.py", "errors.py", "files.py"
+PLUMBING = "runs", "allowed.py", "errors.py", "files.py", "sheets.py"
 
 
 def within(file, paths):

@@ -16,6 +16,8 @@ from askew.orientation.stimuli import objects
 from askew.page import Table
 from askew.renderers import shapes
 from askew.renderers.shapes import files
+from askew.runs.memos import remembered
+from askew.runs.options import Options
 
 POSES = Rotation.random(5, random_state=0).as_matrix()
 
@@ -156,3 +158,26 @@ def test_no_text_is_a_formula_in_a_download():
     assert csv.splitlines()[1:] == [
         f"{each},-1" for each in [*("'" + each for each in texts[:5]), *texts[5:]]
     ]
+
+
+def test_a_stray_face_and_what_is_skipped_are_named_before_training(tmp_path, options, capsys):
+    root = write_meshes(tmp_path / "meshes", 5)
+    with open(root / "3.obj", "a") as file:
+        file.write("\nv 900 0 0\nv 900 .01 0\nv 900 0 .01\nf -3 -2 -1\n")
+    (root / "jet.fbx").touch()
+    (root / "loop").symlink_to(".")
+    (root / "0.obj").rename(root / "caf\udce9.obj")  # Latin-1
+    with pytest.warns(UserWarning, match="3.obj are nearly empty") as warned:
+        (meshes := named(root)).prepare(options)
+    said = capsys.readouterr().err
+    assert len(warned) == 1 and meshes.count == 5 and "caf\ufffd.obj" in meshes.names
+    assert "don't read): jet.fbx" in said and "loops): loop" in said
+
+
+def test_a_digest_from_an_earlier_reading_is_not_reused(tmp_path, monkeypatch):
+    root = write_meshes(tmp_path / "meshes", 5)
+    monkeypatch.setenv("ASKEW_CACHE", str(tmp_path / "cache"))
+    remembered(Options(), sorted(root.iterdir()), ["+y", "-z", 5], lambda: list("wrong"))
+    found = named(root)
+    monkeypatch.setenv("ASKEW_CACHE", str(tmp_path / "empty"))
+    assert found == named(root)

@@ -11,10 +11,10 @@ from typing import Annotated, Literal, get_args
 
 import numpy as np
 
-from askew import renderers
+from askew import renderers, sheets
 from askew.allowed import Hint, Range
 from askew.errors import InputError
-from askew.files import replacing, visible_files
+from askew.files import as_text, listing, skipped_lines, visible_files
 from askew.renderers import shapes
 from askew.renderers.shapes import Category, files, flightgear
 from askew.renderers.shapes.files import Axis
@@ -31,6 +31,8 @@ Named = Literal[Category, "flightgear"]
 
 # Two shapes count as duplicates if their images differ by less than this on average, of 255.
 _ALIKE = 0.5
+_EMPTY = 0.01  # of an image, in its fullest view. FlightGear's slimmest aircraft covers 0.06.
+_OTHER_FORMATS = {".3ds", ".3mf", ".blend", ".dae", ".fbx", ".step", ".stp", ".usd", ".usdz"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,29 +48,38 @@ class Meshes(Settings):
 
     @property
     def names(self) -> list[str]:
-        return [file.relative_to(self.path).as_posix() for file in self.files]
+        return [as_text(file.relative_to(self.path).as_posix()) for file in self.files]
 
     def prepare(self, options: Options) -> None:
-        """Warn of duplicates, and show the rest pose before any training."""
-        from PIL import Image
-
+        """Warn of blanks and duplicates, and show the rest pose before any training."""
         import askew.trainers.networks.models  # noqa: F401  (before anything renders; see its docstring)
 
         poses = renderers.rotations(np.array([[0, 0, 0], [0.6, 0.3, -1.0], [-2.0, -0.6, 2.3]]))
         images = np.array(
             [renderers.render(mesh(self, each), poses, 96) for each in range(self.count)]
         )
-        for first, second in combinations(range(self.count), 2):
+        empty = (images > 0).mean(axis=(2, 3)).max(axis=1) < _EMPTY
+        for each in np.flatnonzero(empty):
+            warnings.warn(
+                f"The images of {self.files[each]} are nearly empty. A mesh is scaled to fit "
+                "whole, so look for a stray face far from the rest.",
+                stacklevel=2,
+            )
+        for first, second in combinations(np.flatnonzero(~empty), 2):
             if np.abs(images[first].astype(np.int16) - images[second]).mean() < _ALIKE:
                 pair = " and ".join(str(self.files[each]) for each in (first, second))
                 warnings.warn(
                     f"{pair} look the same, so no network can tell them apart.", stacklevel=2
                 )
-        tiles = np.pad(images[:, 0], [(0, -self.count % 10), (0, 0), (0, 0)]).reshape(
-            -1, 10, 96, 96
-        )
-        with replacing(sheet := options.cache / "sheets" / f"{self.digest}.png") as draft:
-            Image.fromarray(np.block([list(row) for row in tiles])).save(draft)
+        everything, skipped = listing(self.path)
+        for file in set(everything) - set(self.files):
+            if file.suffix.lower() in files.SUFFIXES:
+                skipped[file] = "not among the meshes drawn at random"
+            elif file.suffix.lower() in _OTHER_FORMATS:
+                skipped[file] = "a format that we don't read"
+        for line in skipped_lines(self.path, skipped):
+            print(line, file=sys.stderr)
+        sheet = sheets.write(images[:, 0], options.cache, self.digest)
         print(
             f"{sheet} shows your {self.count} meshes at rest. Each should be seen from above, nose "
             "down; if not, set up and forward.",
@@ -158,7 +169,7 @@ def _folder(root: Path, up: Axis, forward: Axis, instances: int | None) -> Meshe
         return made
 
     # A glTF file may keep its geometry in another, so any file's change counts.
-    known = remembered(Options(), everything, [up, forward, wanted], digests)
+    known = remembered(Options(), everything, [up, forward, wanted, files.READING], digests)
     order = sorted(zip(known, chosen, strict=True))
     return Meshes(
         sha256=hashlib.sha256(" ".join(digest for digest, _ in order).encode()).hexdigest(),

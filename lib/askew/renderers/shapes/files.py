@@ -1,13 +1,12 @@
 """Reading one mesh file, with its geometry and nothing else."""
 
-import logging
-import warnings
 from pathlib import Path
 from typing import Literal
 
 import numpy as np
 
 from askew.errors import InputError
+from askew.renderers.shapes.formats import gltf, obj, off, ply, stl
 from askew.renderers.shapes.parts import Mesh, area_vectors, at_rest
 
 Axis = Literal["+x", "-x", "+y", "-y", "+z", "-z"]
@@ -15,62 +14,51 @@ Axis = Literal["+x", "-x", "+y", "-y", "+z", "-z"]
 SUFFIXES = {".obj", ".off", ".ply", ".stl", ".gltf", ".glb"}
 MOST_TRIANGLES = 2_000_000
 MOST_BYTES = 200_000_000
-
-# In place of trimesh's words.
-_PLAINER = {
-    "": "it is malformed",
-    "PLY is unexpected length!": "it is cut short, or it mixes triangles with other polygons, "
-    "which a binary PLY file may not. Export it with triangles only, or as text",
-}
+# Raise this when any file is read otherwise, so that no digest of the old reading is reused.
+READING = 2
 
 
 def read(file: Path, up: Axis = "+y", forward: Axis = "-z") -> Mesh:
     """At rest, centred and filling the unit sphere. The default axes are ShapeNet's."""
-    import trimesh  # here, as it takes a second
-
     frame = axes(up, forward)
-    logging.getLogger("trimesh").setLevel(logging.CRITICAL)
     try:
-        if file.stat().st_size > MOST_BYTES:
-            raise ValueError(f"it has over {MOST_BYTES // 10**6} MB, the most that we read")
-        with warnings.catch_warnings(action="ignore"):
-            scene = trimesh.load_scene(
-                file, file.suffix[1:].lower(), process=False, skip_materials=True
-            )
-        placed = [scene.graph[node] for node in scene.graph.nodes_geometry]
-        parts = [
-            (pose, part)
-            for pose, name in placed
-            if isinstance(part := scene.geometry[name], trimesh.Trimesh)
-        ]
-        count = sum(len(part.faces) for _, part in parts)
-        if count > MOST_TRIANGLES:
-            raise ValueError(f"it has {count:,} triangles, and we take up to {MOST_TRIANGLES:,}")
-        if not count:
-            raise ValueError("it has no faces")
-        with np.errstate(invalid="ignore"):
-            mesh = np.concatenate(
-                [
-                    part.triangles @ pose[:3, :3].T + pose[:3, 3]
-                    for pose, part in parts
-                    if len(part.faces)
-                ]
-            )
+        with np.errstate(all="ignore"):
+            mesh = _triangles(file)
+            if not np.isfinite(mesh).all():
+                raise ValueError("some of its corners are not numbers")
+            if len(mesh := mesh[area_vectors(mesh).any(axis=1)]):
+                mesh = at_rest([mesh @ frame.T])
+            if not len(mesh := mesh[np.linalg.norm(area_vectors(mesh), axis=1) > 1e-12]):
+                raise ValueError("none of its faces has an area, at the size of the whole")
     except FileNotFoundError as error:
         raise InputError(
             f"{file} can't be used: a file that it needs is missing ({error})."
         ) from error
     except Exception as error:  # each of trimesh's readers fails in its own way
-        reason = _PLAINER.get(str(error), str(error).rstrip(".!"))
+        reason = str(error).rstrip(".!")
+        if not (reason and isinstance(error, ValueError | OSError)):
+            reason = f"it is cut short or malformed ({error!r})"
         raise InputError(f"{file} can't be used: {reason}.") from error
-    if not np.isfinite(mesh).all():
-        raise InputError(f"{file} can't be used: some of its corners are not numbers.")
-    mesh = mesh[area_vectors(mesh).any(axis=1)]
-    if not len(mesh):
-        hint = " If it has Draco compression, export it without." * ("gl" in file.suffix.lower())
-        raise InputError(f"{file} can't be used: none of its faces has an area.{hint}")
-    mesh = at_rest([mesh @ frame.T])
-    return mesh[np.linalg.norm(area_vectors(mesh), axis=1) > 1e-12]
+    return mesh
+
+
+def _triangles(file: Path) -> Mesh:
+    if file.stat().st_size > MOST_BYTES:
+        raise ValueError(f"it has over {MOST_BYTES // 10**6} MB, the most that we read")
+    if (suffix := file.suffix.lower()) not in SUFFIXES:
+        raise ValueError("it is not OBJ, OFF, PLY, STL or glTF")
+    if reader := {".obj": obj, ".off": off, ".ply": ply, ".stl": stl}.get(suffix):
+        mesh: Mesh = reader.read(file)
+        _check(len(mesh))
+        return mesh
+    return gltf.read(file, _check)
+
+
+def _check(count: int) -> None:
+    if count > MOST_TRIANGLES:
+        raise ValueError(f"it has {count:,} triangles, and we take up to {MOST_TRIANGLES:,}")
+    if not count:
+        raise ValueError("it has no faces")
 
 
 def axes(up: Axis, forward: Axis) -> Mesh:
