@@ -3,23 +3,25 @@
 import hashlib
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from askew.errors import InputError
-from askew.files import visible_files
+from askew.perspective.data import layout, preview
 from askew.perspective.data.dataset import REVISION, VALIDATION_SHARE, Dataset, Labelled
 from askew.runs.memos import cached_array, remembered
 from askew.runs.options import Options
 from askew.streams import Stream
 from askew.trainers import Split
 
-SUFFIXES = {".jpg", ".jpeg", ".png", ".bmp", ".gif", ".ppm", ".pgm", ".tif", ".tiff", ".webp"}
+SUFFIXES = layout.SUFFIXES
 TEST_SHARE = 5  # one image in this many is for testing, where the folder sets none aside
 SHARD = 8192  # images in each file of the cache
+# Raise this when any folder is read otherwise, so that no digest of the old reading is reused.
+_READING = 2
 
 Files = list[tuple[Path, int]]  # each with its class
 
@@ -34,7 +36,7 @@ class Folder(Dataset):
     @classmethod
     def at(cls, path: Path, image_size: int) -> "Folder":
         path = path.expanduser().resolve()
-        return cls(image_size=image_size, sha256=_content_digest(path), path=path)
+        return cls(image_size=image_size, sha256=_content(path)[0], path=path)
 
     @property
     def title(self) -> str:
@@ -53,7 +55,7 @@ class Folder(Dataset):
         return len(_splits(self.path)["training"])
 
     def prepare(self, options: Options) -> None:
-        """Decode every image, so that all that can't be read are named at once."""
+        """Decode every image, so that all that can't be read are named at once. Then show them."""
         failures = []
         for split, files in _splits(self.path).items():
             for start in range(0, len(files), SHARD):
@@ -63,6 +65,9 @@ class Folder(Dataset):
                     failures.append(str(error))
         if failures:
             raise InputError("\n".join(failures))
+        training = self.load("training", options)
+        sheet = preview.sheet(training, options.cache, self.digest)
+        preview.describe(self.path, _splits(self.path), training, self._whites, sheet)
 
     def load(self, split: Split, options: Options) -> Labelled:
         labels = np.array([label for _, label in _splits(self.path)[split]], np.int64)
@@ -77,6 +82,10 @@ class Folder(Dataset):
             for start in range(0, len(files), SHARD)
         }
 
+    @cached_property
+    def _whites(self) -> dict[str, float]:
+        return _content(self.path)[1]
+
     def _file(self, split: Split, start: int) -> str:
         return f"images/folder-{self.digest}-{split}-{start}.npy"
 
@@ -85,7 +94,7 @@ class Folder(Dataset):
 
         paths = [path for path, _ in _splits(self.path)[split][start : start + SHARD]]
         name = self._file(split, start)
-        return cached_array(options, name, partial(decode, paths, self.image_size))
+        return cached_array(options, name, lambda: decode(paths, self.image_size, self._whites))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -102,15 +111,6 @@ class MissingImageNet(Dataset):
         )
 
 
-def _classes(root: Path) -> dict[str, list[Path]]:
-    found: dict[str, list[Path]] = {}
-    for file in visible_files(root):
-        name, *below = file.relative_to(root).parts
-        if below and file.suffix.lower() in SUFFIXES:
-            found.setdefault(name, []).append(file)
-    return found
-
-
 def _hold_out(classes: dict[str, list[Path]], share: int) -> dict[str, list[Path]]:
     """Move one in `share` of each class's images, rounded up, out of `classes`."""
     held = {}
@@ -123,23 +123,9 @@ def _hold_out(classes: dict[str, list[Path]], share: int) -> dict[str, list[Path
 
 @cache
 def _splits(root: Path) -> dict[Split, Files]:
-    """`train/` with `val/` or `test/`, `train/` alone, or the classes themselves."""
-    parts = {folder.name.lower(): folder for folder in root.glob("*/")}
-    source = parts.get("train", root)
-    training = _classes(source)
-    if len(training) < 2:
-        raise InputError(
-            f"{source} needs a subfolder of images for each of two or more classes, "
-            f"and has {len(training)}."
-        )
-    aside = [parts[name] for name in ("val", "valid", "validation", "test") if name in parts]
-    test = _classes(aside[0]) if aside and source != root else _hold_out(training, TEST_SHARE)
-    if not test:
-        raise InputError(
-            f"{aside[0]} has no subfolders of images. Sort it into one for each class."
-        )
-    if strays := sorted(set(test) - set(training)):
-        raise InputError(f"{aside[0]} has classes that {source} lacks: {', '.join(strays)}.")
+    found = layout.of(root)
+    source, training = found.source, dict(found.training)
+    test = found.test or _hold_out(training, TEST_SHARE)
     validation = _hold_out(training, VALIDATION_SHARE)
     if few := [name for name, files in training.items() if not files]:
         raise InputError(
@@ -154,16 +140,33 @@ def _splits(root: Path) -> dict[Split, Files]:
     return {"training": mixed(training), "validation": mixed(validation), "test": mixed(test)}
 
 
-def _content_digest(root: Path) -> str:
-    """Of every image's bytes, class and split. Reading ImageNet takes long, so it is kept."""
+def _content(root: Path) -> tuple[str, dict[str, float]]:
+    """The digest of every image's bytes, class and split, and the values that are white.
+
+    Reading ImageNet takes long, so they are kept.
+    """
     rows = [(split, *each) for split, files in _splits(root).items() for each in files]
 
-    def digest() -> str:
+    def read() -> tuple[str, dict[str, float]]:
+        from askew.perspective.data import depth
+
         content = hashlib.sha256()
         with ThreadPoolExecutor() as pool:
-            digests = pool.map(lambda row: hashlib.sha256(row[1].read_bytes()).hexdigest(), rows)
+            digests = pool.map(_file_digest, (file for _, file, _ in rows))
             for (split, _, label), each in zip(rows, digests, strict=True):
                 content.update(f"{split} {label} {each}".encode())
-        return content.hexdigest()
+        whites = dict(depth.whites([file for _, file, _ in rows]))
+        for kind, white in whites.items():
+            if white != depth.USUAL[kind]:
+                content.update(f"{kind} {white}".encode())
+        return content.hexdigest(), whites
 
-    return remembered(Options(), (file for _, file, _ in rows), REVISION, digest)
+    digest, whites = remembered(Options(), (row[1] for row in rows), [REVISION, _READING], read)
+    return digest, whites
+
+
+def _file_digest(file: Path) -> str:
+    try:
+        return hashlib.sha256(file.read_bytes()).hexdigest()
+    except OSError as error:
+        raise InputError(f"{file} can't be read: {error.strerror}") from error

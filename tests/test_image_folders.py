@@ -1,0 +1,246 @@
+"""Folders of images, as people have them: read right, or refused with the cause."""
+
+import struct
+import warnings
+import zlib
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from askew.errors import InputError
+from askew.perspective.data import folder
+from askew.perspective.data.decoding import decode
+
+ANIMALS = "cat", "dog", "fox"
+RAMP = np.tile(np.linspace(0, 1, 32), (32, 1))
+
+
+def write(root, *places, suffix=".png", format=None):
+    """Four images in each place. Green tells the places apart."""
+    for index, place in enumerate(places):
+        (root / place).mkdir(parents=True, exist_ok=True)
+        for number in range(4):
+            image = Image.new("RGB", (32, 32), (200, 20 * index, 9 * number))
+            image.save(root / place / f"{number}{suffix}", format)
+    return root
+
+
+def write_deep(root, white, dtype, suffix):
+    """A ramp from black to white, which in the second class stops half way."""
+    for name, top in ("bright", white), ("dim", white / 2):
+        (root / name).mkdir(parents=True)
+        for number in range(3):
+            Image.fromarray((top * RAMP).astype(dtype)).save(root / name / f"{number}{suffix}")
+    return root
+
+
+def under(*parts):
+    return [f"{part}/{name}" for part in parts for name in ANIMALS]
+
+
+def data(root):
+    folder._splits.cache_clear()
+    return folder.Folder.at(root, 32)
+
+
+def count(dataset, options, splits=("training", "validation", "test")):
+    return sum(len(part) for split in splits for part in dataset.load(split, options).parts)
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("training", "testing"),
+        ("Training", "Validation"),
+        ("train", "testing"),
+        ("seg_train", "seg_test"),
+        ("train2017", "val2017"),
+        ("training_set", "test_set"),
+    ],
+)
+def test_a_ready_split_is_known_by_its_usual_names(names, tmp_path):
+    usual = data(write(tmp_path / "usual", *under("train", "test")))
+    other = data(write(tmp_path / "other", *under(*names)))
+    assert other.classes == 3 and other.sha256 == usual.sha256
+
+
+@pytest.mark.parametrize(
+    "places",
+    [
+        ("bus", "car", "train"),
+        ("bus", "car", "train/images"),
+        ("racing", "testing", "training"),
+        ("bus", "car", "freight_train/red", "freight_train/blue"),
+    ],
+)
+def test_a_class_may_be_named_like_a_split(places, tmp_path):
+    assert data(write(tmp_path, *places)).classes == 3
+
+
+@pytest.mark.parametrize(
+    ("places", "cause"),
+    [
+        (["train", "test"], "train needs a subfolder"),
+        (["training", "testing"], "training needs a subfolder"),
+        (under("train_a", "train_b", "test"), "several folders for training"),
+    ],
+)
+def test_a_split_is_never_taken_for_a_class(places, cause, tmp_path):
+    with pytest.raises(InputError, match=cause):
+        data(write(tmp_path, *places))
+
+
+@pytest.mark.parametrize(
+    ("places", "doubt"),
+    [
+        (under("first", "second"), "each has the subfolders cat, dog, fox"),
+        (["bus", "car", "train/steam", "train/diesel"], "and not bus, car beside it"),
+        ([*under("train"), "test/cat"], "no image of these classes: dog, fox"),
+    ],
+)
+def test_a_layout_that_may_be_meant_otherwise_gets_a_warning(places, doubt, tmp_path, options):
+    with pytest.warns(UserWarning, match=doubt):
+        data(write(tmp_path / "images", *places)).prepare(options)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "format"), [(".jfif", None), (".JPE", None), (".tga", None), ("", "PNG")]
+)
+def test_what_pillow_reads_is_an_image(suffix, format, tmp_path, options):
+    root = write(write(tmp_path / "images", "cat", "dog"), "fox", suffix=suffix, format=format)
+    (root / "fox/README").write_text("Foxes")
+    assert data(root).classes == 3 and count(data(root), options) == 12
+
+
+def test_the_classes_what_was_skipped_and_a_sheet_come_before_training(tmp_path, options, capsys):
+    root = write(tmp_path / "images", *ANIMALS, ".")
+    (root / "emu").mkdir()
+    (root / "emu/0.heic").write_text("from a phone")
+    (root / "cat/gone.png").symlink_to("nowhere")
+    with pytest.warns(UserWarning, match="hold no image, and are no class: emu"):
+        data(root).prepare(options)
+    said = " ".join(capsys.readouterr().err.split())
+    assert "class training validation test cat 2 1 1 dog 2 1 1 fox 2 1 1 all 3 6 3 3" in said
+    assert "1 (not an image that Pillow reads): emu/0.heic" in said
+    assert "4 (not in a class's subfolder): 0.png" in said and "nothing): cat/gone.png" in said
+    (sheet,) = options.cache.glob("sheets/*.png")
+    assert str(sheet) in said and np.asarray(Image.open(sheet))[::32, 0, 1].tolist() == [0, 20, 40]
+
+
+@pytest.mark.parametrize("target", [".", "..", "../.."])
+def test_a_link_that_loops_adds_no_image(target, tmp_path, options, capsys):
+    root = write(tmp_path / "images", "cat", "dog")
+    write(tmp_path, "beside")
+    (root / "cat/loop").symlink_to(target)
+    data(root).prepare(options)
+    assert count(data(root), options) == 8 and "loops): cat/loop" in capsys.readouterr().err
+
+
+def test_other_links_are_followed(tmp_path, options):
+    root = write(tmp_path / "images", "cat", "dog")
+    (root / "fox").symlink_to(write(tmp_path, "elsewhere") / "elsewhere")
+    assert data(root).classes == 3
+    (root / "cat/dogs").symlink_to("../dog")
+    with pytest.warns(UserWarning, match="count twice"):
+        data(root).prepare(options)
+
+
+@pytest.mark.parametrize(
+    ("white", "dtype", "suffix"),
+    [
+        (1, "f4", ".tif"),
+        (6, "f4", ".tif"),
+        (255, "f4", ".tif"),
+        (4095, "f4", ".tif"),
+        (255, "u2", ".png"),
+        (4095, "u2", ".png"),
+        (65535, "u2", ".png"),
+        (2**24, "i4", ".tif"),
+    ],
+)
+def test_deep_images_are_visible_and_keep_their_brightness_in_proportion(
+    white, dtype, suffix, tmp_path, options
+):
+    dataset = data(write_deep(tmp_path / "images", white, dtype, suffix))
+    for split in "training", "test":
+        pixels, labels = map(np.concatenate, dataset.load(split, options))
+        assert np.abs(pixels[..., 0] - 255 * RAMP / (1 + labels[:, None, None])).max() < 1.1
+
+
+def test_only_a_folder_that_was_misread_has_another_digest_than_in_the_first_release(tmp_path):
+    """So neither its decoded images nor its runs are reused. The digests are from that release."""
+
+    def digest(name, white, *parts):
+        for index, place in enumerate(under(*parts) if parts else ANIMALS):
+            (tmp_path / name / place).mkdir(parents=True)
+            for number in range(4):
+                values = np.array([white, index, number, 0], ">u2" if white > 255 else "u1")
+                head = b"P5 2 2 %d\n" % (65535 if white > 255 else 255)
+                (tmp_path / name / place / f"{number}.pgm").write_bytes(head + values.tobytes())
+        return data(tmp_path / name).sha256[:12]
+
+    assert digest("plain", 255) == "b11849aa4f71"
+    assert digest("split", 255, "Train", "val", "test") == "0d6a00a16a96"
+    assert digest("sixteen", 50_000) == "1db780895ee1"
+    assert digest("twelve", 4095) != "f027b4c6cf72"
+
+
+def png(depth, colour_type, rows):
+    chunks = [
+        b"IHDR" + struct.pack(">2I5B", rows.shape[1], len(rows), depth, colour_type, 0, 0, 0),
+        b"IDAT" + zlib.compress(b"".join(b"\0" + row.tobytes() for row in rows)),
+        b"IEND",
+    ]
+    return b"\x89PNG\r\n\x1a\n" + b"".join(
+        struct.pack(">I", len(each) - 4) + each + struct.pack(">I", zlib.crc32(each))
+        for each in chunks
+    )
+
+
+def test_values_that_cannot_be_shown_are_refused(tmp_path):
+    Image.fromarray((2 * RAMP - 1).astype("f4")).save(tmp_path / "signed.tif")
+    Image.fromarray(np.where(RAMP, RAMP, np.nan).astype("f4")).save(tmp_path / "nan.tif")
+    (tmp_path / "colour.png").write_bytes(png(16, 2, np.full((2, 2, 3), 4095, ">u2")))
+    causes = {"signed.tif": "down to -1", "nan.tif": "not numbers", "colour.png": "12 bits"}
+    for name, cause in causes.items():
+        with pytest.raises(InputError, match=f"{name}.*{cause}"):
+            decode([tmp_path / name], 32)
+    (tmp_path / "colour.png").write_bytes(png(16, 2, np.full((2, 2, 3), 40 * 257, ">u2")))
+    assert (decode([tmp_path / "colour.png"], 32) == 40).all()
+
+
+def test_blank_images_are_named(tmp_path, options):
+    root = write(tmp_path / "images", "cat", "dog")
+    for file in root.glob("dog/*"):
+        Image.new("RGBA", (32, 32), (255, 255, 255, 90)).save(file)
+    with pytest.warns(UserWarning, match="2 come out nearly black or white.*dog/"):
+        data(root).prepare(options)
+
+
+@pytest.mark.parametrize("suffix", ["png", "jpg", "tif", "webp", "gif", "bmp"])
+def test_an_image_that_is_cut_or_garbled_anywhere_is_read_or_named(suffix, tmp_path):
+    random, file, exif = np.random.default_rng(0), tmp_path / f"image.{suffix}", Image.Exif()
+    exif[0x0112] = 6
+    Image.fromarray(random.integers(0, 256, (24, 24, 3), np.uint8)).save(file, exif=exif)
+    content, whole = file.read_bytes(), decode([file], 32)
+    for place in [*random.integers(len(content), size=15), *random.integers(24, 90, size=15)]:
+        for cut in True, False:
+            file.write_bytes(content[:place] + (b"" if cut else b"\1" + content[place + 1 :]))
+            try:
+                with warnings.catch_warnings(action="error"):
+                    pixels = decode([file], 32)
+            except InputError as error:
+                assert str(error).startswith(f"{file} can't be read")
+            else:
+                assert not cut or np.array_equal(pixels, whole)
+
+
+def test_a_broken_chunk_and_bad_exif_are_named(tmp_path):
+    noise = Image.fromarray(np.random.default_rng(0).integers(0, 256, (200, 200, 3), np.uint8))
+    noise.save(chunk := tmp_path / "chunk.png")
+    before, _, after = chunk.read_bytes().rpartition(b"IDAT")
+    chunk.write_bytes(before + bytes(4) + after)
+    noise.save(exif := tmp_path / "exif.png", exif=b"Exif\0\0not a TIFF header")
+    with pytest.raises(InputError, match="(?s)chunk.png can't be read.*exif.png can't be read"):
+        decode([chunk, exif], 32)
