@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 import pytest
+import torch
 
 import askew.trainers.networks.models  # noqa: F401  (before anything renders; see its docstring)
 from askew.runs.options import Options
@@ -19,9 +20,21 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_addoption(parser):
+    parser.addoption("--slow", action="store_true", help="run the slow tests, and only those")
     parser.addoption(
         "--all-chapters", action="store_true", help="execute every released chapter, not a sample"
     )
+
+
+def pytest_collection_modifyitems(config, items):
+    """A file that is named on the command line runs whole, unless --slow is given."""
+    if (slow := config.getoption("slow")) or config.args_source != config.ArgsSource.ARGS:
+        others = [item for item in items if bool(item.get_closest_marker("slow")) != slow]
+        config.hook.pytest_deselected(items=others)
+        items[:] = [item for item in items if bool(item.get_closest_marker("slow")) == slow]
+    for item in items:
+        if item.get_closest_marker("cuda") and not torch.cuda.is_available():
+            item.add_marker(pytest.mark.skip(f"PyTorch {torch.__version__} finds no CUDA device."))
 
 
 def run_all(*arguments, root=ROOT, **environment):

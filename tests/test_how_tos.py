@@ -40,6 +40,7 @@ def folder(tmp_path_factory):
     return tmp_path_factory.mktemp("work")
 
 
+@pytest.mark.slow
 def test_your_meshes_whatever_they_are_called(folder):
     root = write_meshes(folder / ODD / "script>", name=ODD + "#.obj")
     look, train = (
@@ -62,6 +63,7 @@ def test_your_meshes_whatever_they_are_called(folder):
     assert set(names) == {f"'{file.name}" for file in root.iterdir()}
 
 
+@pytest.mark.slow
 def test_your_images(folder):
     write_folder(folder / "my-images")
     assert "Runs trained: 2" in run(*blocks("images", "bash"), folder)
@@ -71,6 +73,7 @@ def test_your_images(folder):
     )
 
 
+@pytest.mark.slow
 def test_your_network(folder):
     (code,), (timm, own) = blocks("network", "python"), blocks("network", "bash")
     assert "Runs trained: 2" in run(f"{timm} -p views_per_instance=2", folder)
@@ -90,6 +93,7 @@ def test_your_predictions(folder):
     assert re.search(r"OoD accuracy +1\.0000", run(analyze, folder))
 
 
+@pytest.mark.slow
 def test_a_new_chapter(clone, folder):
     (clone / "book/beyond/learned_by_severity.py").write_text(*blocks("chapter", "python"))
     with open(clone / "_toc.yml", "a") as contents:

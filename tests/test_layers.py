@@ -2,6 +2,8 @@
 
 import ast
 import re
+import subprocess
+import sys
 from graphlib import TopologicalSorter
 from importlib import import_module
 
@@ -72,8 +74,8 @@ def test_what_both_papers_share_knows_neither(folder):
 
 
 def test_metrics_know_no_chart():
-    assert "page" not in IMPORTS["metrics"]
-    assert "altair" not in imports(PARTS["metrics"])
+    assert IMPORTS["metrics"] <= {"allowed", "errors", "renderers", "runs", "streams"}
+    assert not {name.partition(".")[0] for name in imports(PARTS["metrics"])} & {"altair", "torch"}
 
 
 def test_an_old_name_is_recognised():
@@ -91,3 +93,21 @@ def test_only_compat_imports_compat_or_an_old_name(folder):
         if is_old(name)
     }
     assert not found, "\n".join(sorted(found))
+
+
+def test_training_imports_neither_jupyter_nor_altair():
+    """For every chapter's runs and every maker, as `train` may run where neither is installed."""
+    code = """
+import pkgutil, sys
+import askew.cli, askew.runs.slurm.executor, askew.runs.slurm.task
+from askew.files import book_root
+from askew.runs.spec import with_sources
+from askew.site.chapters import chapters
+for chapter in chapters(book_root()).values():
+    for maker in {spec.maker for spec in with_sources(chapter.specs({}))}:
+        pkgutil.resolve_name(maker)
+print(*{name.partition(".")[0] for name in sys.modules})
+"""
+    loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT / "lib", text=True)
+    book = {"altair", "vl_convert", "IPython", "jupytext", "nbformat", "papermill", "sphinx"}
+    assert "torch" in loaded.split() and not book.intersection(loaded.split())

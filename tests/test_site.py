@@ -1,4 +1,8 @@
-"""The whole book, built from the published records and from nothing, in a browser."""
+"""The book in a browser.
+
+The quick tests build a sample of its chapters. The slow ones install askew with pip, and build the
+whole book twice: from the published records, and from nothing.
+"""
 
 import json
 import os
@@ -32,32 +36,45 @@ from askew.verify import values
 from askew.verify.report import Report
 
 CHAPTERS = chapters(ROOT)
-ARGUMENTS = {"small": [], "smoke": ["--scale", "smoke", "--fresh"]}
+# Between them, these have heatmaps, grids, formulas, a slider and downloads.
+SAMPLE = (
+    "introduction",
+    *(f"orientation/{name}" for name in ("fig3", "fig4", "figS5")),
+    *(f"perspective/{name}" for name in ("fig2", "fig4", "table1")),
+)
+BOOKS = {"sample": SAMPLE, "small": tuple(CHAPTERS), "smoke": tuple(CHAPTERS)}
+MARKS_OF = {"sample": (), "small": pytest.mark.slow, "smoke": pytest.mark.slow}
 # What the stock theme logs on every page.
 HARMLESS = "THEBE_JS_URL", "Got invalid theme mode"
 
 
 @pytest.fixture(scope="module")
-def installed(tmp_path_factory):
-    """The `askew` command from the wheel.
-
-    CI names an empty venv, which gets all that the wheel asks for. That takes minutes and 6 GB, so
-    elsewhere a new venv borrows our dependencies.
-    """
-    folder = tmp_path_factory.mktemp("installed")
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
     subprocess.run(
         [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder],
         cwd=ROOT,
         check=True,
     )
-    if clean := os.environ.get("ASKEW_CLEAN_VENV"):
-        pip = [f"{clean}/bin/pip", "install", "--quiet", "--no-compile"]
-        subprocess.run([*pip, *folder.glob("*.whl")], check=True)
-        return f"{clean}/bin/askew"
-    venv.create(folder, symlinks=True)
+    return next(folder.glob("*.whl"))
+
+
+@pytest.fixture(scope="module")
+def clean(wheel, tmp_path_factory):
+    """The `askew` command, in a venv with only what the wheel asks for. That takes 6 GB."""
+    venv.create(folder := tmp_path_factory.mktemp("clean"), symlinks=True, with_pip=True)
+    subprocess.run([folder / "bin/pip", "install", "--quiet", "--no-compile", wheel], check=True)
+    yield folder / "bin/askew"
+    shutil.rmtree(folder)
+
+
+@pytest.fixture(scope="module")
+def installed(wheel, tmp_path_factory):
+    """The `askew` command from the wheel, in a venv that borrows our dependencies."""
+    venv.create(folder := tmp_path_factory.mktemp("installed"), symlinks=True)
     (packages,) = folder.glob("lib/*/site-packages")
     pip = [sys.executable, "-m", "pip", "--python", folder / "bin/python", "install", "--quiet"]
-    subprocess.run([*pip, "--no-index", "--no-deps", *folder.glob("*.whl")], check=True)
+    subprocess.run([*pip, "--no-index", "--no-deps", wheel], check=True)
     # A folder that is named so has its own .pth files ignored, and with them the checkout.
     (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
     return folder / "bin/askew"
@@ -80,22 +97,35 @@ def build(installed, folder, *arguments):
     return done.stdout
 
 
-def built(installed, scale, folder):
-    return scale, folder, build(installed, folder, *ARGUMENTS[scale])
+@pytest.fixture(scope="module")
+def sample(installed, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("sample")
+    return "small", folder, build(installed, folder, *(f"--only={id}" for id in SAMPLE))
 
 
 @pytest.fixture(scope="module")
-def small(installed, tmp_path_factory):
-    return built(installed, "small", tmp_path_factory.mktemp("small"))
+def small(clean, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("small")
+    return "small", folder, build(clean, folder)
 
 
 @pytest.fixture(scope="module")
-def smoke(installed, tmp_path_factory):
-    return built(installed, "smoke", tmp_path_factory.mktemp("smoke"))
+def smoke(clean, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("smoke")
+    return "smoke", folder, build(clean, folder, "--scale", "smoke", "--fresh")
 
 
-@pytest.fixture(params=ARGUMENTS)
+def books(*names):
+    return [pytest.param(name, marks=MARKS_OF[name]) for name in names]
+
+
+@pytest.fixture(params=books(*BOOKS))
 def book(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(params=books("small", "smoke"))
+def whole(request):
     return request.getfixturevalue(request.param)
 
 
@@ -115,9 +145,12 @@ def test_the_published_book_makes_nothing_and_a_fresh_one_everything(book):
         assert {each.name for each in (folder / "cache").iterdir()} == {"images", "records"}
 
 
-@pytest.mark.parametrize("chapter", CHAPTERS.values(), ids=CHAPTERS)
-def test_each_page_draws_offline(book, browser, chapter):
-    scale, folder, _ = book
+@pytest.mark.parametrize(
+    ("name", "id"),
+    [pytest.param(name, id, marks=MARKS_OF[name]) for name, ids in BOOKS.items() for id in ids],
+)
+def test_each_page_draws_offline(name, id, browser, request):
+    (scale, folder, _), chapter = request.getfixturevalue(name), CHAPTERS[id]
     file = page(ROOT, chapter, folder)
     visit(browser, file)
     notebook = folder / "notebooks" / chapter.file.relative_to(ROOT / "book").with_suffix(".ipynb")
@@ -179,18 +212,20 @@ def test_claims_json_lists_each_claim_once_and_smoke_gives_no_verdict(book):
     } == {scale}
 
 
-def test_the_published_values_are_those_of_the_book(small):
+@pytest.mark.parametrize("name", books("sample", "small"))
+def test_the_published_values_are_those_of_the_book(name, request):
+    _, folder, _ = request.getfixturevalue(name)
     report, results = Report(), ROOT / "results"
-    values.compare_claims(overview.read(small[1]), overview.read(results), report)
-    for id in CHAPTERS:
-        files = (small[1] / "html/downloads" / id).glob("*.csv")
+    values.compare_claims(overview.read(folder), overview.read(results), report)
+    for id in BOOKS[name]:
+        files = (folder / "html/downloads" / id).glob("*.csv")
         values.compare_data(id, {file.name: file.read_text() for file in files}, results, report)
     assert not report.mismatches
 
 
-def test_the_front_page_filters_claims_and_links_to_them(book, browser):
-    visit(browser, page(ROOT, CHAPTERS["introduction"], book[1]))
-    claims = overview.read(book[1])
+def test_the_front_page_filters_claims_and_links_to_them(whole, browser):
+    visit(browser, page(ROOT, CHAPTERS["introduction"], whole[1]))
+    claims = overview.read(whole[1])
     shown = """return [...document.querySelectorAll('.askew-overview tbody a')]
         .filter(a => a.offsetParent).map(a => a.text)"""
     assert browser.execute_script(shown) == [each["id"] for each in claims]
@@ -248,9 +283,9 @@ def test_a_figure_downloads_in_each_form(book, browser, tmp_path):
 
 
 def test_a_rerun_stands_beside_the_published_figure_and_leaves_the_rest(
-    installed, small, browser, tmp_path
+    installed, sample, browser, tmp_path
 ):
-    out = shutil.copytree(small[1], tmp_path / "out")
+    out = shutil.copytree(sample[1], tmp_path / "out")
     chapter, front = CHAPTERS["perspective/fig2"], page(ROOT, CHAPTERS["introduction"], out)
     kept = [
         front,
@@ -291,6 +326,7 @@ def test_hovering_over_a_cell_shows_the_object_there(book, browser):
     assert pictures[0] != pictures[1]
 
 
+@pytest.mark.slow
 def test_a_click_on_the_map_singles_out_an_instance_in_every_panel(small, browser):
     visit(browser, page(ROOT, CHAPTERS["orientation/figS9"], small[1]))
     point = browser.find_element("css selector", ".mark-symbol.role-mark > path")
@@ -321,8 +357,8 @@ def test_formulas_are_typeset(book, browser):
     assert above.rect["y"] + above.rect["height"] <= below.rect["y"] and below.rect["width"] > 20
 
 
-def test_search_works_from_a_file(book, browser):
-    browser.get((book[1] / "html/search.html").as_uri() + "?q=tankers")
+def test_search_works_from_a_file(whole, browser):
+    browser.get((whole[1] / "html/search.html").as_uri() + "?q=tankers")
     assert "fig2" in wait(browser, "return document.querySelector('ul.search a')?.href")
 
 

@@ -46,6 +46,7 @@ def starts(cache):
     return (cache / "starts").read_text().splitlines() if (cache / "starts").exists() else []
 
 
+@pytest.mark.slow
 def test_a_chapter_comes_out_as_it_does_locally_though_a_job_is_killed(slurm, tmp_path):
     work = ["train", "--scale", "smoke", "--only", "orientation/fig3", "-p", "fully_seen=40"]
     assert run_all(*work, "--device", "cpu", "--cache", tmp_path / "local").returncode == 0
@@ -64,6 +65,7 @@ def test_a_chapter_comes_out_as_it_does_locally_though_a_job_is_killed(slurm, tm
     assert checksums(there) == checksums(tmp_path / "local") and len(checksums(there)) == 4
 
 
+@pytest.mark.slow
 def test_a_second_command_picks_up_the_queue_and_a_timed_out_job_goes_on(slurm, tmp_path):
     first = toys(slurm, tmp_path, "gate", "gate", "gate")
     until(lambda: len(starts(tmp_path)) == 2)
@@ -83,6 +85,7 @@ def test_a_second_command_picks_up_the_queue_and_a_timed_out_job_goes_on(slurm, 
     assert len(starts(tmp_path)) == 4 and len(checksums(tmp_path)) == 6
 
 
+@pytest.mark.slow
 def test_a_failed_job_is_reported_with_its_log_and_stops_no_other(slurm, tmp_path):
     command = toys(slurm, tmp_path, "error", "")
     said = command.communicate(timeout=600)[0]
@@ -90,6 +93,7 @@ def test_a_failed_job_is_reported_with_its_log_and_stops_no_other(slurm, tmp_pat
     assert set(checksums(tmp_path)) == {Toy(number=1).name, Look(run=Toy(number=1)).name}
 
 
+@pytest.mark.slow
 def test_slurms_refusal_is_passed_on(slurm, tmp_path):
     work = "train", "--scale", "smoke", "--only", "orientation/fig1", "--cache", tmp_path
     status, said = slurm.run(*ASKEW, *work, "--executor", "slurm", "--partition", "$(nowhere)")

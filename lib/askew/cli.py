@@ -28,7 +28,7 @@ commands:
   analyze   the orientation analysis on your own predictions; see analyze --help
   views     write the test views as images, for your own model; see views --help
   cache     show the cache's size, and prune it; see cache --help
-  test      run the tests; further arguments go to pytest
+  test      run the quick tests, or with --slow the rest; further arguments go to pytest
 """
 
 

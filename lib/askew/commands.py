@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import subprocess
 import sys
 import warnings
@@ -20,7 +21,7 @@ from askew.files import as_text, book_root, replacing
 from askew.metrics.cube import Cube, Cubelets
 from askew.metrics.seeds import SEEDS
 from askew.runs import cache, local, plan, publishing
-from askew.runs.options import Options
+from askew.runs.options import Options, cores
 from askew.runs.slurm.cluster import Cluster, minutes
 from askew.runs.spec import Run, Spec
 from askew.site.chapters import Chapter, chapters, unknown
@@ -147,7 +148,11 @@ def views(given: Namespace) -> None:
 def test(arguments: Sequence[str]) -> int:
     if not (book_root() / "tests").is_dir():
         raise InputError("The tests come with a checkout of askew, not with the installed package.")
-    return subprocess.run([sys.executable, "-m", "pytest", *arguments], cwd=book_root()).returncode
+    # A file's tests stay in one process, where they share what they build.
+    parallel = f"--numprocesses={min(cores(), 8)}", "--dist=loadfile"
+    command = [sys.executable, "-m", "pytest", *parallel, *arguments]
+    environment = {"OMP_NUM_THREADS": "1"} | os.environ
+    return subprocess.run(command, cwd=book_root(), env=environment).returncode
 
 
 def _chosen(given: Namespace) -> dict[Chapter, Values]:
