@@ -11,7 +11,7 @@ import pandas as pd
 
 from askew.cli import main as askew
 from askew.metrics.seeds import EVERYWHERE
-from askew.orientation.outcomes import ANGLES
+from askew.orientation.jobs.outcomes import ANGLES
 
 ROWS = 500_000
 

@@ -12,8 +12,8 @@ from typing import Any
 
 import numpy as np
 import torch
-
 from askew.orientation.scales import recipe
+
 from askew.runs import devices
 from askew.trainers import loop
 from askew.trainers.images import Images

@@ -10,9 +10,9 @@ from scipy import stats
 from askew.claims import overview
 from askew.claims.claim import Claim, Claims
 from askew.claims.findings import BORROWED, Measure, every, under_readings
+from askew.compat.orientation import evidence, statistics
+from askew.compat.orientation.grid import Study
 from askew.metrics.intervals import Estimate, Spread
-from askew.orientation import evidence, statistics
-from askew.orientation.grid import Study
 from askew.orientation.setup import Condition, Setup
 
 HIGH, LOW, NOISY = [1.0, 1.1, 0.9], [-1.0, -1.1, -0.9], [-1.0, 1.2, 0.1]

@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from askew.compat.orientation import grid
 from askew.metrics import invariance
-from askew.orientation import grid, outcomes
-from askew.orientation.jobs import fitting, neurons
+from askew.orientation.jobs import fitting, neurons, outcomes
 from askew.orientation.setup import Condition, Setup
 from askew.orientation.specs.analyses import Portraits
 from askew.runs import local, store

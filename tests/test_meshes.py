@@ -9,8 +9,8 @@ import trimesh
 from scipy.spatial.transform import Rotation
 
 from askew import renderers
+from askew.compat.orientation.grid import Study
 from askew.errors import InputError
-from askew.orientation.grid import Study
 from askew.orientation.setup import Condition, Setup
 from askew.orientation.stimuli import objects
 from askew.page import Table

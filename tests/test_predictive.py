@@ -8,14 +8,14 @@ import pytest
 from scipy import optimize, stats
 from scipy.spatial.transform import Rotation
 
+from askew.compat.orientation import grid, pattern
 from askew.metrics import predictive
 from askew.metrics.components import closeness, components
 from askew.metrics.cube import Cube
 from askew.metrics.predictive import MODELS
 from askew.metrics.seeds import EVERYWHERE, SEEDS
-from askew.orientation import grid, pattern
 from askew.orientation.jobs import fitting
-from askew.orientation.outcomes import ANGLES
+from askew.orientation.jobs.outcomes import ANGLES
 from askew.orientation.setup import Condition, Setup
 from askew.streams import Stream
 

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from askew.orientation import prose, readings, tables
-from askew.orientation.charts.bars import by_fully_seen, summarise
-from askew.orientation.grid import Study
-from askew.orientation.pattern import Pattern
+from askew.compat.orientation import prose, readings, tables
+from askew.compat.orientation.charts.bars import by_fully_seen, summarise
+from askew.compat.orientation.grid import Study
+from askew.compat.orientation.pattern import Pattern
 from askew.orientation.setup import Condition, Setup
 
 

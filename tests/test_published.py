@@ -5,8 +5,8 @@ import pytest
 from conftest import ROOT
 
 from askew.claims import overview
+from askew.compat.orientation import results
 from askew.errors import AskewError
-from askew.orientation import results
 from askew.orientation.specs import Predictions, Training
 from askew.orientation.specs.analyses import Fit
 from askew.perspective.setup import Setup

@@ -10,7 +10,7 @@ from private_slurm import private_slurm
 from toy import Look, Toy
 
 from askew.cli import main
-from askew.orientation.grid import Study
+from askew.compat.orientation.grid import Study
 from askew.orientation.setup import Condition, Setup
 from askew.runs.slurm import cluster
 from askew.runs.slurm.task import tasks

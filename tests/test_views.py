@@ -8,10 +8,10 @@ from scipy import stats
 from scipy.spatial import KDTree
 from scipy.spatial.transform import Rotation
 
+from askew.compat.orientation import grid
 from askew.errors import InputError
 from askew.metrics.cube import Cube
 from askew.metrics.seeds import EVERYWHERE, SEEDS
-from askew.orientation import grid
 from askew.orientation.setup import Condition, Setup
 from askew.orientation.specs import Predictions
 from askew.renderers import rotations

@@ -39,17 +39,30 @@ MOVED: dict[str, tuple[str, ...]] = {
         for name in ("architectures", "cornet", "models", "narrow_resnet", "outside", "small_maps")
     },
     # The orientation paper
+    **{
+        f"orientation.{name}": (f"compat.orientation.{name}",)
+        for name in ("choice", "evidence", "readings", "recipes", "statistics", "tables")
+        + ("charts.bars", "charts.curves", "charts.heatmaps", "charts.neurons", "charts.scales")
+        + ("charts.scatter",)
+    },
     "orientation.analyses": ("orientation.specs.analyses",),
     "orientation.components": ("metrics.components",),
     "orientation.cube": ("metrics.cube",),
     "orientation.experiment": ("orientation.jobs.experiment",),
     "orientation.export": ("orientation.stimuli.export",),
     "orientation.fitting": ("orientation.jobs.fitting",),
-    "orientation.invariance": ("metrics.invariance",),
+    "orientation.grid": ("compat.orientation.grid", "orientation.study"),
+    "orientation.invariance": ("compat.orientation.invariance", "metrics.invariance"),
+    "orientation.names": ("orientation.wording",),
     "orientation.neurons": ("orientation.jobs.neurons",),
     "orientation.objects": ("orientation.stimuli.objects",),
+    "orientation.outcomes": ("orientation.jobs.outcomes",),
+    "orientation.pattern": ("compat.orientation.pattern", "metrics.zones"),
     "orientation.predictions_file": ("orientation.analyze.predictions_file",),
-    "orientation.predictive": ("metrics.predictive",),
+    "orientation.predictive": ("compat.orientation.predictive", "metrics.predictive"),
+    "orientation.prose": ("compat.orientation.prose", "orientation.wording"),
+    "orientation.results": ("compat.orientation.results", "orientation.tables"),
+    "orientation.scales": ("compat.orientation.scales", "orientation.setup"),
     "orientation.seeds": ("metrics.seeds",),
     "orientation.views": ("orientation.stimuli.views",),
     # The perspective paper

@@ -3,7 +3,7 @@
 import base64
 import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -15,6 +15,8 @@ from PIL import Image
 
 from askew import templates
 from askew.media import TABLE, VEGA_LITE
+from askew.wording import Prose as Prose
+from askew.wording import listed as listed
 from askew.wording import subscripted
 
 _FORMULA = re.compile(r"\s*(?:[=+@]|-(?![\d.]+$))")
@@ -38,16 +40,6 @@ def _theme() -> alt.theme.ThemeConfig:
             "title": {"fontSize": 13},
         }
     }
-
-
-@dataclass(frozen=True)
-class Prose:
-    """Markdown with computed numbers in it."""
-
-    text: str
-
-    def _repr_markdown_(self) -> str:
-        return subscripted(self.text)
 
 
 @dataclass(frozen=True)
@@ -122,12 +114,6 @@ def not_run(title: str = "", size: int = 130) -> alt.Chart:
         pd.DataFrame({"text": ["not run"]}), title=title, width=size, height=size, view=view
     )
     return chart.mark_text(fontSize=13, color="#555555").encode(text="text")
-
-
-def listed(items: Iterable[object]) -> str:
-    """As in "a, b and c"."""
-    words = list(map(str, items))
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def picture(image: NDArray[np.uint8], see_through: bool = False, largest: int = 256) -> str:

@@ -4,7 +4,13 @@ from askew.allowed import Count, Index
 from askew.metrics.cube import Cubelets
 from askew.metrics.seeds import Seed
 from askew.orientation.specs import FullySeen, TestViews
-from askew.orientation.specs.analyses import Cutoff, NeuronCount, PointCount, SilhouetteAxis
+from askew.orientation.specs.analyses import (
+    Cutoff,
+    NeuronCount,
+    PointCount,
+    SilencedCount,
+    SilhouetteAxis,
+)
 from askew.orientation.stimuli.objects import Instances
 from askew.orientation.stimuli.objects import Name as Objects
 from askew.perspective.specs import TestImages
@@ -41,6 +47,7 @@ __all__ = [
     "Scale",
     "Seed",
     "Severity",
+    "SilencedCount",
     "SilhouetteAxis",
     "TestImages",
     "TestViews",

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
+import pandas as pd
+
 from askew.claims import overview
 from askew.files import book_root
 from askew.media import OVERVIEW
 from askew.metrics import tolerance
-from askew.orientation.pattern import Pattern
-from askew.orientation.results import Result, accuracies
+from askew.orientation.tables import Result
 from askew.page import Prose
 from askew.perspective import authors
 from askew.perspective.setup import Setup
@@ -19,9 +20,10 @@ from askew.wording import span
 
 
 def in_three_sentences(trend: Sequence[Result], perspective: Setup) -> Prose:
-    ood = accuracies(trend).groupby("N")["Tested, OoD"].mean()
+    runs = [{"N": each.run.fully_seen} | each.accuracies | each.by_zone for each in trend]
+    means = pd.DataFrame(runs).groupby("N").mean()
+    ood, zones = means.accuracy, means.iloc[-1]
     few, many = ood.index.min(), ood.index.max()
-    zones = Pattern.of([each for each in trend if each.run.fully_seen == many])
     conditions = tolerance.decompose(PairedStudy(perspective).table())
     networks = tolerance.means(conditions[conditions.severity > 0], ["design"])
     r = tolerance.trend(networks.sigma, networks.fraction).r

@@ -1,12 +1,29 @@
 """Phrases that follow the numbers, for both papers' computed sentences."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 
 import pandas as pd
 
 from askew.scales import Scale
+
+
+@dataclass(frozen=True)
+class Prose:
+    """Markdown with computed numbers in it."""
+
+    text: str
+
+    def _repr_markdown_(self) -> str:
+        return subscripted(self.text)
+
+
+def listed(items: Iterable[object]) -> str:
+    """As in "a, b and c"."""
+    words = list(map(str, items))
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def scale_heading(scale: Scale) -> str:

@@ -45,6 +45,7 @@ class Claims:
                 "verdict": final.verdict,
                 "pilot": each.finding.verdict if each.finding.confirmation else None,
                 "confirmed": final is not each.finding,
+                "test": (each.finding.confirmation or each.finding).test,
             }
             for each in self.claims
             for final in [each.finding.final]

@@ -42,6 +42,15 @@ class Finding:
         confirmed = self.confirmation
         return confirmed if confirmed and confirmed.verdict != "not run" else self
 
+    def answer(self, holds: str, fails: str) -> str:
+        """The words that follow from its verdict, in bold, to open a chapter's answer."""
+        verdict = self.final.verdict
+        words = {"holds": holds, "fails": fails}.get(verdict, "These runs can't say.")
+        waiting = self.confirmation and self.final is self and verdict in ("holds", "fails")
+        return f"**{words}**" + " That is the pilot's answer, still to be confirmed." * bool(
+            waiting
+        )
+
     @property
     def repeats(self) -> int:
         """The fewest behind any of its cases."""

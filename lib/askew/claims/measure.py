@@ -40,6 +40,7 @@ class Design:
     known: Mapping[str, Collection[Hashable]] | None = None  # by key, also values with no runs
     # With a protocol: a row for each condition whose confirmation is not all in.
     awaited: pd.DataFrame | None = None
+    lenders: Keys | None = None  # conditions that lend their spread where no row is `lent`
 
 
 def measure(
@@ -139,7 +140,14 @@ class Quantity:
         return self._conditions(rows[(rows.stage == stage) & ~rows.lent & _matching(rows, keys)])
 
     def _lenders(self, stage: str) -> list[pd.DataFrame]:
-        return self._conditions(self.rows[(self.rows.stage == stage) & self.rows.lent])
+        rows = self.rows[self.rows.stage == stage]
+        if rows.lent.any() or not self._can_lend:
+            return self._conditions(rows[rows.lent])
+        return self._conditions(rows[_matching(rows, self.design.lenders or {})])
+
+    @property
+    def _can_lend(self) -> bool:
+        return self.design.lenders is not None and set(self.design.lenders) <= set(self.levels)
 
     def _label(self, condition: pd.DataFrame) -> str:
         return self.design.label({key: condition[key].iloc[0] for key in self.levels})
@@ -184,7 +192,8 @@ class Quantity:
         assert awaited is not None
         sought = [self.keys, *([self.baseline] if self.baseline is not None else [])]
         chosen, *bases = (self._chosen("confirmation", each) for each in sought)
-        lacking = awaited.lent.any() or any(_matching(awaited, each).any() for each in sought)
+        sought += [self.design.lenders or {}] * self._can_lend
+        lacking = any(_matching(awaited, each).any() for each in sought)
         if lacking or not (chosen and all(bases)):
             return []
         # A lender that is judged too counts once.

@@ -14,8 +14,8 @@ Entry = dict[str, Any]
 
 FILE = "claims.json"
 KEYS = "id", "chapter", "claim", "paper", "ours", "n", "scale", "verdict"
-# Of claims that have a protocol. A file from an earlier release lacks them.
-STAGES = {"pilot": None, "confirmed": False}
+# A file from an earlier release lacks these. `test` is the protocol's, where there is one.
+STAGES = {"pilot": None, "confirmed": False, "test": None}
 OWN = "beyond"  # the folder of the chapters whose questions are ours, and no paper's
 
 

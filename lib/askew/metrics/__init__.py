@@ -24,8 +24,16 @@ The perspective paper:
 Ours:
 
     near the seed, the band and the holes            zones.zones
+    a point's neighbour on a t-SNE map               neighbours.at_nearest
     Pearson's r                                      correlation.pearson
     means with their 95% intervals                   intervals.Estimate
 
 A quantity that is undefined is NaN. JSON, which has no NaN, holds it as null.
 """
+
+import math
+
+
+def or_null(value: float) -> float | None:
+    """A quantity as JSON holds it."""
+    return None if math.isnan(value) else value

@@ -1,12 +1,12 @@
 """Means over repeats, with their 95% intervals."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar, cast
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from scipy import special
 
 CONFIDENCE = 0.95
@@ -63,3 +63,13 @@ class Estimate:
         if math.isnan(self.value):
             return "undefined"
         return f"{self.value:z.3f}" + (f" ± {self.margin:.3f}" if self.margin > 0 else "")
+
+
+def jackknife(statistic: Callable[[NDArray[np.bool_]], float], units: int) -> NDArray[np.float64]:
+    """Tukey's pseudo-values, whose mean and Student's interval are those of the statistic.
+
+    `statistic` is told which of the units to keep.
+    """
+    whole = statistic(np.ones(units, bool))
+    without = np.array([statistic(kept) for kept in ~np.eye(units, dtype=bool)])
+    return np.asarray(units * whole - (units - 1) * without)

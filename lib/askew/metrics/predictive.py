@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import minimize
 from scipy.special import expit
 from threadpoolctl import threadpool_limits
 
@@ -18,6 +17,9 @@ _BOUNDS = [(-0.5, 2.0), (np.log(0.1), np.log(300)), (np.log(0.05), np.log(1000))
 # E crowds near 1, so the exponent matters: start from a small and a large one.
 _STARTS = [(0.8, 10.0, 1.0), (0.8, 5.0, 20.0)]
 _SILENT = (1.5, 10.0, 1.0)  # a component that adds almost nothing
+_ABSENT = (2.0, 300.0, 1.0)  # one that adds nothing at all, and that the descent can't revive
+# For one component alone: gentle and steep steps, at two heights and with three exponents.
+_MORE_STARTS = [(a, b, c) for a in (0.5, 0.95) for b in (5.0, 30.0) for c in (1.0, 5.0, 50.0)]
 
 
 def predict(components: Floats, weights: Floats) -> Floats:
@@ -26,14 +28,13 @@ def predict(components: Floats, weights: Floats) -> Floats:
     return np.asarray(expit(b * (components**c - a)).sum(axis=0))
 
 
-def pearson(first: Floats, second: Floats) -> float | None:
-    """Pearson's r over the places where neither is NaN. None if either is constant there."""
-    known = ~(np.isnan(first) | np.isnan(second))
-    first, second = first[known], second[known]
-    if len(first) < 2 or not np.ptp(first) or not np.ptp(second):
-        return None
-    # A model can vary so little that its variance would underflow.
-    return float(np.corrcoef(first / np.ptp(first), second / np.ptp(second))[0, 1])
+def generalizable(model: Floats, from_zero: bool = False) -> NDArray[np.bool_]:
+    """G: where f passes its minimum plus a tenth of its range, as in the authors' code.
+
+    With `from_zero` it is where f passes a tenth of its maximum, as in their text.
+    """
+    floor = 0 if from_zero else model.min()
+    return np.asarray(model > floor + 0.1 * (model.max() - floor))
 
 
 def loss(flat: Floats, logs: Floats, target: Floats) -> tuple[float, Floats]:
@@ -57,8 +58,11 @@ def loss(flat: Floats, logs: Floats, target: Floats) -> tuple[float, Floats]:
 class _Descent:
     components: Floats
     target: Floats
+    options: dict[str, float]
 
     def best(self, rows: list[int], starts: list[Floats]) -> Floats:
+        from scipy.optimize import minimize  # here, as reading a stored fit needs none
+
         logs = np.log(np.maximum(self.components[rows], 1e-9))
         ends = [
             minimize(
@@ -68,7 +72,7 @@ class _Descent:
                 method="L-BFGS-B",
                 jac=True,
                 bounds=_BOUNDS * len(rows),
-                options={"maxiter": 150, "ftol": 1e-7},
+                options=self.options,
             )
             for start in starts
         ]
@@ -78,22 +82,30 @@ class _Descent:
 
 # Sums this short only lose time to more threads, and come out in another order.
 @threadpool_limits.wrap(1)
-def fit(components: Floats, accuracy: Floats) -> dict[str, Floats] | None:
+def fit(components: Floats, accuracy: Floats, from_parts: bool = True) -> dict[str, Floats] | None:
     """The weights of each model that maximise r. None if accuracy doesn't vary.
 
-    Cubelets whose accuracy is NaN are left out. The descent is L-BFGS on the exact
-    gradient. A larger model also starts from the fit of the one that it contains.
+    Cubelets whose accuracy is NaN are left out. The descent is L-BFGS on the exact gradient, from
+    several starts. With `from_parts`, each part's optimum is among a larger model's starts, so
+    that it never fits worse than a part. The pilot's published fits were made without.
     """
     known = ~np.isnan(accuracy)
     if known.sum() < 2 or not np.ptp(accuracy[known]):
         return None
     target = accuracy[known] - accuracy[known].mean()
-    descent = _Descent(components[:, known], target / np.linalg.norm(target))
+    options = {"maxiter": 300, "ftol": 1e-9} if from_parts else {"maxiter": 150, "ftol": 1e-7}
+    descent = _Descent(components[:, known], target / np.linalg.norm(target), options)
     small, large = np.array(_STARTS)[:, None]
-    angle = descent.best(MODELS["small_angle"], [small, large])
-    plane = descent.best(MODELS["in_plane"], [small, large])
+    single = [small, large, *np.array(_MORE_STARTS)[:, None]] if from_parts else [small, large]
+    angle, plane = (descent.best([row], single) for row in (0, 1))
+
     starts = [[small, small], [small, large], [angle, _SILENT], [_SILENT, plane]]
+    if from_parts:
+        starts += [[angle, plane], [angle, _ABSENT], [_ABSENT, plane]]
     both = descent.best(MODELS["small_angle_in_plane"], [np.vstack(each) for each in starts])
+
     starts = [[small] * 4, [small, large] * 2, [both, both], [both, _SILENT, _SILENT]]
+    if from_parts:
+        starts += [[angle, plane] * 2, [both, _ABSENT, _ABSENT]]
     every = descent.best(MODELS["all"], [np.vstack(each) for each in starts])
     return dict(zip(MODELS, [angle, plane, both, every], strict=True))

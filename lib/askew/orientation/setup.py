@@ -1,11 +1,10 @@
-"""From a chapter's parameters to specs."""
+"""From a scale and a chapter's parameters to specs."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from askew.metrics.seeds import Seed
-from askew.orientation import scales
 from askew.orientation.specs import Predictions, Training, tested_count
 from askew.orientation.stimuli.objects import Objects, count, named
 from askew.orientation.stimuli.views import Imaging
@@ -13,14 +12,82 @@ from askew.renderers import Renderer
 from askew.renderers.shapes import INSTANCES, Category
 from askew.renderers.shapes.files import Axis
 from askew.runs.spec import overridden
-from askew.scales import Scaled
-from askew.trainers.networks.architectures import NARROW, Architecture
+from askew.scales import Scale, Scaled
+from askew.trainers.networks.architectures import FULL_SIZE, NARROW, Architecture
 from askew.trainers.recipe import Recipe
 
 FULLY_SEEN = 10, 20, 30, 40
 
-# The first three are the paper's controls. The last two check our own recipe.
-Control = Literal["none", "pretrained", "rotated", "half_data", "plain_adam", "from_scratch"]
+# The first three are the paper's controls. The others check our own recipe.
+Control = Literal[
+    "none", "pretrained", "rotated", "half_data", "plain_adam", "from_scratch", "long"
+]
+
+
+@dataclass(frozen=True)
+class Sizes:
+    image_size: int
+    views_per_instance: int
+    test_views: int
+    cubelets: int  # along each side of the cube
+
+
+SIZES: dict[Scale, Sizes] = {
+    "smoke": Sizes(image_size=32, views_per_instance=16, test_views=1000, cubelets=6),
+    "small": Sizes(image_size=32, views_per_instance=4000, test_views=50_000, cubelets=20),
+    "paper": Sizes(image_size=224, views_per_instance=4000, test_views=50_000, cubelets=20),
+}
+
+# The paper's Table 2: learning rate and batch size.
+TABLE_2: dict[Architecture, tuple[float, int]] = {
+    "resnet18": (1e-3, 230),
+    "densenet121": (1e-3, 64),
+    "cornet_s": (1e-4, 128),
+    "vit_base": (1e-4, 256),
+}
+
+# Ours: peak learning rate and epochs. docs/recipes.md says how they were chosen.
+_SMALL: dict[str, tuple[float, int]] = {
+    "narrow_resnet18": (1e-2, 4),
+    "narrow_densenet121": (1e-2, 5),
+    "narrow_cornet_s": (1e-2, 5),
+    "narrow_vit_base": (3e-3, 16),
+    "resnet18": (2e-3, 2),
+    "densenet121": (2e-3, 2),
+    "cornet_s": (1e-3, 2),
+    "vit_base": (3e-4, 2),
+}
+
+
+# These objects are harder to tell apart, and get this many times the epochs above.
+_LONGER: dict[str, int] = {"shepard_metzler": 2, "flightgear": 2}
+
+
+def usual_recipe(scale: Scale, architecture: str, category: str = "airplane") -> Recipe:
+    """A network from outside trains as ResNet-18 does."""
+    if scale == "paper":
+        rate, batch_size = TABLE_2[FULL_SIZE.get(architecture, "resnet18")]
+        return Recipe(
+            architecture=architecture,
+            learning_rate=rate,
+            batch_size=batch_size,
+            epochs=100,
+            patience=7,
+        )
+    rate, epochs = _SMALL.get(architecture, _SMALL["resnet18"])
+    small = Recipe(
+        architecture=architecture,
+        learning_rate=rate,
+        batch_size=128,
+        epochs=epochs * _LONGER.get(category, 1),
+        weight_decay=0.03,
+        schedule="one_cycle",
+    )
+    return small if scale == "small" else replace(small, epochs=2, batch_size=32)
+
+
+# Of the runs with the paper's optimiser and the control "long".
+_LONG_EPOCHS: dict[Scale, int] = {"smoke": 3, "small": 30, "paper": 100}
 
 
 @dataclass(frozen=True)
@@ -55,8 +122,8 @@ class Setup(Scaled):
     instances: int | None = None
 
     @property
-    def sizes(self) -> scales.Sizes:
-        return overridden(scales.SIZES[self.scale], self)
+    def sizes(self) -> Sizes:
+        return overridden(SIZES[self.scale], self)
 
     @property
     def imaging(self) -> Imaging:
@@ -77,9 +144,12 @@ class Setup(Scaled):
         pretrained = self.pretrained or condition.control == "pretrained"
         full = self.scale == "paper" or pretrained or condition.control == "from_scratch"
         architecture = self.architecture or (condition.family if full else NARROW[condition.family])
-        recipe = scales.recipe(self.scale, architecture, condition.category)
+        recipe = usual_recipe(self.scale, architecture, condition.category)
         if condition.control == "plain_adam" and recipe.weight_decay:
             recipe = replace(recipe, weight_decay=0.0, learning_rate=3e-3)
+        if condition.control == "long":
+            papers = usual_recipe("paper", architecture)
+            recipe = replace(papers, epochs=_LONG_EPOCHS[self.scale], patience=0)
         recipe = overridden(recipe, self)
         if condition.control == "half_data":
             recipe = replace(recipe, epochs=2 * recipe.epochs, patience=2 * recipe.patience)

@@ -1,192 +1,394 @@
-"""A study's measures as tidy tables, with a row for each run and value.
+"""What runs found, as tidy tables.
 
-Every table has the columns Experiment, Seed, N, Repeat and undertrained. A cell that is not
-run has rows too, with no Repeat and no values.
+Each table of a study begins with the columns in `RUN`, which tell its runs apart, and `N`. Those
+are keys, by which claims choose. `Experiment` and `Seed` are labels, for charts. Rows marked `lent`
+are the published airplanes', there only to lend their spread to a claim's test.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import asdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
 from itertools import product
-from typing import Any, get_args
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from askew.metrics import invariance
+from askew.metrics.correlation import pearson
 from askew.metrics.cube import Cube
-from askew.metrics.predictive import pearson
-from askew.orientation import authors, names
-from askew.orientation.grid import Study
+from askew.metrics.predictive import Floats
+from askew.metrics.seeds import SEEDS, SYMBOLS, Region
+from askew.metrics.zones import zones as zones_of
+from askew.orientation import authors, wording
 from askew.orientation.jobs import fitting
-from askew.orientation.outcomes import angles, ood_accuracy
-from askew.orientation.pattern import Pattern
-from askew.orientation.results import Result
-from askew.orientation.specs import TESTED
-from askew.renderers.shapes import INSTANCES
+from askew.orientation.jobs.outcomes import angles, fully_seen, ood_accuracy, outcomes, tested
+from askew.orientation.setup import Condition
+from askew.orientation.specs import CONVERGED, Predictions, Training
+from askew.orientation.specs.analyses import Activity, Analysis, Embedding, Fit, Likeness, Silencing
+from askew.orientation.stimuli.views import Views
+from askew.orientation.study import Study
+from askew.runs import local, store
 from askew.runs.record import Record
 from askew.runs.spec import Spec
 
 Row = dict[str, Any]
 Records = Mapping[Spec, Record]
+S = TypeVar("S", bound=Predictions | Analysis)
 
-INSTANCE_GROUPS = "Partially seen", "Fully seen"
-OOD_SETS = fitting.SETS[1:]
+KEYS = ["category", "transfer", "tested_category", "family", "control", "seed"]
+RUN = ["stage", "lent", "undertrained", *KEYS, "repeat"]
+ZONES = ["near", "band", "holes"]
+
+
+@dataclass(frozen=True)
+class Result:
+    """One trained network, and what it answered."""
+
+    spec: Predictions
+    training: Record
+    predictions: Record
+
+    @property
+    def run(self) -> Training:
+        return self.spec.run
+
+    @property
+    def seed(self) -> Region:
+        return SEEDS[self.run.seed]
+
+    @cached_property
+    def views(self) -> pd.DataFrame:
+        return outcomes(self.spec, self.predictions)
+
+    @cached_property
+    def tested(self) -> pd.DataFrame:
+        return tested(self.views)
+
+    @cached_property
+    def fully_seen(self) -> pd.DataFrame:
+        return fully_seen(self.views)
+
+    @property
+    def ood_accuracy(self) -> float:
+        return ood_accuracy(self.tested, self.seed)
+
+    @property
+    def seed_accuracy(self) -> float:
+        """Of the tested instances, on new views inside the seed."""
+        return float(self.views.correct[~self.views.everywhere & self.views.tested].mean())
+
+    @property
+    def fully_seen_accuracy(self) -> float:
+        return float(self.fully_seen.correct.mean())
+
+    @property
+    def undertrained(self) -> bool:
+        return self.fully_seen_accuracy < CONVERGED
+
+    @property
+    def chance(self) -> float:
+        """Tested instances of a category of their own need only be told from one another."""
+        return 1 / (self.run.tested if self.run.tested_category else self.run.instances)
+
+    @property
+    def accuracies(self) -> dict[str, float]:
+        return {
+            "accuracy": self.ood_accuracy,
+            "accuracy_among_tested": ood_accuracy(self.tested, self.seed, "correct_among_tested"),
+            "seed_accuracy": self.seed_accuracy,
+            "fully_seen_accuracy": self.fully_seen_accuracy,
+            "chance": self.chance,
+        }
+
+    @cached_property
+    def zones(self) -> NDArray[np.str_]:
+        """The zone of each of the `tested` views."""
+        sets = map(self.spec.dense_views, self.run.tested_instances)
+        return np.concatenate([_zones(each, self.seed) for each in sets])
+
+    @property
+    def by_zone(self) -> dict[str, float]:
+        """Both accuracies, and as `_bets` the share of errors that name a fully-seen instance."""
+        views = self.tested
+        bets = views.predicted.isin(self.run.fully_seen_instances).astype(float).mask(views.correct)
+        columns = {"": views.correct, "_among_tested": views.correct_among_tested, "_bets": bets}
+        inside = {zone: self.zones == zone for zone in ZONES}
+        return {
+            zone + end: float(values[inside[zone]].mean())
+            for end, values in columns.items()
+            for zone in ZONES
+        }
+
+
+@cache  # the runs of a repeat share their test views
+def _zones(views: Views, seed: Region) -> NDArray[np.str_]:
+    return zones_of(views.angles(), seed)
+
+
+def load(specs: Sequence[Predictions]) -> list[Result]:
+    """The results of these specs. Whatever is missing is trained first."""
+    records = local.load(specs)
+    return [Result(spec, records[spec.run], records[spec]) for spec in specs]
+
+
+def by_condition(study: Study) -> dict[str, list[Result]]:
+    """Under each condition's heading."""
+    found: dict[str, list[Result]] = {}
+    for result, condition in zip(load(study.predictions), study.runs.values(), strict=True):
+        found.setdefault(wording.heading(study.setup, condition), []).append(result)
+    return found
+
+
+def keys(condition: Condition) -> Row:
+    return {
+        **vars(condition),
+        "transfer": condition.tested_category is not None,
+        "tested_category": condition.tested_category or condition.category,
+    }
 
 
 def _table(
     study: Study,
-    specs: Sequence[Spec],
-    measure: Callable[[Result, Records], Iterator[Row]],
-    blanks: Sequence[Row],
-    quote: Callable[[Row], str] | None = None,
+    specs: Callable[[Study], Sequence[S]],
+    columns: Iterable[str],
+    rows: Callable[[S, Result, Records], Iterable[Row]],
+    lend: bool = True,
 ) -> pd.DataFrame:
-    """`blanks` are the rows of a cell that is not run; `quote` names a row's authors' measure."""
-    records = study.load(specs)
-    rows = []
-    for cell in study.cells:
-        found = (
-            []
-            if cell.predictions
-            else [{**blank, "Repeat": np.nan, "undertrained": False} for blank in blanks]
-        )
-        for spec in cell.predictions:
-            result = Result(spec, records[spec.run], records[spec])
-            about = {"Repeat": spec.run.repeat + 1, "undertrained": result.undertrained}
-            found += [about | row for row in measure(result, records)]
-        for row in found:
-            theirs = authors.quoted(cell.condition, cell.fully_seen, quote(row) if quote else "")
-            rows.append({**study.labels(cell), "value": np.nan, **row, "authors": theirs})
-    return pd.DataFrame(rows)
-
-
-def ood_accuracies(study: Study, column: str = "correct") -> pd.DataFrame:
-    def measure(result: Result, records: Records) -> Iterator[Row]:
-        yield {"value": ood_accuracy(result.tested, result.seed, column)}
-
-    quote = (lambda row: "ood_accuracy") if column == "correct" else None
-    return _table(study, study.predictions, measure, [{}], quote)
-
-
-def zones(study: Study) -> pd.DataFrame:
-    """Accuracy in the zones of `Pattern`, over all OoD views, and on the fully-seen instances."""
-
-    def measure(result: Result, records: Records) -> Iterator[Row]:
-        accuracies = {"value": result.ood_accuracy, "fully_seen": result.fully_seen_accuracy}
-        yield asdict(Pattern.of([result])) | accuracies
-
-    return _table(study, study.predictions, measure, [{}])
-
-
-def correlations(study: Study) -> pd.DataFrame:
-    """Each model's r on the held-out cubelets: `value` with the seed's, `masked` without."""
-
-    def measure(result: Result, records: Records) -> Iterator[Row]:
-        fit = records[study.fit(result.spec)].values
-        for model in names.MODELS:
-            yield {
-                "model": model,
-                "value": fit["r"].get(model),
-                "masked": fit["r_outside_seed"].get(model),
-                "ceiling": fit["reliability"] and fit["reliability"] ** 0.5,
+    """The rows that each of the study's specs gives, and then those of its lender."""
+    found: list[Row] = []
+    lender = study.lender() if lend else None
+    for each in [study, *[lender] * bool(lender)]:
+        assert each
+        own = {
+            spec: spec if isinstance(spec, Predictions) else spec.predictions
+            for spec in specs(each)
+        }
+        records = (store.published if each is lender else local.load)([*own, *own.values()])
+        last = None
+        for spec, predictions in own.items():
+            run, condition = predictions.run, each.runs[predictions]
+            if not (last and last.spec == predictions):
+                last = Result(predictions, records[run], records[predictions])
+            about = {
+                "stage": "confirmation" if run.draw else "pilot",
+                "lent": each is lender,
+                "undertrained": last.undertrained,
+                **keys(condition),
+                "repeat": run.repeat + 1,
+                "N": run.fully_seen,
+                "Experiment": wording.experiment(each.setup, condition),
+                "Seed": SYMBOLS[condition.seed],
             }
-
-    blanks = [{"model": model, "masked": None, "ceiling": None} for model in names.MODELS]
-    table = _table(study, study.with_fits(), measure, blanks, lambda row: row["model"])
-    table["Model"] = table.model.map(names.MODELS)
-    return table.astype(dict.fromkeys(["value", "masked", "ceiling"], float))
-
-
-def _sets(study: Study, result: Result, records: Records) -> pd.DataFrame:
-    """The run's views over all orientations, with the set that each is in."""
-    partition, views = study.partition(result.spec), result.views[result.views.everywhere]
-    sets = fitting.orientation_sets(angles(views), partition, records[partition], study.cutoff)
-    return views.assign(Set=pd.Categorical(sets))  # far quicker to compare than strings
+            found += [about | row for row in rows(spec, last, records)]
+    table = pd.DataFrame(found, columns=[*RUN, "N", "Experiment", "Seed", *columns])
+    table = table.astype(dict.fromkeys(["lent", "undertrained", "transfer"], bool))
+    # One undertrained network puts its whole condition in doubt.
+    table["undertrained"] = table.groupby(["stage", "lent", *KEYS]).undertrained.transform("any")
+    return table
 
 
-def split_accuracies(study: Study) -> pd.DataFrame:
-    """Accuracy in G and outside it, on the cubelets that the fit behind G did not see."""
+def networks(study: Study, zones: bool = False) -> pd.DataFrame:
+    """A row for each run, with its OoD `accuracy` and the `authors`' beside it.
 
-    def measure(result: Result, records: Records) -> Iterator[Row]:
-        partition, views = study.partition(result.spec), _sets(study, result, records)
-        held = fitting.held_out(partition)[Cube(partition.cubelets).index(angles(views))]
-        views = views[held & views.tested]
-        for name in OOD_SETS:
-            yield {
-                "Set": name,
-                "value": views.correct[views.Set == name].mean(),
-                "share": (views.Set == name).mean(),
-                "chance": 1 / (TESTED if result.run.tested_category else INSTANCES),
-            }
-
-    blanks = [{"Set": name, "share": np.nan, "chance": np.nan} for name in OOD_SETS]
-    return _table(study, study.with_partitions(), measure, blanks)
-
-
-def invariances(study: Study, untrained: bool = False) -> pd.DataFrame:
-    """Eq. 7 between the seed and each OoD set, under both readings, with the accuracy there."""
-
-    def measure(result: Result, records: Records) -> Iterator[Row]:
-        record, views = (
-            records[study.activity(result.spec, untrained)],
-            _sets(study, result, records),
-        )
-        in_seed, *outside = invariance.set_means(record)
-        groups = zip(INSTANCE_GROUPS, (np.s_[:TESTED], np.s_[TESTED:]), (True, False), strict=True)
-        for (group, rows, tested), reading in product(groups, get_args(invariance.Reading)):
-            tau = invariance.threshold(record, reading)
-            for name, means in zip(OOD_SETS, outside, strict=True):
-                yield {
-                    "Reading": reading,
-                    "Instances": group,
-                    "Set": name,
-                    "value": invariance.score(in_seed[rows], means[rows], tau, reading),
-                    "accuracy": views.correct[
-                        (views.tested == tested) & (views.Set == name)
-                    ].mean(),
-                }
-
-    blank = dict.fromkeys(["Reading", "Instances", "Set"], "") | {"accuracy": np.nan}
-    return _table(study, study.with_activities(untrained), measure, [blank]).dropna(subset="Repeat")
-
-
-def before_and_after(study: Study) -> pd.DataFrame:
-    """Mean invariance at the initial weights and after training."""
-    means = {
-        name: invariances(study, untrained).groupby(["Reading", "Instances", "Set"]).value.mean()
-        for name, untrained in [("Untrained", True), ("Trained", False)]
-    }
-    return pd.DataFrame(means).reset_index()
-
-
-def dissemination(invariances: pd.DataFrame) -> pd.DataFrame:
-    """The same scores, with a column for each group of instances."""
-    keys = ["Experiment", "Seed", "N", "Repeat", "undertrained", "Reading", "Set"]
-    wide = invariances.pivot(index=keys, columns="Instances", values="value")
-    return wide.reindex(columns=INSTANCE_GROUPS).rename_axis(columns=None).reset_index()
-
-
-def within_sets(table: pd.DataFrame, first: str, second: str) -> pd.DataFrame:
-    """r between two columns for each reading: over both OoD sets, and within each.
-
-    Two separate clusters correlate by themselves, so the first can be high when the others
-    are not.
+    With `zones` it has the accuracy `near` the seed, in the `band` and in the `holes`. An accuracy
+    `_among_tested` lets the network choose among the tested instances only.
     """
 
-    def r(rows: pd.DataFrame) -> float:
-        value = pearson(rows[first].to_numpy(float), rows[second].to_numpy(float))
-        return np.nan if value is None or len(rows) < 3 else value
+    def rows(spec: Predictions, result: Result, records: Records) -> Iterator[Row]:
+        condition = study.runs.get(spec, Condition())
+        theirs = authors.quoted(condition, spec.run.fully_seen, "accuracy")
+        yield result.accuracies | {"authors": theirs} | (result.by_zone if zones else {})
 
-    summary = []
-    for reading in get_args(invariance.Reading):
-        rows = table[table.Reading == reading]
-        defined = rows.dropna(subset=[first, second])
-        summary.append(
-            {
-                "Reading": reading,
-                "Points": len(defined),
-                "Undefined": len(rows) - len(defined),
-                "r, both sets": r(defined),
-                **{f"r, {name}": r(defined[defined.Set == name]) for name in OOD_SETS},
+    columns = ["accuracy", "accuracy_among_tested", "seed_accuracy", "fully_seen_accuracy"]
+    columns += ["chance", "authors"]
+    if zones:
+        columns += [zone + end for end in ("", "_among_tested", "_bets") for zone in ZONES]
+    return _table(study, lambda each: each.predictions, columns, rows)
+
+
+def curves(study: Study) -> pd.DataFrame:
+    """A row for each run and `epoch`. Only the confirmation's runs have an OoD `accuracy`."""
+
+    def rows(spec: Predictions, result: Result, records: Records) -> list[Row]:
+        curve = pd.DataFrame(result.training.values["curve"])
+        curve = curve.rename(columns={"watched_accuracy": "accuracy"})
+        return list(curve.assign(epoch=curve.index + 1).to_dict("records"))
+
+    columns = ["epoch", "loss", "validation_accuracy", "accuracy"]
+    return _table(study, lambda each: each.predictions, columns, rows, lend=False)
+
+
+def fits(study: Study) -> pd.DataFrame:
+    """A row for each run and `model`, with its `r` on the held-out cubelets.
+
+    `r_masked` leaves out the seed's cubelets, as the `authors`' does, and `r_coarse` is on larger
+    cubelets. `r_judged` is what claims test: the confirmation's is coarse, and the pilot's is not.
+    `ceiling` estimates the most that noise allows `r` to be.
+    """
+
+    def rows(spec: Fit, result: Result, records: Records) -> Iterator[Row]:
+        values, condition = records[spec].values, study.runs.get(spec.predictions, Condition())
+        for model in wording.MODELS:
+            yield {
+                "model": model,
+                "r": values["r"].get(model),
+                "r_masked": values["r_outside_seed"].get(model),
+                "ceiling": values["reliability"] and values["reliability"] ** 0.5,
+                "authors": authors.quoted(condition, spec.run.fully_seen, model),
             }
+
+    numbers = ["r", "r_masked", "ceiling", "authors"]
+    both = _table(study, Study.fits, ["model", *numbers], rows).astype(
+        dict.fromkeys(numbers, float)
+    )
+    is_coarse = both.duplicated([*RUN, "N", "model"])
+    table = both[~is_coarse].assign(r_coarse=both.r[is_coarse].to_numpy())
+    judged = table.r_coarse.where(table.stage == "confirmation", table.r)
+    return table.assign(r_judged=judged, Model=table.model.map(wording.MODELS))
+
+
+def _in_sets(result: Result, partition: Fit, records: Records, study: Study) -> pd.DataFrame:
+    """The run's views over all orientations, with the `set` that each is in."""
+    views = result.views[result.views.everywhere]
+    sets = fitting.orientation_sets(angles(views), partition, records[partition], study.cutoff)
+    return views.assign(set=pd.Categorical(sets))  # far quicker to compare than strings
+
+
+def split(study: Study) -> pd.DataFrame:
+    """A row for each run and `set`, G or not G: its `accuracy`, and its `share` of orientations.
+
+    Both are on the cubelets that the fit behind G did not see.
+    """
+    lender = study.lender()
+    partitions = dict(store.published(lender.partitions()) if lender else {})
+    partitions |= local.load(study.partitions())
+
+    def rows(spec: Predictions, result: Result, records: Records) -> Iterator[Row]:
+        partition = (study if spec in study.runs else lender or study).partition(spec)
+        views = _in_sets(result, partition, partitions, study)
+        held = fitting.held_out(partition)[Cube(partition.cubelets).index(angles(views))]
+        views = views[held & views.tested]
+        for name in fitting.SETS[1:]:
+            inside = views.set == name
+            found = {"accuracy": views.correct[inside].mean(), "share": inside.mean()}
+            yield {"set": name, "chance": result.chance} | found
+
+    return _table(
+        study, lambda each: each.predictions, ["set", "accuracy", "share", "chance"], rows
+    )
+
+
+def set_means(record: Record) -> Floats:
+    """Eq. 5 from a record of activity: `(seed / G / not G, instances, neurons)`.
+
+    The tested instances come first. A mean over no image is NaN.
+    """
+    means = invariance.unpack(record.arrays["means"])
+    return np.where(record.arrays["images"][..., None] > 0, means, np.nan)
+
+
+def thresholds(record: Record) -> dict[invariance.Reading, float]:
+    """τ under each reading."""
+    code = invariance.code_threshold(set_means(record))
+    return {"code": code, "text": float(record.values["activity_percentile_95"])}
+
+
+def invariance_scores(study: Study, untrained: bool = False) -> pd.DataFrame:
+    """A row for each run, `reading` and `set`, G or not G.
+
+    `tested` and `fully_seen` are those instances' invariance between the seed and the set (Eq. 7).
+    `accuracy` and `fully_seen_accuracy` are their accuracy in it.
+    """
+
+    def rows(spec: Activity, result: Result, records: Records) -> Iterator[Row]:
+        views, count = _in_sets(result, spec.partition, records, study), spec.run.tested
+        accuracy = views.groupby(["set", "tested"], observed=True).correct.mean()
+        seed, *outside = set_means(records[spec])
+        sets = zip(fitting.SETS[1:], outside, strict=True)
+        for (reading, tau), (name, means) in product(thresholds(records[spec]).items(), sets):
+            yield {
+                "reading": reading,
+                "set": name,
+                "tested": invariance.score(seed[:count], means[:count], tau, reading),
+                "fully_seen": invariance.score(seed[count:], means[count:], tau, reading),
+                "accuracy": accuracy.get((name, True), np.nan),
+                "fully_seen_accuracy": accuracy.get((name, False), np.nan),
+            }
+
+    columns = ["reading", "set", "tested", "fully_seen", "accuracy", "fully_seen_accuracy"]
+    return _table(study, lambda each: each.activities(untrained), columns, rows, not untrained)
+
+
+def likenesses(study: Study) -> pd.DataFrame:
+    """A row for each `neuron`, `trained` or not: `r` between its heatmaps for two instances."""
+
+    def rows(spec: Likeness, result: Result, records: Records) -> Iterator[Row]:
+        arrays = records[spec].arrays
+        for neuron, r in zip(arrays["neurons"], arrays["r"], strict=True):
+            yield {"trained": not spec.untrained, "neuron": neuron, "r": float(r)}
+
+    return _table(study, Study.likenesses, ["trained", "neuron", "r"], rows, lend=False)
+
+
+def maps(study: Study, points: int) -> pd.DataFrame:
+    """A row for each point of each t-SNE map, of `pixels` or of the network's activity.
+
+    It has the point's `instance`, whether that is `tested` and was named `correct`ly, its place `x`
+    and `y`, and the predictive model's value, scaled from 0 to 1, as `predicted`.
+    """
+    fitted = local.load([study.fit(each) for each in study.examined()])
+
+    def rows(spec: Embedding, result: Result, records: Records) -> list[Row]:
+        arrays, fit = records[spec].arrays, study.fit(spec.predictions)
+        views, model = result.views.iloc[arrays["rows"]], fitting.prediction(fit, fitted[fit])
+        scaled = ((model - model.min()) / np.ptp(model))[Cube(fit.cubelets).index(angles(views))]
+        x, y = arrays["points"].astype(float).T.round(2)
+        found = views.assign(pixels=spec.pixels, x=x, y=y, predicted=scaled.round(2))
+        return list(found[columns].to_dict("records"))
+
+    columns = ["pixels", "instance", "tested", "correct", "x", "y", "predicted"]
+    return _table(study, lambda each: each.embeddings(points), columns, rows, lend=False)
+
+
+def silencings(study: Study, count: int) -> pd.DataFrame:
+    """A row for each run and group of `silenced` neurons: none, invariant or matched.
+
+    It has the tested instances' accuracy `in_g` and `in_seed`, and the group's mean `invariance`
+    and `activity` on the fully-seen ones.
+    """
+
+    def rows(spec: Silencing, result: Result, records: Records) -> Iterator[Row]:
+        arrays, views = records[spec].arrays, result.views[result.views.tested]
+        fit = spec.partition
+        sets = fitting.orientation_sets(angles(views), fit, records[fit], "range")
+        answers = [views.predicted, *arrays["predicted"]]
+        about = {key: [np.nan, *pd.DataFrame(arrays[key]).mean(axis=1)] for key in columns[-2:]}
+        for number, name in enumerate(["none", "invariant", "matched"]):
+            correct = views.instance == answers[number]
+            yield {
+                "silenced": name,
+                "in_g": correct[sets == "G"].mean(),
+                "in_seed": correct[~views.everywhere].mean(),
+                **{key: values[number] for key, values in about.items()},
+            }
+
+    columns = ["silenced", "in_g", "in_seed", "invariance", "activity"]
+    return _table(study, lambda each: each.silencings(count), columns, rows, lend=False)
+
+
+def correlations_by_set(scores: pd.DataFrame, x: str, y: str) -> pd.DataFrame:
+    """r between two columns of `invariance_scores`: over G and not G together, and within each."""
+    rows = []
+    for reading, label in wording.READINGS.items():
+        points = scores[(scores.reading == reading) & ~scores.lent]
+        defined = points.dropna(subset=[x, y])
+        sets = {"both sets": defined} | {
+            name: defined[defined.set == name] for name in fitting.SETS[1:]
+        }
+        rows.append(
+            {"Reading": label, "Points": len(defined), "Undefined": len(points) - len(defined)}
+            | {f"r, {name}": pearson(each[x], each[y], 3) for name, each in sets.items()}
         )
-    return pd.DataFrame(summary)
+    return pd.DataFrame(rows)

@@ -30,8 +30,8 @@ SHIFTS = [
 
 
 def untrained(run: Training, device: torch.device, to_restore: bool = False) -> nn.Module:
-    model = models.build(
-        run.recipe.architecture,
+    model = models.of_recipe(
+        run.recipe,
         classes=run.dataset.classes,
         image_size=run.dataset.image_size,
         channels=run.dataset.channels,

@@ -27,16 +27,19 @@ def train(
     training: Images,
     validation: Images,
     *,
-    key: tuple[int, ...],
+    key: tuple[int | str, ...],
     precision: torch.dtype,
     augment: Augment | None = None,
     report: Callable[[int, str], None] = lambda samples, activity: None,
     checkpoint: Path | None = None,
+    watched: Images | None = None,
 ) -> dict[str, list[float]]:
     """Train the model in place and return its learning curve, with one value per epoch.
 
     Batches and augmentation depend on `key` and the step, and on nothing else. So a training that
     resumes from its `checkpoint` file goes on as if it had never stopped.
+
+    Accuracy on the `watched` images is recorded too. It never steers training or stopping.
     """
     device = training.device
     batch_size = min(recipe.batch_size, len(training))
@@ -50,6 +53,7 @@ def train(
     scaler = torch.amp.GradScaler(enabled=precision == torch.float16)
     losses: list[float] = []
     accuracies: list[float] = []
+    watched_accuracies: list[float] = []
     total, done = torch.zeros((), device=device), 0  # this epoch's loss so far; all steps so far
 
     parts: dict[str, Any] = {
@@ -63,6 +67,7 @@ def train(
         for name, part in parts.items():
             part.load_state_dict(state[name])
         losses, accuracies, total, done = state["progress"]
+        watched_accuracies = state.get("watched", [])
         total = total.to(device)
         set_random_state(state, device)
 
@@ -85,7 +90,11 @@ def train(
             total += loss.detach()
             done = step + 1
             if saver.is_due and total.isfinite():
-                rest = {"progress": [losses, accuracies, total, done]} | random_state(device)
+                rest = {
+                    "progress": [losses, accuracies, total, done],
+                    "watched": watched_accuracies,
+                }
+                rest |= random_state(device)
                 saver.save({name: part.state_dict() for name, part in parts.items()} | rest)
             report(done * batch_size, f"epoch {epoch + 1}")
 
@@ -95,9 +104,16 @@ def train(
             raise AskewError(
                 f"The loss became {losses[-1]} in epoch {epoch + 1}. Lower learning_rate."
             )
-        guesses = logits(model, validation, batch_size).argmax(dim=1)
-        accuracies.append(int((guesses == validation.labels.cpu()).sum()) / len(validation))
-    return {"loss": losses, "validation_accuracy": accuracies}
+        accuracies.append(_accuracy(model, validation, batch_size))
+        if watched is not None:
+            watched_accuracies.append(_accuracy(model, watched, batch_size))
+    curve = {"loss": losses, "validation_accuracy": accuracies}
+    return curve if watched is None else curve | {"watched_accuracy": watched_accuracies}
+
+
+def _accuracy(model: nn.Module, images: Images, batch_size: int) -> float:
+    guesses = logits(model, images, batch_size).argmax(dim=1)
+    return int((guesses == images.labels.cpu()).sum()) / len(images)
 
 
 def rate_factor(recipe: Recipe, progress: float) -> float:

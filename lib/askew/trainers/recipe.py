@@ -8,7 +8,7 @@ from askew.allowed import Amount, Count, Index, Range
 from askew.runs.options import Device, Options
 from askew.runs.spec import Input, Settings, optional
 from askew.trainers import REVISION
-from askew.trainers.networks.architectures import TITLES, AnyNetwork
+from askew.trainers.networks.architectures import CHECKPOINTS, FULL_SIZE, TITLES, AnyNetwork
 
 # Batch normalisation needs two images.
 BatchSize = Annotated[int, Range(2)]
@@ -39,20 +39,26 @@ class Recipe(Settings):
     patience: Index = optional(0)  # see `is_finished`
     pretrained: bool = optional(False)  # start from timm's ImageNet weights
     source_sha256: str = optional("")  # of a user's own network
+    # `checked_for` sets these two. Only withdrawn runs lack them where they apply.
+    checkpoint: str = optional("")  # the weights' name; their mean and deviation scale the images
+    he_normal: bool = optional(False)  # CORnet's convolutions start as the original's do
     revision: int = REVISION
 
     def checked_for(self, image_size: int, channels: int) -> "Recipe":
-        """Refuse a network from outside that can't take these images, and note a user's code."""
+        """Refuse a network from outside that can't take these images, and complete the recipe."""
+        name = self.architecture
+        checkpoint = CHECKPOINTS.get(name, name) if self.pretrained else ""
+        recipe = replace(self, checkpoint=checkpoint, he_normal=FULL_SIZE.get(name) == "cornet_s")
         # The book's own are known to work, and are spared the import of timm.
-        if self.architecture in (["resnet18"] if self.pretrained else TITLES):
-            return self
+        if name in (["resnet18"] if self.pretrained else TITLES):
+            return recipe
         from askew.trainers.networks import outside
 
-        digest = outside.check(self.architecture, image_size, channels, self.pretrained)
-        return replace(self, source_sha256=digest)
+        digest = outside.check(name, image_size, channels, self.pretrained)
+        return replace(recipe, source_sha256=digest)
 
     def inputs(self) -> tuple[Input, ...]:
-        return (Pretrained(self.architecture),) if self.pretrained else ()
+        return (Pretrained(self.checkpoint or self.architecture),) if self.pretrained else ()
 
     def seconds(self, samples: int, image_size: int, channels: int, device: Device) -> float:
         from askew.trainers.speed import images_per_second

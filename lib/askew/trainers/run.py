@@ -19,9 +19,10 @@ def outcome(
     recipe: Recipe,
     training: Images,
     validation: Images,
-    key: tuple[int, ...],
+    key: tuple[int | str, ...],
     augment: loop.Augment | None,
     job: Job,
+    watched: Images | None = None,
 ) -> Outcome:
     dtype = precision(training.device, models.is_convolutional(recipe.architecture))
     start = time.perf_counter()
@@ -35,6 +36,7 @@ def outcome(
         augment=augment,
         report=job.report,
         checkpoint=job.checkpoint,
+        watched=watched,
     )
     provenance = {
         "training_seconds": round(time.perf_counter() - start, 1),

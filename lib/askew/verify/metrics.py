@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from askew.metrics.correlation import pearson
 from askew.metrics.cube import Cube
-from askew.orientation.results import Result
 from askew.orientation.specs import Predictions
+from askew.orientation.tables import Result
 from askew.perspective.specs import Answers
 from askew.perspective.tables import accuracy
 from askew.runs.record import Record

@@ -7,14 +7,15 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from askew.metrics import predictive
+from askew.metrics import or_null, predictive
 from askew.metrics.components import components
+from askew.metrics.correlation import pearson
 from askew.metrics.cube import Cube
 from askew.metrics.predictive import MODELS, Floats
 from askew.metrics.seeds import Region
-from askew.orientation import names, outcomes
+from askew.orientation import wording
 from askew.orientation.charts.heatmaps import cells, heatmap
-from askew.orientation.jobs import fitting
+from askew.orientation.jobs import fitting, outcomes
 
 REPORTED = "small_angle", "in_plane", "all"
 
@@ -50,7 +51,7 @@ class Report:
             "ood_accuracy": None if in_seed.all() else outcomes.ood_accuracy(self.views, self.seed),
             "seed_accuracy": float(self.views.correct[in_seed].mean()) if in_seed.any() else None,
             "r": {
-                name: predictive.pearson(self.fitted[name], accuracy) if self.fitted else None
+                name: or_null(pearson(self.fitted[name], accuracy)) if self.fitted else None
                 for name in REPORTED
             },
         }
@@ -71,7 +72,7 @@ class Report:
             "OoD accuracy": shown(summary["ood_accuracy"], "every image is inside the seed"),
             "Seed accuracy": shown(summary["seed_accuracy"], "no image is inside the seed"),
             **{
-                f"r, {names.MODELS[name].lower()}": shown(r, flat)
+                f"r, {wording.MODELS[name].lower()}": shown(r, flat)
                 for name, r in summary["r"].items()
             },
         }

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from askew.errors import InputError
-from askew.orientation.outcomes import ANGLES
+from askew.orientation.jobs.outcomes import ANGLES
 
 COLUMNS = [*ANGLES, "correct"]
 MOST_ROWS = 20_000_000

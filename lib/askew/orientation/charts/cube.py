@@ -11,7 +11,7 @@ from scipy.spatial import ConvexHull
 from askew import colours
 from askew.metrics.cube import unit
 from askew.metrics.seeds import EVERYWHERE, SEEDS, SYMBOLS, Region
-from askew.orientation.outcomes import ANGLES
+from askew.orientation.jobs.outcomes import ANGLES
 from askew.page import described
 
 # Where a step along α, β and γ goes on the page: α recedes, and the front face is a heatmap's.

@@ -1,10 +1,9 @@
 """Accuracy over orientations, pooled along the seed's free axis."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache, partial
-from itertools import groupby
 from typing import Any
 
 import altair as alt
@@ -15,12 +14,10 @@ from numpy.typing import ArrayLike, NDArray
 from askew import colours
 from askew.metrics.cube import Cube, unit
 from askew.metrics.seeds import AXES, EVERYWHERE, SYMBOLS, Angles, Region
-from askew.orientation import names
-from askew.orientation.grid import Study
-from askew.orientation.outcomes import ANGLES, angles
-from askew.orientation.results import Result, load
+from askew.orientation.jobs.outcomes import ANGLES, angles
 from askew.orientation.stimuli.objects import Objects
 from askew.orientation.stimuli.views import Imaging
+from askew.orientation.tables import Result
 from askew.page import described, not_run, picture
 
 Draw = Callable[[Angles], NDArray[np.uint8]]
@@ -161,7 +158,7 @@ def accuracy_heatmap(
     results: Sequence[Result], cube: Cube, title: str, column: str = "correct", size: int = 250
 ) -> alt.LayerChart:
     """The tested instances' accuracy, pooled over the repeats of one experiment."""
-    notes = [f"{len(results)} repeats"] * (len(results) > 1)
+    notes = [f"{len(results)} runs"] * (len(results) > 1)
     notes += ["undertrained"] * any(result.undertrained for result in results)
     return heatmap(
         _pooled(results, cube, column),
@@ -178,10 +175,8 @@ def by_fully_seen(
 ) -> alt.ConcatChart:
     """A heatmap for each N."""
     groups = {
-        f"{SYMBOLS[seed]}, N = {count}": list(group)
-        for (seed, count), group in groupby(
-            results, lambda each: (each.run.seed, each.run.fully_seen)
-        )
+        f"{SYMBOLS[group[0].run.seed]}, N = {count}": group
+        for count, group in _by_count(results).items()
     }
     panels = [
         accuracy_heatmap(group, cube, title, column, 460 // columns)
@@ -193,28 +188,34 @@ def by_fully_seen(
     )
 
 
-def of_study(study: Study, column: str = "correct") -> alt.VConcatChart:
-    """A row for each condition and a heatmap for each N, or a square that says "not run"."""
-    cube, rows, data = Cube(study.setup.sizes.cubelets), [], []
-    for condition, row in study.by_condition().items():
-        size = min(250, 520 // len(row))
-        found = {f"N = {cell.fully_seen}": load(cell.predictions) for cell in row}
-        panels = [
-            accuracy_heatmap(results, cube, name, column, size) if results else not_run(name, size)
-            for name, results in found.items()
-        ]
-        title, experiment = (
-            name(study.setup, condition) for name in (names.heading, names.experiment)
+def by_experiment(
+    experiments: Mapping[str, Sequence[Result]], cube: Cube, column: str = "correct"
+) -> alt.TopLevelMixin:
+    """A row of heatmaps under each heading, with one for each N that has runs."""
+    groups = {heading: _by_count(results) for heading, results in experiments.items() if results}
+    if not groups:
+        return described(not_run(), f"{_ALT} It is not run.", pd.DataFrame())
+    size = min(250, 520 // max(map(len, groups.values())))
+    rows = [
+        alt.hconcat(
+            *(accuracy_heatmap(each, cube, f"N = {n}", column, size) for n, each in row.items()),
+            title=alt.Title(heading, anchor="start"),
+            spacing=8,
         )
-        data += [
-            _data(results, cube, column).assign(experiment=experiment)
-            for results in found.values()
-            if results
-        ]
-        rows.append(alt.hconcat(*panels, title=alt.Title(title, anchor="start"), spacing=8))
-    chart = alt.vconcat(*rows).configure_legend(orient="bottom")
+        for heading, row in groups.items()
+    ]
+    data = pd.concat(
+        _data(results, cube, column).assign(experiment=heading)
+        for heading, row in groups.items()
+        for results in row.values()
+    )
     alt_text = f"{_ALT} There is a row for each experiment, and a column for each N."
-    return described(chart, alt_text, pd.concat(data) if data else pd.DataFrame())
+    return described(alt.vconcat(*rows).configure_legend(orient="bottom"), alt_text, data)
+
+
+def _by_count(results: Sequence[Result]) -> dict[int, list[Result]]:
+    counts = sorted({each.run.fully_seen for each in results})
+    return {n: [each for each in results if each.run.fully_seen == n] for n in counts}
 
 
 def with_objects(

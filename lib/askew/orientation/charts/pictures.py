@@ -9,8 +9,8 @@ from PIL import Image
 
 from askew import colours
 from askew.metrics.seeds import SEEDS, SYMBOLS, Angles
-from askew.orientation import names
-from askew.orientation.outcomes import ANGLES
+from askew.orientation import wording
+from askew.orientation.jobs.outcomes import ANGLES
 from askew.orientation.specs import Training
 from askew.orientation.stimuli import objects
 from askew.orientation.stimuli.objects import Meshes, Objects, key
@@ -37,7 +37,7 @@ def catalogue(category: Objects, imaging: Imaging, pose: Angles) -> alt.Chart:
         tooltip=list(table.columns.intersection(["instance", "file"])),
         smooth=imaging.image_size > 64,
     )
-    alt_text = f"The {len(table)} {names.OBJECTS[key(category)]}, at {imaging.image_size} px."
+    alt_text = f"The {len(table)} {wording.OBJECTS[key(category)]}, at {imaging.image_size} px."
     return described(chart, alt_text, table)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import torch
 from torch import nn
 
+from askew.metrics.seeds import SEEDS
 from askew.orientation.specs import Predictions, Training
 from askew.orientation.stimuli.views import Views
 from askew.runs import devices
@@ -28,8 +29,8 @@ def images(views: Sequence[Views], job: Job, device: torch.device) -> Images:
 
 
 def untrained(run: Training, device: torch.device, pretrained: bool) -> nn.Module:
-    model = models.build(
-        run.recipe.architecture,
+    model = models.of_recipe(
+        run.recipe,
         classes=run.instances,
         image_size=run.imaging.image_size,
         seed=Stream(*run.key, "weights").seed(),
@@ -51,7 +52,15 @@ def train(run: Training, job: Job) -> Outcome:
     validation = images(run.validation_views(), job, device)
     in_plane = partial(augment.in_plane, rotate=run.rotate, jitter=run.jitter)
     changes = in_plane if run.rotate or run.jitter else None
-    return outcome(model, run.recipe, training, validation, run.key, changes, job)
+    watched = _watched(run, job, device) if run.watched_views else None
+    return outcome(model, run.recipe, training, validation, run.key, changes, job, watched)
+
+
+def _watched(run: Training, job: Job, device: torch.device) -> Images:
+    """The tested instances' first test views, less those inside the seed."""
+    sets = [run.views(each, None, "test", run.watched_views) for each in run.tested_instances]
+    parts = [each.images(job.options)[~SEEDS[run.seed].contains(each.angles())] for each in sets]
+    return Images(parts, run.tested_instances, device)
 
 
 def predict(spec: Predictions, job: Job) -> Outcome:

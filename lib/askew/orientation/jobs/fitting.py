@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from askew.metrics import predictive
+from askew.metrics import or_null, predictive
 from askew.metrics.components import components
+from askew.metrics.correlation import pearson
 from askew.metrics.cube import Cube
-from askew.metrics.predictive import MODELS, Floats, pearson
+from askew.metrics.predictive import MODELS, Floats
 from askew.metrics.seeds import SEEDS, Angles
-from askew.orientation import outcomes
+from askew.orientation.jobs import outcomes
 from askew.orientation.specs.analyses import Cutoff, Fit
 from askew.runs.job import Job
 from askew.runs.record import Outcome, Record
@@ -38,7 +39,7 @@ def reliability(views: pd.DataFrame, cube: Cube, draw: Stream) -> float | None:
     """
     half = draw.permutation(len(views)) % 2 == 0
     r = pearson(accuracy_cube(views[half], cube), accuracy_cube(views[~half], cube))
-    return 2 * r / (1 + r) if r and r > 0 else None
+    return 2 * r / (1 + r) if r > 0 else None
 
 
 def _components(spec: Fit) -> Floats:
@@ -60,16 +61,26 @@ class Target:
         if shuffle:
             order = shuffle.permutation(len(seen))
             parts, seen = parts[:, order], seen[order]
-        return predictive.fit(parts, seen) or {}
+        return predictive.fit(parts, seen, self.spec.from_parts) or {}
+
+    def fitted_r(self, weights: Mapping[str, Floats]) -> dict[str, float]:
+        """What the fit maximises: each model's r on the half of the cubelets that it sees."""
+        return {
+            name: pearson(guess[~self.held], self.accuracy[~self.held])
+            for name, guess in self._guesses(weights).items()
+        }
+
+    def _guesses(self, weights: Mapping[str, Floats]) -> dict[str, Floats]:
+        parts = _components(self.spec)
+        return {
+            name: predictive.predict(parts[MODELS[name]], each) for name, each in weights.items()
+        }
 
     def values(self, weights: Mapping[str, Floats]) -> dict[str, Any]:
         """What a record says of these weights."""
         key, in_seed = self.spec.run.key, self.cube.touching(SEEDS[self.spec.run.seed])
         guesses = {
-            **{
-                name: predictive.predict(_components(self.spec)[MODELS[name]], each)
-                for name, each in weights.items()
-            },
+            **self._guesses(weights),
             "random_uniform": Stream(*key, "null").array(len(self.accuracy), 1).ravel(),
             # The paper's "in-distribution" null can be read in two ways.
             "fully_seen_accuracy": accuracy_cube(outcomes.fully_seen(self.views), self.cube),
@@ -78,7 +89,8 @@ class Target:
 
         def scores(where: NDArray[np.bool_]) -> dict[str, float | None]:
             return {
-                name: pearson(guess[where], self.accuracy[where]) for name, guess in guesses.items()
+                name: or_null(pearson(guess[where], self.accuracy[where]))
+                for name, guess in guesses.items()
             }
 
         return {
@@ -105,8 +117,6 @@ def prediction(spec: Fit, record: Record) -> Floats:
 def orientation_sets(views: Angles, spec: Fit, record: Record, cutoff: Cutoff) -> NDArray[np.str_]:
     """Which of SETS each orientation is in. Without a fit, those outside the seed are in none."""
     model = prediction(spec, record)
-    floor = model.min() if cutoff == "range" else 0
-    level = floor + 0.1 * (model.max() - floor)
-    at_views = model[Cube(spec.cubelets).index(views)]
+    in_g = predictive.generalizable(model, cutoff == "maximum")[Cube(spec.cubelets).index(views)]
     in_seed = SEEDS[spec.run.seed].contains(views)
-    return np.select([in_seed, at_views > level, at_views <= level], SETS, "")
+    return np.select([in_seed, in_g, ~in_g & np.isfinite(model).all()], SETS, "")

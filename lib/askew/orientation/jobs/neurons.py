@@ -7,13 +7,13 @@ import pandas as pd
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
+from askew.metrics.correlation import pearson
 from askew.metrics.cube import Cube
-from askew.metrics.invariance import pack
+from askew.metrics.invariance import mean_activity, normalised, pack
 from askew.metrics.seeds import SEEDS
-from askew.orientation import outcomes
-from askew.orientation.jobs import experiment
+from askew.orientation.jobs import experiment, outcomes
 from askew.orientation.jobs.fitting import SETS, orientation_sets
-from askew.orientation.specs.analyses import Activity, Embedding, OfWeights, Portraits
+from askew.orientation.specs.analyses import Activity, Embedding, Likeness, OfWeights, Portraits
 from askew.orientation.stimuli.views import Views
 from askew.runs import devices
 from askew.runs.job import Job
@@ -32,23 +32,13 @@ class Probe:
         self._device = devices.claim(job.options.device)
         self.provenance = devices.provenance(self._device)
         if spec.network():
-            self._model = experiment.trained(spec.run, job, self._device)
+            self.model = experiment.trained(spec.run, job, self._device)
         else:
-            self._model = experiment.untrained(spec.run, self._device, pretrained=False)
+            self.model = experiment.untrained(spec.run, self._device, pretrained=False)
 
     def activations(self, views: Sequence[Views]) -> NDArray[np.float32]:
         images = experiment.images(views, self._job, self._device)
-        return inference.penultimate(self._model, images, self._spec.run.recipe.batch_size).numpy()
-
-
-def normalised(activations: NDArray[np.float32]) -> tuple[NDArray[np.float32], NDArray[np.intp]]:
-    """Activity as a share of its maximum, for the neurons that ever fire; and their numbers.
-
-    Negative activations, which only a ViT has, count as 0. That keeps δ within [0, 1].
-    """
-    peaks = activations.max(axis=0)
-    alive = np.flatnonzero(peaks > 0)
-    return np.asarray(np.maximum(activations[:, alive], 0) / peaks[alive]), alive
+        return inference.penultimate(self.model, images, self._spec.run.recipe.batch_size).numpy()
 
 
 def set_means(spec: Activity, job: Job) -> Outcome:
@@ -58,15 +48,39 @@ def set_means(spec: Activity, job: Job) -> Outcome:
         outcomes.angles(views), spec.partition, job.sources[spec.partition], spec.cutoff
     )
     instances = spec.run.tested_instances + spec.run.fully_seen_instances
-    groups = pd.DataFrame(activity).groupby([sets, views.instance])
-    wanted = pd.MultiIndex.from_product([SETS, instances])
-    shape = len(SETS), len(instances)
-    arrays = {
-        "means": pack(groups.mean().reindex(wanted, fill_value=0).to_numpy()).reshape(*shape, -1),
-        "images": groups.size().reindex(wanted, fill_value=0).to_numpy(np.int32).reshape(shape),
-    }
+    means, counts = mean_activity(activity, sets, views.instance.to_numpy(), SETS, instances)
+    arrays = {"means": pack(np.nan_to_num(means)), "images": counts}
     values = {"activity_percentile_95": float(np.percentile(activity, 95))}
     return Outcome(values, arrays, provenance=probe.provenance)
+
+
+def _favourites(
+    spec: OfWeights, activity: NDArray[np.float32], views: pd.DataFrame
+) -> NDArray[np.int64]:
+    """For each neuron, the fully-seen and the tested instance that drive it most on average."""
+    means = pd.DataFrame(activity)[views.everywhere].groupby(views.instance).mean()
+    groups = spec.run.fully_seen_instances, spec.run.tested_instances
+    return np.column_stack([means.loc[group].idxmax() for group in groups])
+
+
+def likeness(spec: Likeness, job: Job) -> Outcome:
+    """The heatmaps are those of `portraits`, for every neuron that ever fires."""
+    probe, views = Probe(spec, job), outcomes.view_table(spec.predictions)
+    activity, alive = normalised(probe.activations(spec.predictions.views()))
+    favourites = _favourites(spec, activity, views)
+    cube, axis = Cube(spec.cubelets), SEEDS[spec.run.seed].free_axis
+    maps = np.empty((len(alive), 2, spec.cubelets**2))
+    for instance in np.unique(favourites):
+        dense = spec.predictions.dense_views(int(instance))
+        responses, angles = np.maximum(probe.activations([dense]), 0), dense.angles()
+        for row, side in np.argwhere(favourites == instance):
+            maps[row, side] = cube.mean(angles, responses[:, alive[row]], axis)[0].ravel()
+    arrays = {
+        "neurons": alive,
+        "instances": favourites,
+        "r": np.array([pearson(*pair) for pair in maps], np.float32),
+    }
+    return Outcome(arrays=arrays, provenance=probe.provenance)
 
 
 def portraits(spec: Portraits, job: Job) -> Outcome:
@@ -75,9 +89,7 @@ def portraits(spec: Portraits, job: Job) -> Outcome:
     activations = probe.activations(spec.predictions.views())
     activity, alive = normalised(activations)
     drawn = Stream(*run.key, "neurons").permutation(len(alive))[: spec.neurons]
-    means = pd.DataFrame(activity[:, drawn])[views.everywhere].groupby(views.instance).mean()
-    groups = run.fully_seen_instances, run.tested_instances
-    favourites = np.column_stack([means.loc[group].idxmax() for group in groups])
+    favourites = _favourites(spec, activity[:, drawn], views)
     tops, maps = [], []
     for neuron, pair in zip(alive[drawn], favourites, strict=True):
         dense = [spec.predictions.dense_views(int(instance)) for instance in pair]
@@ -104,7 +116,12 @@ def embedding(spec: Embedding, job: Job) -> Outcome:
 
     probe, views = Probe(spec, job), outcomes.view_table(spec.predictions)
     rows = views[views.everywhere].groupby("instance").head(spec.points_per_instance).index
-    activations = probe.activations(spec.predictions.views())[rows]
+    sets = spec.predictions.views()
+    if spec.pixels:
+        pixels = np.concatenate([each.images(job.options) for each in sets])[rows]
+        activations = pixels.reshape(len(rows), -1).astype(np.float32) / 255
+    else:
+        activations = probe.activations(sets)[rows]
     tsne = TSNE(random_state=Stream(*spec.run.key, "t-SNE").seed() % 2**32)
     with threadpool_limits(devices.THREADS):
         arrays = {"rows": rows.to_numpy(np.int32), "points": tsne.fit_transform(activations)}

@@ -20,13 +20,15 @@ from askew.trainers.networks.architectures import check_image_size
 from askew.trainers.recipe import Recipe
 
 TESTED = 10  # partially-seen instances that are tested outside their seed
+# Under this accuracy on its fully-seen instances, a network counts as undertrained.
+CONVERGED = 0.95
 
 FullySeen = Annotated[int, Range(1, INSTANCES - TESTED)]
 TestViews = Annotated[int, Range(1000)]
 
 CODE = (
     *("streams.py", "renderers", "trainers", "metrics"),
-    *(f"orientation/{name}" for name in ("specs", "stimuli", "jobs", "outcomes.py")),
+    *(f"orientation/{name}" for name in ("specs", "stimuli", "jobs")),
 )
 
 
@@ -54,6 +56,10 @@ class Training(Run):
     tested_category: Category | None = optional(None)  # where it is another than `category`
     rotate: bool = optional(False)
     jitter: bool = optional(False)
+    # Runs with different words here share no instances' roles, initial weights or batches.
+    draw: str = optional("")
+    # Of each tested instance, the views on which OoD accuracy is recorded after each epoch.
+    watched_views: Index = optional(0)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -76,12 +82,18 @@ class Training(Run):
     def label(self) -> str:
         names = " to ".join(filter(None, [objects.key(self.category), self.tested_category]))
         task = f"{names}, {self.seed}, N = {self.fully_seen}, repeat {self.repeat + 1}"
-        return f"{self.recipe.architecture} on {task}"
+        changes = {
+            "pretrained": self.recipe.pretrained,
+            "rotated images": self.rotate,
+            "confirmation": self.draw,
+        }
+        notes = "".join(f", {name}" for name, applies in changes.items() if applies)
+        return f"{self.recipe.architecture} on {task}{notes}"
 
     @property
-    def key(self) -> tuple[int, int]:
+    def key(self) -> tuple[int | str, ...]:
         """What all of the run's random streams start from."""
-        return self.random_seed, self.repeat
+        return self.random_seed, self.repeat, *[self.draw] * bool(self.draw)
 
     @cached_property
     def _order(self) -> list[int]:

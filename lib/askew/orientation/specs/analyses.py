@@ -15,6 +15,7 @@ SilhouetteAxis = Literal["z", "x"]
 # of its maximum (their text).
 Cutoff = Literal["range", "maximum"]
 NeuronCount = Annotated[int, Range(1, 16)]
+SilencedCount = Annotated[int, Range(1, 64)]
 PointCount = Annotated[int, Range(5, 100)]
 
 
@@ -43,6 +44,7 @@ class Fit(Analysis):
 
     cubelets: Cubelets
     silhouette_axis: SilhouetteAxis = optional("z")
+    from_parts: bool = optional(False)  # see `predictive.fit`
 
     def sources(self) -> tuple[Spec, ...]:
         return (self.predictions,)
@@ -60,7 +62,7 @@ class OfWeights(Analysis):
     """An analysis that runs the trained network."""
 
     def sources(self) -> tuple[Spec, ...]:
-        return (self.run,)
+        return (self.run,) if self.network() else ()
 
     def network(self) -> Run | None:
         return self.run
@@ -102,6 +104,41 @@ class Embedding(OfWeights):
 
     kind = "embedding"
     maker = "askew.orientation.jobs.neurons:embedding"
-    publishes_weights = True
 
     points_per_instance: PointCount
+    pixels: bool = optional(False)  # a baseline: of the images themselves
+
+    @property
+    def publishes_weights(self) -> bool:
+        return not self.run.draw
+
+    def network(self) -> Run | None:
+        return None if self.pixels else self.run
+
+
+@dataclass(frozen=True, kw_only=True)
+class Likeness(OfWeights):
+    """For each neuron, r between its heatmaps for a fully-seen and for a tested instance."""
+
+    kind = "likeness"
+    maker = "askew.orientation.jobs.neurons:likeness"
+
+    cubelets: Cubelets
+    untrained: bool = optional(False)  # a baseline: the network at its initial weights
+
+    def network(self) -> Run | None:
+        return None if self.untrained else self.run
+
+
+@dataclass(frozen=True, kw_only=True)
+class Silencing(OfWeights):
+    """The answers with the most invariant neurons set to 0, and with as many others instead."""
+
+    kind = "silencing"
+    maker = "askew.orientation.jobs.silencing:make"
+
+    partition: Fit
+    silenced: SilencedCount
+
+    def sources(self) -> tuple[Spec, ...]:
+        return self.partition, self.run

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 from PIL import Image
 
-from askew.orientation.outcomes import ANGLES
+from askew.orientation.jobs.outcomes import ANGLES
 from askew.orientation.stimuli.views import Views
 
 

@@ -83,6 +83,10 @@ NARROW_DESIGNS: dict[str, Network] = {
     "mixer_base": "narrow_mixer_base",
 }
 
+# The ImageNet weights that users get, where a network has several sets. The orientation paper's
+# ResNet-18 is torchvision's.
+CHECKPOINTS: dict[str, str] = {"resnet18": "resnet18.tv_in1k"}
+
 
 def title(network: str) -> str:
     return TITLES.get(network, network)

@@ -43,10 +43,11 @@ def cornet_s(
     in_chans: int,
     widths: tuple[int, ...] = (64, 128, 256, 512),
     expansion: int = 4,
+    he_normal: bool = True,
 ) -> nn.Module:
     v1 = widths[0]
     areas = zip(widths[:-1], widths[1:], PASSES, strict=True)
-    return nn.Sequential(
+    model = nn.Sequential(
         nn.Conv2d(in_chans, v1, 7, stride=2, padding=3, bias=False),
         nn.BatchNorm2d(v1),
         nn.ReLU(inplace=True),
@@ -59,3 +60,7 @@ def cornet_s(
         nn.Flatten(),
         nn.Linear(widths[-1], num_classes),
     )
+    for layer in model.modules():
+        if he_normal and isinstance(layer, nn.Conv2d):
+            nn.init.kaiming_normal_(layer.weight, mode="fan_out", nonlinearity="relu")
+    return model

@@ -21,9 +21,10 @@ from timm.models.vision_transformer import VisionTransformer
 from torch import nn
 
 from askew.trainers.networks import outside, small_maps
-from askew.trainers.networks.architectures import PATCH_SIZES
+from askew.trainers.networks.architectures import CHECKPOINTS, FULL_SIZE, PATCH_SIZES
 from askew.trainers.networks.cornet import cornet_s
 from askew.trainers.networks.narrow_resnet import narrow_resnet
+from askew.trainers.recipe import Recipe
 
 
 @dataclass(frozen=True)
@@ -113,15 +114,37 @@ def build(
     channels: int = 1,
     seed: int = 0,
     pretrained: bool = False,
+    checkpoint: str | None = None,
+    he_normal: bool = True,
 ) -> nn.Module:
-    """A network on the CPU, whose initial weights depend on `seed` alone."""
+    """A network on the CPU, whose initial weights depend on `seed` alone.
+
+    It takes images from 0 to 1. The last two arguments are a recipe's; see `of_recipe`.
+    """
     torch.manual_seed(seed)
+    if checkpoint is None and pretrained:
+        checkpoint = CHECKPOINTS.get(architecture, architecture)
+    if checkpoint:
+        return outside.normalising(checkpoint, classes, image_size, pretrained)
     if architecture in MODELS and not pretrained:
         shape: dict[str, Any] = {"num_classes": classes, "in_chans": channels}
         if not is_convolutional(architecture):
             shape["img_size"] = image_size
+        if FULL_SIZE.get(architecture) == "cornet_s":
+            shape["he_normal"] = he_normal
         return MODELS[architecture].constructor(**shape)
     return outside.build(architecture, classes, image_size, channels, pretrained)
+
+
+def of_recipe(recipe: Recipe, pretrained: bool, **shape: int) -> nn.Module:
+    """The recipe's network. Without `pretrained` nothing is downloaded, as for restoring a run."""
+    return build(
+        recipe.architecture,
+        pretrained=pretrained,
+        checkpoint=recipe.checkpoint,
+        he_normal=recipe.he_normal,
+        **shape,
+    )
 
 
 def is_convolutional(architecture: str) -> bool:
@@ -147,3 +170,9 @@ def save(model: nn.Module) -> bytes:
 
 def restore(model: nn.Module, weights: bytes) -> None:
     model.load_state_dict(safetensors.torch.load(weights))
+
+
+def size(architecture: str, classes: int, image_size: int) -> int:
+    """How many parameters a network has for grey images. Ours are counted without being made."""
+    with torch.device("meta" if architecture in MODELS else "cpu"):
+        return parameter_count(build(architecture, classes=classes, image_size=image_size))

@@ -45,6 +45,20 @@ def build(name: str, classes: int, image_size: int, channels: int, pretrained: b
     return _create(name, pretrained, default_cache(), **shape)
 
 
+def normalising(name: str, classes: int, image_size: int, pretrained: bool) -> nn.Module:
+    """One of timm's, which scales its images as its checkpoint's were. Grey ones become colour."""
+    model = build(name, classes, image_size, 3, pretrained)
+    settings: Any = model.pretrained_cfg
+    for key in "mean", "std":
+        model.register_buffer(f"image_{key}", torch.tensor(settings[key]).view(-1, 1, 1), False)
+    model.register_forward_pre_hook(_normalised)
+    return model
+
+
+def _normalised(model: Any, inputs: tuple[torch.Tensor]) -> tuple[torch.Tensor]:
+    return ((inputs[0] - model.image_mean) / model.image_std,)
+
+
 def fetch(name: str, cache: Path) -> None:
     """Have the network's pretrained weights in the cache."""
     _create(PRETRAINED.get(name, name), True, cache)

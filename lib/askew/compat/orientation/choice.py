@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from askew.orientation import pattern, tables
-from askew.orientation.grid import Study
-from askew.orientation.results import Result
+from askew.compat.orientation import pattern, tables
+from askew.compat.orientation.grid import Study
+from askew.compat.orientation.results import Result
 
 CHOICES = {"correct": "Among all", "correct_among_tested": "Among the tested"}
 ZONES = {"near": "Near the seed", "band": "The band", "holes": "The holes"}

@@ -3,11 +3,11 @@
 import altair as alt
 
 from askew import colours
-from askew.orientation import names
+from askew.orientation import wording
 
 SETS = alt.Scale(domain=["G", "not G"], range=[colours.GENERALIZABLE, colours.NOT_GENERALIZABLE])
 MODELS = alt.Scale(
-    domain=list(names.MODELS.values()),
+    domain=list(wording.MODELS.values()),
     range=[
         *colours.NULLS,
         colours.SMALL_ANGLE,

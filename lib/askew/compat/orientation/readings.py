@@ -2,10 +2,11 @@
 
 import pandas as pd
 
-from askew.orientation import names, prose, statistics
-from askew.orientation.grid import CONDITION, Study
-from askew.orientation.pattern import Pattern
-from askew.orientation.results import accuracies, load
+from askew.compat.orientation import prose, statistics
+from askew.compat.orientation.grid import CONDITION, Study
+from askew.compat.orientation.pattern import Pattern
+from askew.compat.orientation.results import accuracies, load
+from askew.orientation import wording
 from askew.page import Prose, listed
 from askew.wording import span
 
@@ -15,7 +16,7 @@ NOTHING = "No run here gives this a value."
 def scale_note(chapter: str, *studies: Study) -> Prose:
     """The page's scale, with the cells that it leaves out and the command that fills them."""
     setup, cells = studies[0].setup, [cell for study in studies for cell in study.cells]
-    note = prose.scale_note(setup, [spec.run for cell in cells for spec in cell.predictions]).text
+    note = wording.scale_note(setup, [spec.run for cell in cells for spec in cell.predictions]).text
     if left_out := sum(not cell.predictions for cell in cells):
         scale = "" if setup.scale == "small" else f" --scale {setup.scale}"
         note += (
@@ -136,7 +137,7 @@ def patterns(study: Study) -> Prose:
     for condition, cells in study.by_condition().items():
         if results := load([spec for cell in cells for spec in cell.predictions]):
             sentences = prose.trend(results), prose.pattern(results), prose.convergence(results)
-            paragraphs.append(f"*{names.heading(study.setup, condition)}.* {' '.join(sentences)}")
+            paragraphs.append(f"*{wording.heading(study.setup, condition)}.* {' '.join(sentences)}")
     if any(len(cell.predictions) == 1 for cell in study.cells):
         paragraphs.append("Where a value is from a single run, a small difference may be noise.")
     return Prose("\n\n".join(paragraphs) or "Nothing on this page is run at this scale.")

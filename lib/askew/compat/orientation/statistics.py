@@ -9,10 +9,16 @@ from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
 from askew.claims.findings import Finding, Measure, every, under_readings
-from askew.metrics.predictive import pearson
-from askew.orientation import tables
-from askew.orientation.evidence import Statistic, against_baseline, at_largest, growth, measure
-from askew.orientation.grid import Study
+from askew.compat.orientation import tables
+from askew.compat.orientation.evidence import (
+    Statistic,
+    against_baseline,
+    at_largest,
+    growth,
+    measure,
+)
+from askew.compat.orientation.grid import Study
+from askew.compat.orientation.predictive import pearson
 from askew.orientation.specs.analyses import Portraits
 from askew.runs import local
 

@@ -3,8 +3,8 @@
 import altair as alt
 import pandas as pd
 
-from askew.orientation.charts import scales
-from askew.orientation.tables import INSTANCE_GROUPS
+from askew.compat.orientation.charts import scales
+from askew.compat.orientation.tables import INSTANCE_GROUPS
 from askew.page import described, not_run
 
 _UNIT = alt.Scale(domain=[0, 1])

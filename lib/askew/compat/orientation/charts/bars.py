@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from askew import colours
+from askew.compat.orientation.charts import scales
 from askew.orientation import authors
-from askew.orientation.charts import scales
 from askew.page import described, listed
 
 _MARKERS = {

@@ -8,8 +8,8 @@ import pandas as pd
 
 from askew.claims.claim import Claim, Claims
 from askew.claims.findings import Measure
-from askew.orientation import names
-from askew.orientation.grid import CONDITION, Study
+from askew.compat.orientation.grid import CONDITION, Study
+from askew.orientation import wording
 from askew.orientation.setup import FULLY_SEEN, Condition, Setup
 from askew.orientation.stimuli.objects import key
 from askew.page import listed
@@ -26,7 +26,7 @@ def claims(*studies: Study) -> Callable[..., Claims]:
     runs = [spec.run for study in studies for spec in study.predictions]
     used = dict.fromkeys(each for run in runs for each in (key(run.category), run.tested_category))
     networks = dict.fromkeys(title(run.recipe.architecture) for run in runs)
-    kinds = listed(names.OBJECTS[each] for each in used if each)
+    kinds = listed(wording.OBJECTS[each] for each in used if each)
     size = studies[0].setup.sizes.image_size
     evidence = f"{kinds} at {size} px, with the {listed(networks)}" if runs else "no runs"
 

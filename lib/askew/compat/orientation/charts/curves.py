@@ -6,7 +6,7 @@ import altair as alt
 import pandas as pd
 
 from askew import colours
-from askew.orientation.results import Result
+from askew.compat.orientation.results import Result
 from askew.page import described
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 import torch
 
-from askew.orientation.results import Result
+from askew.compat.orientation.results import Result
 from askew.orientation.specs import Training
 from askew.trainers.networks import models
 from askew.trainers.networks.architectures import TITLES, title

@@ -1,0 +1,1 @@
+"""The charts that released notebooks leave to the library."""

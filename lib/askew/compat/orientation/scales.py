@@ -1,0 +1,5 @@
+"""`scales.recipe`, which is now `setup.usual_recipe`."""
+
+from askew.orientation.setup import usual_recipe
+
+recipe = usual_recipe

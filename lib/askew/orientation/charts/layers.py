@@ -1,0 +1,204 @@
+"""What several chapters add to their charts. Each layer takes the chapter's `base`, with its x."""
+
+import json
+from functools import partial
+from typing import Any
+
+import altair as alt
+import pandas as pd
+
+from askew import colours
+from askew.metrics.intervals import Estimate, Spread
+from askew.orientation import authors, wording
+from askew.page import described, not_run
+from askew.wording import listed
+
+BY_N = alt.Color("N:O", scale=colours.FULLY_SEEN, legend=None)
+BY_SET = alt.Color(
+    "set:N",
+    scale=alt.Scale(
+        domain=["G", "not G"], range=[colours.GENERALIZABLE, colours.NOT_GENERALIZABLE]
+    ),
+    title="Orientations",
+)
+_PARTS = colours.SMALL_ANGLE, colours.IN_PLANE, colours.BOTH_COMPONENTS, colours.ALL_COMPONENTS
+BY_MODEL = alt.Color(
+    "Model:N",
+    scale=alt.Scale(domain=list(wording.MODELS.values()), range=[*colours.NULLS, *_PARTS]),
+    title=None,
+)
+ALONG_N = alt.X("N:O", axis=alt.Axis(labelAngle=0))
+ALONG_MODELS = alt.X("Model:N", sort=list(wording.MODELS.values()), axis=None)
+UNIT = alt.Scale(domain=[0, 1])
+BY_STAGE = alt.Opacity(
+    "stage:N",
+    scale=alt.Scale(domain=["pilot", "confirmation"], range=[0.4, 1]),
+    title="A dot is a run",
+)
+
+_MARKS = {
+    "authors": (authors.CREDIT, "diamond"),
+    "r_masked": ("Ours, without the seed's cubelets", "circle"),
+    "r_coarse": ("Ours, on cubelets twice as wide", "triangle-up"),
+    "ceiling": ("Ceiling from noise", "stroke"),
+}
+_ABOUT = ["Experiment", "Seed", "N", "stage", "repeat", "undertrained"]
+
+
+def bars(x: alt.X, column: str, title: str, colour: alt.Color, *marked: str) -> list[alt.Chart]:
+    """Bars of a column's mean, with its `runs` and with `marks` for other columns."""
+    base = alt.Chart().encode(x)
+    means = base.mark_bar().encode(alt.Y(f"mean({column}):Q", title=title), colour)
+    return [means, runs(base, column), *([marks(base, *marked)] if marked else [])]
+
+
+def runs(base: alt.Chart, column: str) -> alt.Chart:
+    """A dot for each run, which is red where a network of its condition is undertrained."""
+    colour = alt.when("datum.undertrained").then(alt.value("red")).otherwise(alt.value("black"))
+    return base.mark_circle(size=14).encode(
+        y=f"{column}:Q",
+        fill=colour,
+        opacity=BY_STAGE,
+        tooltip=[*map(_field, _ABOUT), f"{column}:Q"],
+    )
+
+
+def _field(name: str) -> str:
+    return f"{name}:N"
+
+
+def marks(base: alt.Chart, *columns: str) -> alt.Chart:
+    """White marks at the means of these columns, such as the `authors`' diamonds."""
+    names, shapes = zip(*(_MARKS[each] for each in columns), strict=True)
+    return (
+        base.transform_fold([*columns], as_=["column", "level"])
+        .transform_calculate(
+            mark=f"{json.dumps(dict(zip(columns, names, strict=True)))}[datum.column]"
+        )
+        .transform_filter("isValid(datum.level)")
+        .mark_point(stroke="black", strokeWidth=1.2, fill="white", size=36, opacity=1)
+        .encode(
+            y="mean(level):Q",
+            shape=alt.Shape("mark:N", scale=alt.Scale(domain=names, range=shapes), title=None),
+            tooltip=["mark:N", alt.Tooltip("mean(level):Q", title="value", format=".3f")],
+        )
+    )
+
+
+def line(level: str | float) -> alt.Chart:
+    """A dashed line across a panel: at a column's mean, such as `chance`, or at a number."""
+    rule = alt.Chart().mark_rule(strokeDash=[4, 3], color="#555555")
+    if isinstance(level, str):
+        return rule.encode(y=f"mean({level}):Q")
+    return rule.transform_aggregate(rows="count()").encode(y=alt.datum(level))
+
+
+def panels(table: pd.DataFrame, alt_text: str, *layers: alt.Chart) -> alt.TopLevelMixin:
+    """The layers in a panel for each experiment and seed that has runs."""
+    data = _drawn(table)
+    if data.empty:
+        return described(not_run(), f"{alt_text} It is not run.", pd.DataFrame())
+    experiments, seeds = list(data.Experiment.unique()), list(data.Seed.unique())
+    two_lines = "split(replace(datum.value, regexp('(,| →) '), '$1|'), '|')"
+    header = alt.Header(labelExpr=two_lines, labelFontWeight="bold", labelFontSize=11)
+    heading: Any = {"sort": experiments, "title": None, "header": header}
+    if len(seeds) == 1:
+        chart = alt.layer(*layers, data=data, width=170, height=120).facet(
+            alt.Facet("Experiment:N", **heading), columns=3, spacing=14
+        )
+    else:
+        # If a sorted grid has a gap, Vega-Lite draws the other panels under the wrong headings.
+        grid = pd.MultiIndex.from_product([experiments, seeds], names=["Experiment", "Seed"])
+        filled = grid.to_frame(index=False).merge(data, how="left")
+        valid = [each.transform_filter("isValid(datum.N)") for each in layers]
+        chart = alt.layer(*valid, data=filled, width=560 // max(2, len(seeds)), height=105).facet(
+            row=alt.Row("Experiment:N", **heading),
+            column=alt.Column("Seed:N", sort=seeds, title=None),
+            spacing=14,
+        )
+    return described(chart.configure_legend(orient="bottom", direction="vertical"), alt_text, data)
+
+
+def scatter(scores: pd.DataFrame, alt_text: str, *layers: alt.Chart) -> alt.TopLevelMixin:
+    """The layers in a panel for each reading of invariance."""
+    data = _drawn(scores)
+    if data.empty:
+        return described(not_run(), f"{alt_text} It is not run.", pd.DataFrame())
+    labelled = data.assign(
+        Reading=data.reading.map(wording.READINGS).str.capitalize(),
+        Network=data.family.map({"vit_base": "ViT"}).fillna("Convolutional"),
+    )
+    chart = alt.layer(*layers, data=labelled, width=240, height=240).facet(
+        column=alt.Column("Reading:N", title=None)
+    )
+    return described(chart.configure_legend(orient="bottom", direction="vertical"), alt_text, data)
+
+
+def scores(x: alt.X, y: alt.Y) -> alt.Chart:
+    """For `scatter`: a point for each run and set of orientations."""
+    shape = alt.Shape("Network:N", scale=alt.Scale(range=["circle", "cross"]), title=None)
+    points = alt.Chart().mark_point(filled=True, size=40)
+    return points.encode(x, y, BY_SET, shape, BY_STAGE, tooltip=[*map(_field, _ABOUT), "set:N"])
+
+
+def diagonal() -> alt.Chart:
+    """For `scatter`: where x and y are equal."""
+    rule = (
+        alt.Chart().transform_aggregate(points="count()").mark_rule(color="grey", strokeDash=[4, 4])
+    )
+    return rule.encode(x=alt.datum(0), y=alt.datum(0), x2=alt.datum(1), y2=alt.datum(1))
+
+
+def _drawn(table: pd.DataFrame) -> pd.DataFrame:
+    return table[~table.lent].drop(columns=["lent", "transfer"]).round(3)
+
+
+def forest(table: pd.DataFrame, column: str, title: str) -> alt.TopLevelMixin:
+    """A row for each condition: its runs, their mean with its 95% interval, and the `authors`'.
+
+    A single run borrows the pooled spread of the repeated ones.
+    """
+    data = _drawn(table)
+    if data.empty:
+        return described(not_run(), f"{title}. It is not run.", pd.DataFrame())
+    data["condition"] = data.Experiment + " at " + data.Seed
+    runs = data.groupby("condition", sort=False)[column].agg(list)
+    estimates = runs.map(partial(Estimate.of, borrowed=Spread.pooled(runs)))
+    for name, sign in ("low", -1), ("high", 1):
+        ends = {key: each.value + sign * each.margin for key, each in estimates.items()}
+        data[name] = data.condition.map(ends).round(3)
+    y = alt.Y("condition:N", sort=list(runs.index), title=None, axis=alt.Axis(labelLimit=240))
+    base = alt.Chart(data, width=260, height=alt.Step(19)).encode(y)
+    shape = alt.Scale(domain=[authors.CREDIT], range=["diamond"])
+    chart = alt.layer(
+        alt.Chart().mark_rule(color="grey").encode(x=alt.datum(0)),
+        base.mark_rule(strokeWidth=2, color=colours.IN_PLANE).encode(
+            x=alt.X("mean(low):Q", title=title), x2="mean(high):Q"
+        ),
+        base.mark_tick(thickness=2, color=colours.IN_PLANE).encode(x=f"mean({column}):Q"),
+        base.mark_circle(size=14, color="black").encode(
+            BY_STAGE, x=f"{column}:Q", tooltip=["condition", "stage", "repeat", f"{column}:Q"]
+        ),
+        base.transform_filter("isValid(datum.authors)")
+        .mark_point(stroke="black", strokeWidth=1.2, fill="white", size=36, opacity=1)
+        .encode(x="mean(authors):Q", shape=alt.ShapeDatum(authors.CREDIT, scale=shape)),
+    ).configure_legend(orient="bottom", direction="vertical")
+    shown = data[["condition", "stage", "repeat", column, "low", "high", "authors"]]
+    return described(chart, f"{title}, with its interval, for each condition.", shown)
+
+
+def by_epoch(curves: pd.DataFrame, titles: dict[str, str]) -> alt.TopLevelMixin:
+    """A panel for each of these columns that has values, with a line for each run."""
+    data = curves[["stage", "repeat", "N", "epoch", *titles]].astype(dict.fromkeys(titles, float))
+    ticks = alt.Axis(tickMinStep=1, format="d")
+    lines = alt.Chart(data.round(4), width=190, height=170).mark_line(point={"size": 12})
+    lines = lines.encode(
+        alt.X("epoch:Q", title="Epoch", axis=ticks, scale=alt.Scale(zero=False)),
+        alt.Color("N:O", scale=colours.FULLY_SEEN),
+        detail=["stage:N", "repeat:N"],
+        tooltip=list(data),
+    )
+    shown = {column: title for column, title in titles.items() if data[column].notna().any()}
+    charts = [lines.encode(alt.Y(f"{column}:Q", title=title)) for column, title in shown.items()]
+    chart = alt.concat(*charts, columns=3).configure_legend(orient="bottom")
+    return described(chart, f"{listed(shown.values())}, by epoch.", data.round(4))
