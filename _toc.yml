@@ -10,6 +10,7 @@ parts:
       - file: book/orientation/fig3_accuracy_heatmaps
       - file: book/orientation/fig4_predictive_model
       - file: book/orientation/fig5_neurons
+      - file: book/orientation/protocol
   - caption: Its supplement
     chapters:
       - file: book/orientation/figS1_other_seeds
@@ -36,6 +37,7 @@ parts:
   - caption: Beyond the papers
     chapters:
       - file: book/beyond/holes_blind_or_betting
+      - file: book/beyond/silencing_invariant_neurons
       - file: book/beyond/recipe_checks
       - file: book/beyond/aircraft_that_people_modelled
       - file: book/beyond/arithmetic_of_the_tables

@@ -14,10 +14,10 @@ from askew import parameters as allowed
 scale: allowed.Scale = "small"
 
 # %% tags=["remove-input"]
-from askew.orientation import prose
+from askew.orientation import wording
 from askew.orientation.setup import Setup
 
-prose.scale_note(Setup(scale))
+wording.scale_note(Setup(scale))
 
 # %% [markdown]
 # ## Objects and images

@@ -15,8 +15,8 @@ epochs: allowed.Count | None = None
 dataset: str | None = None  # the perspective paper's images
 
 # %% tags=["runs", "hide-input"]
-from askew.orientation.grid import Study
 from askew.orientation.setup import Condition, Setup
+from askew.orientation.study import Study
 from askew.perspective import setup as perspective
 
 setup = Setup(scale, random_seed, repeats, epochs=epochs)
@@ -27,10 +27,10 @@ runs = turned + warped.answers()
 # %% tags=["remove-input"]
 from askew import summary
 from askew.metrics.cube import Cube
-from askew.orientation import prose, results
+from askew.orientation import tables, wording
 from askew.orientation.charts import heatmaps
 
-trend = results.load(turned)
+trend = tables.load(turned)
 heatmaps.by_fully_seen(trend, Cube(setup.sizes.cubelets))
 
 # %% [markdown]
@@ -44,7 +44,7 @@ heatmaps.by_fully_seen(trend, Cube(setup.sizes.cubelets))
 summary.in_three_sentences(trend, warped)
 
 # %% tags=["remove-input"]
-prose.scale_note(setup, [spec.run for spec in turned])
+wording.scale_note(setup, [spec.run for spec in turned])
 
 # %% [markdown]
 # ## Every claim, with its verdict

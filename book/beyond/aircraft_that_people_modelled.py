@@ -19,19 +19,54 @@ cubelets: allowed.Cubelets | None = None  # along each side of the cube
 whole_grid: bool = False  # also train the cells that the scale leaves out
 
 # %% tags=["runs", "hide-input"]
-from askew.orientation import grid
 from askew.orientation.setup import Condition, Setup
+from askew.orientation.study import (
+    Study,
+)
 
-setup = Setup.of(globals())
+setup = Setup(
+    scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets,
+)  # fmt: skip
 conditions = [Condition(category="flightgear"), Condition(category="airplane")]
-study = grid.Study(setup, conditions, fully_seen, whole_grid)
+study = Study(setup, conditions, fully_seen, whole_grid=whole_grid)
 runs = study.predictions
 
 # %% tags=["remove-input"]
-from askew.orientation import readings, tables
-from askew.orientation.charts import bars, heatmaps, pictures
+import pandas as pd
 
-readings.scale_note("beyond/aircraft", study)
+from askew.metrics.cube import Cube
+from askew.orientation import tables, wording
+from askew.orientation.charts import heatmaps, layers, pictures
+from askew.page import Prose
+
+wording.study_note("beyond/aircraft", study)
+
+# %% [markdown]
+# The effect has two parts: OoD accuracy rises with $N$, and the band of in-plane turns stands out,
+# by the rule of Figure 3.
+
+# %%
+networks = tables.networks(study, zones=True)
+modelled = networks[networks.category == "flightgear"]
+trend = modelled.groupby("N").accuracy.mean()
+stands_out, _ = wording.spread_of_the_pattern(modelled)
+parts = pd.Series(
+    [trend.iloc[-1] > trend.iloc[0], *stands_out] if len(trend) > 1 else [], dtype=bool
+)
+
+# %% tags=["remove-input"]
+answers = (
+    "No: the effect is there without them.",
+    "They may: part of the effect is missing without them.",
+    "They may: the effect is missing without them.",
+)
+in_doubt = modelled.undertrained.any() and not parts.all()
+answer = wording.everywhere(parts[:0] if in_doubt else parts, *answers)
+Prose(
+    f"{answer} On the modelled aircraft, OoD accuracy {wording.by_count(trend)}."
+    if len(trend)
+    else answer
+)
 
 # %% [markdown]
 # ## The aircraft
@@ -54,22 +89,18 @@ pictures.aircraft()
 # the epochs on the modelled aircraft, whose thin wings and tails show less in a small image.
 
 # %%
-heatmaps.of_study(study)
+heatmaps.by_experiment(tables.by_condition(study), Cube(setup.sizes.cubelets))
 
 # %% tags=["remove-input"]
-readings.patterns(study)
+wording.patterns(networks)
 
 # %% [markdown]
-# ## The answer
-#
-# The effect has two parts: OoD accuracy rises with $N$, and the band of in-plane turns stands out,
-# by the rule of Figure 3. Diamonds are the authors' 2021 results on ShapeNet.
+# Bars are means, dots are runs, and the dashed line is chance. Diamonds are the authors' 2021
+# results on ShapeNet.
 
 # %%
-bars.by_fully_seen(tables.ood_accuracies(study), "OoD accuracy")
-
-# %% tags=["remove-input"]
-readings.generated_or_modelled(study)
+bars = layers.bars(layers.ALONG_N, "accuracy", "OoD accuracy", layers.BY_N, "authors")
+layers.panels(networks, "Bars of OoD accuracy by N.", *bars, layers.line("chance"))
 
 # %% [markdown]
 # ## Provenance

@@ -25,19 +25,52 @@ epochs: allowed.Count | None = None
 cubelets: allowed.Cubelets | None = None  # along each side of the cube
 
 # %% tags=["runs", "hide-input"]
-from askew.orientation import grid
 from askew.orientation.setup import Condition, Setup
+from askew.orientation.study import (
+    Study,
+)
 
-setup = Setup.of(globals())
-study = grid.Study(setup, [Condition(seed, category)], fully_seen, whole_grid=True)
+setup = Setup(
+    scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets, up=up,
+    forward=forward, instances=instances,
+)  # fmt: skip
+study = Study(setup, [Condition(seed, category)], fully_seen, whole_grid=True)
 runs = study.predictions
 
 # %% tags=["remove-input"]
-from askew.orientation import choice, prose, readings, results
-from askew.orientation.charts import bars, heatmaps
+import pandas as pd
+
+from askew.claims.claim import Claim
+from askew.metrics.cube import Cube
+from askew.orientation import tables, wording
+from askew.orientation.charts import heatmaps, layers
+from askew.orientation.verdicts import Judge
 from askew.page import Prose, Table
 
-readings.scale_note("beyond/holes", study)
+wording.study_note("beyond/holes", study)
+
+# %% [markdown]
+# The paper also says that more fully-seen instances help only at in-plane turns. So we ask two
+# things about the holes: is accuracy among the ten above chance, and does it rise with $N$?
+
+# %%
+networks = tables.networks(study, zones=True)
+judge = Judge(study)
+last, (few, many) = judge.largest(networks), judge.ends(networks)
+chance = 1 / runs[0].run.tested
+what = "accuracy in the holes, among the tested instances,"
+sees = judge.contrast(f"{what} less chance,", last.holes_among_tested, 0 * last.chance + chance)
+gains = judge.contrast(f"the gain in {what}", many.holes_among_tested, few.holes_among_tested)
+
+# %% tags=["remove-input"]
+own = networks[~networks.lent]
+Prose(f"""
+{sees.above(0).answer("It is not blind there.", "It is blind there.")} Among the tested instances,
+accuracy in the holes {wording.by_count(own.groupby("N").holes_among_tested.mean())}.
+Chance is {chance:.2f}.
+
+Do more fully-seen instances help there? {gains.above(0).answer("Yes.", "No.")}
+""")
 
 # %% [markdown]
 # ## The heatmaps again
@@ -45,41 +78,75 @@ readings.scale_note("beyond/holes", study)
 # First with the choice among all 50 instances, as in the paper.
 
 # %%
-heatmaps.of_study(study)
+results, cube = tables.by_condition(study), Cube(setup.sizes.cubelets)
+heatmaps.by_experiment(results, cube)
 
 # %% [markdown]
 # And now among the ten.
 
 # %%
-heatmaps.of_study(study, "correct_among_tested")
+heatmaps.by_experiment(results, cube, "correct_among_tested")
 
 # %% [markdown]
 # Here is the accuracy in the zones of Figure 3 at the largest $N$, and how often a wrong answer
 # among all 50 names a fully-seen instance.
 
 # %%
-largest = results.load(study.cells[-1].predictions)
-zones = choice.by_zone(largest)
-Table(zones, missing="undefined")
+means = own[own.N.max() == own.N].mean(numeric_only=True)
+zones = {"near": "Near the seed", "band": "The band", "holes": "The holes"}
+columns = {
+    "": "Among all",
+    "_among_tested": "Among the tested",
+    "_bets": "Errors that name a fully-seen instance",
+}
+rows = [
+    {"Zone": name} | {title: means[zone + end] for end, title in columns.items()}
+    for zone, name in zones.items()
+]
+Table(pd.DataFrame(rows), missing="undefined")
 
 # %% tags=["remove-input"]
-Prose(choice.verdict(zones, largest))
+rivals = own.N.max() / (runs[0].run.instances - 1)
+Prose(f"Errors that were spread evenly would name a fully-seen instance {rivals:.1%} of the time.")
 
 # %% [markdown]
 # ## The trend in N again
 #
 # A larger $N$ gives the network more examples of turning, and also more rivals to bet on. Among
-# the ten, the rivals are the same at every $N$.
+# the ten, the rivals are the same at every $N$. Bars are means, dots are runs, and the dashed line
+# is chance.
 
 # %%
-trends = choice.trends(study)
-bars.by_fully_seen(trends, "OoD accuracy")
+choices = [
+    own.assign(Experiment="Among all", accuracy=own.holes),
+    own.assign(Experiment="Among the tested", accuracy=own.holes_among_tested, chance=chance),
+]
+bars = layers.bars(layers.ALONG_N, "accuracy", "Accuracy in the holes", layers.BY_N)
+layers.panels(
+    pd.concat(choices),
+    "Accuracy in the holes by N, under both choices.",
+    *bars,
+    layers.line("chance"),
+)
 
-# %% tags=["remove-input"]
-among_ten = trends[trends.Experiment == choice.CHOICES["correct_among_tested"]]
-means = among_ten.groupby("N").value.mean()
-chance = 1 / largest[0].run.tested
-Prose(f"Among the tested, OoD accuracy {prose.by_count(means)}. Chance is {chance:.2f}.")
+# %% [markdown]
+# ## Our claims
+
+# %% tags=["hide-input"]
+judge.claims(
+    Claim(
+        "Q1",
+        "",
+        "More fully-seen instances help in the holes too, if the choice is among the tested ones.",
+        gains.above(0),
+    ),
+    Claim(
+        "Q2",
+        "",
+        "In the holes, a network tells the tested instances apart better than chance.",
+        sees.above(0),
+    ),
+)
 
 # %% [markdown]
 # ## Provenance

@@ -2,11 +2,11 @@
 # # Does our recipe make the effect?
 #
 # To fit a laptop, the `small` scale trains a narrow ResNet with weight decay, where the paper
-# trains a full ResNet-18 with plain Adam. Two checks ask whether that matters: the narrow network
-# with plain Adam (no weight decay and a lower rate, but still one cycle), and the full one from
-# scratch. The second has the budget of the pretrained control of
-# [Figure S4](../orientation/figS4_pretraining_and_rotation.ipynb), so it also shows what
-# pretraining itself adds.
+# trains a full ResNet-18 with plain Adam. Three checks ask whether that matters: the narrow network
+# with plain Adam (no weight decay and a lower rate, but still one cycle), the narrow network with
+# the paper's optimiser for many more epochs, and the full one from scratch. The last has the budget
+# of the pretrained control of [Figure S4](../orientation/figS4_pretraining_and_rotation.ipynb), so
+# it also shows what pretraining itself adds.
 
 # %% tags=["parameters", "hide-input"]
 from askew import parameters as allowed
@@ -20,34 +20,55 @@ cubelets: allowed.Cubelets | None = None  # along each side of the cube
 whole_grid: bool = False  # also train the cells that the scale leaves out
 
 # %% tags=["runs", "hide-input"]
-from askew.orientation import grid
 from askew.orientation.setup import Condition, Setup
+from askew.orientation.study import (
+    Study,
+)
 
-setup = Setup(scale, random_seed, repeats, epochs=epochs, cubelets=cubelets)
-conditions = [
-    Condition(control=control) for control in ("none", "plain_adam", "from_scratch", "pretrained")
-]
-study = grid.Study(setup, conditions, fully_seen, whole_grid)
-runs = study.with_fits()
+setup = Setup(
+    scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets,
+)  # fmt: skip
+controls = "none", "plain_adam", "long", "from_scratch", "pretrained"
+conditions = [Condition(control=each) for each in controls]
+study = Study(setup, conditions, fully_seen, whole_grid=whole_grid)
+runs = study.fits()
 
 # %% tags=["remove-input"]
-from askew.orientation import readings, tables
-from askew.orientation.charts import bars
+
+from askew.orientation import tables, wording
+from askew.orientation.charts import layers
 from askew.page import Prose
 
-readings.scale_note("beyond/recipe", study)
+wording.study_note("beyond/recipe", study)
+
+# %% [markdown]
+# The table has a row for each network. All are on airplanes at seed $\hat{\alpha}$.
+
+# %%
+networks = tables.networks(study, zones=True)
+checks = networks[networks.control.isin(["plain_adam", "long", "from_scratch"])]
+stands_out, numbers = wording.spread_of_the_pattern(checks)
+
+# %% tags=["remove-input"]
+answers = (
+    "No: each other recipe that we ran shows the pattern too.",
+    "Some other recipes show the pattern too.",
+    "It may.",
+)
+Prose(f"{wording.everywhere(stands_out, *answers)} {numbers}")
 
 # %% [markdown]
 # ## Accuracy outside the seed
 #
-# All are on airplanes at seed $\hat{\alpha}$, and the first row is the scale's usual recipe.
-# Diamonds are the authors' 2021 results.
+# The first panel is the scale's usual recipe. Bars are means, dots are runs, and the dashed line is
+# chance. Diamonds are the authors' 2021 results.
 
 # %%
-bars.by_fully_seen(tables.ood_accuracies(study), "OoD accuracy")
+bars = layers.bars(layers.ALONG_N, "accuracy", "OoD accuracy", layers.BY_N, "authors")
+layers.panels(networks, "Bars of OoD accuracy by N.", *bars, layers.line("chance"))
 
 # %% tags=["remove-input"]
-readings.patterns(study)
+wording.patterns(networks)
 
 # %% [markdown]
 # ## The predictive model
@@ -57,12 +78,13 @@ readings.patterns(study)
 # same markers.
 
 # %%
-fits = tables.correlations(study)
+fits = tables.fits(study)
 at_largest = fits[fits["N"] == max(fully_seen)]
-bars.by_model(at_largest)
+bars = layers.bars(layers.ALONG_MODELS, "r", "r", layers.BY_MODEL, "authors", "r_masked", "ceiling")
+layers.panels(at_largest, "Bars of each model's r, for each condition.", *bars, layers.line(0.8))
 
 # %% tags=["remove-input"]
-Prose(readings.model_fit(at_largest))
+Prose(wording.model_fit(at_largest))
 
 # %% [markdown]
 # ## Provenance

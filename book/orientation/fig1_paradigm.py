@@ -19,26 +19,49 @@ instances: allowed.Instances | None = None  # how many of a folder's meshes to t
 seed: allowed.Seed = "alpha"  # the seen orientations
 fully_seen: list[allowed.FullySeen] = [40]  # N; the largest is drawn
 random_seed: allowed.Index = 0
-repeats: allowed.Count = 1  # networks pooled in the heatmap
+repeats: allowed.Count | None = None
 epochs: allowed.Count | None = None
 image_size: allowed.ImageSize | None = None  # in pixels
 renderer: allowed.Renderer = "batched"
 
 # %% tags=["runs", "hide-input"]
 from askew.orientation.setup import Condition, Setup
+from askew.orientation.study import (
+    Study,
+)
 
-setup = Setup.of(globals())
-fully_seen = setup.fitted(category, fully_seen)
-runs = setup.predictions(Condition(seed, category), [max(fully_seen)])
+setup = Setup(
+    scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, image_size=image_size,
+    renderer=renderer, up=up, forward=forward, instances=instances,
+)  # fmt: skip
+largest = max(setup.fitted(category, fully_seen))
+study = Study(setup, [Condition(seed, category)], [largest], one_each=True)
+runs = study.predictions
 
 # %% tags=["remove-input"]
+
 from askew.claims.claim import Claim
 from askew.metrics.cube import Cube
-from askew.orientation import evidence, grid, prose, results, statistics
+from askew.orientation import tables, wording
 from askew.orientation.charts import heatmaps, pictures
+from askew.orientation.verdicts import Judge
 from askew.page import Prose
 
-prose.scale_note(setup, [spec.run for spec in runs])
+wording.study_note("orientation/fig1", study)
+
+# %% [markdown]
+# The table has a row for each trained network.
+
+# %%
+networks = tables.networks(study)
+means = networks[~networks.lent].mean(numeric_only=True)
+
+# %% tags=["remove-input"]
+Prose(f"""
+The network names a partially-seen instance in {means.seed_accuracy:.1%} of new images inside the
+seed, and in **{means.accuracy:.1%} of those outside it**, where guessing would give
+{means.chance:.1%}. The second number is the *out-of-distribution (OoD) accuracy*.
+""")
 
 # %% [markdown]
 # ## (a) Full and partial experience
@@ -73,24 +96,20 @@ pictures.paradigm(run)
 # orange box is the seed.
 
 # %%
-networks = results.load(runs)
-heatmaps.with_objects(networks, Cube(setup.sizes.cubelets), f"N = {run.fully_seen}")
-
-# %% tags=["remove-input"]
-means = results.accuracies(networks).mean(numeric_only=True)
-Prose(f"""
-On the partially-seen instances, accuracy is {means["Tested, in the seed"]:.3f} inside the seed
-and {means["Tested, OoD"]:.3f} outside it. [Figure 3](fig3_accuracy_heatmaps.ipynb) looks at how
-that is spread.
-""")
+heatmaps.with_objects(tables.load(runs), Cube(setup.sizes.cubelets), f"N = {largest}")
 
 # %% [markdown]
+# [Figure 3](fig3_accuracy_heatmaps.ipynb) reads this map.
+#
 # ## The paper's claims
 
+# %%
+judge = Judge(study)
+last = judge.largest(networks)
+surplus = judge.contrast("OoD accuracy less chance", last.accuracy, last.chance)
+
 # %% tags=["hide-input"]
-study = grid.Study(setup, [Condition(seed, category)], [max(fully_seen)], whole_grid=True)
-surplus = statistics.accuracy("OoD accuracy less chance", study, "value - chance")
-evidence.claims(study)(
+judge.claims(
     Claim(
         "O1",
         "Abstract, §1",

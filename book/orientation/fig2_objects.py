@@ -19,16 +19,19 @@ renderer: allowed.Renderer = "batched"
 # %% tags=["runs", "hide-input"]
 from askew.orientation.setup import Setup
 
-setup = Setup.of(globals())
+setup = Setup(
+    scale=scale, image_size=image_size, renderer=renderer, up=up, forward=forward,
+    instances=instances,
+)  # fmt: skip
 yours = category and setup.objects(category)
 
 # %% tags=["remove-input"]
 from dataclasses import replace
 
-from askew.orientation import prose
+from askew.orientation import wording
 from askew.orientation.charts import pictures
 
-prose.scale_note(setup)
+wording.scale_note(setup)
 
 # %% [markdown]
 # ## (a) Airplanes

@@ -21,7 +21,7 @@ seed: allowed.Seed = "alpha"  # the seen orientations in panel b
 fully_seen: list[allowed.FullySeen] = [10, 20, 30, 40]  # N
 other_seed: allowed.Seed = "gamma"  # for panel c; if it equals seed, another is taken
 random_seed: allowed.Index = 0
-repeats: allowed.Count = 1  # networks pooled in each heatmap
+repeats: allowed.Count | None = None
 architecture: allowed.AnyNetwork | None = None
 pretrained: bool = False  # start from its ImageNet weights
 epochs: allowed.Count | None = None
@@ -36,24 +36,55 @@ jitter: bool = False  # shift and zoom the training images at random
 
 # %% tags=["runs", "hide-input"]
 from askew.orientation.setup import Condition, Setup
+from askew.orientation.study import (
+    Study,
+)
 
-setup = Setup.of(globals())
-fully_seen = setup.fitted(category, fully_seen)
-panel_b = setup.predictions(Condition(seed, category), sorted(fully_seen))
+setup = Setup(
+    scale=scale, random_seed=random_seed, repeats=repeats, architecture=architecture,
+    pretrained=pretrained, epochs=epochs, learning_rate=learning_rate, batch_size=batch_size,
+    image_size=image_size, views_per_instance=views_per_instance, test_views=test_views,
+    cubelets=cubelets, renderer=renderer, jitter=jitter, up=up, forward=forward,
+    instances=instances,
+)  # fmt: skip
+study = Study(setup, [Condition(seed, category)], fully_seen, one_each=True)
 contrast = next(each for each in (other_seed, "alpha", "gamma") if each != seed)
-panel_c = setup.predictions(Condition(contrast, category), [max(fully_seen)])
-runs = panel_b + panel_c
+other = Study(setup, [Condition(contrast, category)], study.counts[-1:], one_each=True)
+runs = study.predictions + other.predictions
 
 # %% tags=["remove-input"]
+import pandas as pd
+
 from askew.claims.claim import Claim
 from askew.claims.findings import every
+from askew.metrics import zones
 from askew.metrics.cube import Cube
-from askew.orientation import evidence, grid, pattern, prose, results, statistics
+from askew.orientation import tables, wording
 from askew.orientation.charts import heatmaps
 from askew.orientation.charts.cube import cube_with_seeds
+from askew.orientation.verdicts import Judge
 from askew.page import Prose, Table
 
-prose.scale_note(setup, [spec.run for spec in runs])
+wording.study_note("orientation/fig3", study, other)
+
+# %% [markdown]
+# The table has a row for each network, with its accuracy in each zone of orientations.
+
+# %%
+networks = tables.networks(study, zones=True)
+own = networks[~networks.lent]
+
+# %% tags=["remove-input"]
+stands_out, numbers = wording.spread_of_the_pattern(own)
+yes, no = (
+    "It reaches the in-plane turns of what was seen.",
+    "In-plane turns get no clear advantage here.",
+)
+Prose(f"""
+{wording.everywhere(stands_out, yes, yes, no)}
+Outside the seed, accuracy {wording.by_count(own.groupby("N").accuracy.mean())}. Chance is
+{own.chance.mean():.2g}.
+""")
 
 # %% [markdown]
 # ## (a) The cube of orientations
@@ -76,23 +107,20 @@ cube_with_seeds()
 
 # %%
 cube = Cube(setup.sizes.cubelets)
-trend = results.load(panel_b)
-heatmaps.by_fully_seen(trend, cube)
+heatmaps.by_fully_seen(tables.load(study.predictions), cube)
 
 # %% tags=["remove-input"]
 Prose(f"""
-{prose.trend(trend)}
-
 To read the pattern in numbers, we pick three zones of OoD orientations by geometry alone.
 
-- *Near* the seed: a turn of at most {pattern.NEAR}° leads back into it.
+- *Near* the seed: a turn of at most {zones.NEAR}° leads back into it.
 - The *band*: further away, but the object shows a side that training showed, to within
-  {pattern.BAND}°. The picture is a seen one, turned in the image plane.
-- The *holes*: the object shows a side over {pattern.HOLE}° from every seen side, and from its
+  {zones.BAND}°. The picture is a seen one, turned in the image plane.
+- The *holes*: the object shows a side over {zones.HOLE}° from every seen side, and from its
   opposite.
 
-We say that the band stands out if it scores {pattern.MARGIN} times as well as both chance and
-the holes. {prose.pattern(trend)}
+We say that the band stands out if it scores {zones.MARGIN} times as well as both chance and
+the holes. {wording.pattern(own)}
 """)
 
 # %% [markdown]
@@ -102,60 +130,75 @@ the holes. {prose.pattern(trend)}
 # seed does.
 
 # %%
-other = results.load(panel_c)
-heatmaps.by_fully_seen(other, cube)
+moved = tables.networks(other, zones=True)
+heatmaps.by_fully_seen(tables.load(other.predictions), cube)
 
 # %% tags=["remove-input"]
-Prose(f"{prose.trend(other)} {prose.pattern(other)}")
+Prose(wording.pattern(moved[~moved.lent]))
 
 # %% [markdown]
 # ## Did the networks learn their task?
 #
 # A failure outside the seed means something only if the network succeeds where it was trained.
-# All three accuracies are on views that training never showed.
+# All three accuracies are means over runs, on views that training never showed.
 
 # %%
-Table(results.accuracies(trend + other))
+both = pd.concat([own, moved[~moved.lent]])
+learned = both.groupby(["Seed", "N"], sort=False).agg(
+    **{
+        "Runs": ("accuracy", "size"),
+        "Fully seen": ("fully_seen_accuracy", "mean"),
+        "Tested, in the seed": ("seed_accuracy", "mean"),
+        "Tested, OoD": ("accuracy", "mean"),
+    }
+)
+Table(learned.reset_index())
 
 # %% tags=["remove-input"]
-Prose(prose.convergence(trend + other))
+Prose(wording.convergence(both))
 
 # %% [markdown]
 # ## The paper's claims
+#
+# Zones are compared at the largest $N$. A *gain* is the change from the smallest $N$ to the
+# largest.
+
+# %%
+judge, elsewhere = Judge(study), Judge(other)
+last, (few, many), there = judge.largest(networks), judge.ends(networks), elsewhere.largest(moved)
+nearest = every(
+    judge.contrast("accuracy near the seed less that in the band", last.near, last.band).above(0),
+    judge.contrast("accuracy near the seed less that in the holes", last.near, last.holes).above(0),
+)
+what = "accuracy in the band less that in the holes"
+band = judge.contrast(what, last.band, last.holes)
+band_there = elsewhere.contrast(what, there.band, there.holes)
+band_gain = judge.contrast("the gain in the band's accuracy", many.band, few.band)
+holes_gain = judge.measure("the gain in the holes' accuracy", many.holes - few.holes)
 
 # %% tags=["hide-input"]
-b = grid.Study(setup, [Condition(seed, category)], fully_seen, whole_grid=True)
-c = grid.Study(setup, [Condition(contrast, category)], [max(fully_seen)], whole_grid=True)
-nearest = every(
-    statistics.accuracy("accuracy near the seed less that in the band", b, "near - band").above(0),
-    statistics.accuracy("that less accuracy in the holes", b, "near - holes").above(0),
-)
-contrasted = "accuracy in the band less that in the holes", "band - holes"
-evidence.claims(b, c)(
+judge.claims(
     Claim("O4", "§3.1", "OoD accuracy is highest next to the seed.", nearest),
     Claim(
         "O5",
         "§3.1, Figure 3b",
         "In-plane turns of the seed score better than the holes between them.",
-        statistics.accuracy(contrasted[0], b, contrasted[1]).above(0),
+        band.above(0),
     ),
     Claim(
         "O6",
         "§3.1, Figure 3b",
-        "More fully-seen instances raise accuracy at those in-plane turns.",
-        statistics.accuracy_growth("the band's accuracy", b, "band").above(0),
+        "More fully-seen instances raise accuracy at in-plane turns of the seed.",
+        band_gain.above(0),
     ),
     Claim(
         "O7",
         "Abstract, §4",
-        "They don't raise it in the holes.",
-        statistics.accuracy_growth("the holes' accuracy", b, "holes").below(0.02),
+        "More fully-seen instances don't raise accuracy in the holes.",
+        holes_gain.below(0.02),
     ),
     Claim(
-        "O8",
-        "Figure 3c",
-        "With another seed, the pattern follows that seed.",
-        statistics.accuracy(contrasted[0], c, contrasted[1]).above(0),
+        "O8", "Figure 3c", "With another seed, the pattern follows that seed.", band_there.above(0)
     ),
 )
 

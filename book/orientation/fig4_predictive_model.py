@@ -19,21 +19,51 @@ silhouette_axis: allowed.SilhouetteAxis = "z"  # z: the authors' code; x: their 
 whole_grid: bool = False  # also train the cells that the scale leaves out
 
 # %% tags=["runs", "hide-input"]
-from askew.orientation import grid
 from askew.orientation.setup import Setup
+from askew.orientation.study import (
+    CATEGORIES,
+    TRANSFERS,
+    Study,
+)
 
-setup = Setup(scale, random_seed, repeats, epochs=epochs, cubelets=cubelets)
-study = grid.Study(setup, grid.CATEGORIES + grid.TRANSFERS, fully_seen, whole_grid, silhouette_axis)
-runs = study.with_fits()
+setup = Setup(
+    scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets,
+)  # fmt: skip
+study = Study(
+    setup,
+    CATEGORIES + TRANSFERS,
+    fully_seen,
+    whole_grid=whole_grid,
+    silhouette_axis=silhouette_axis,
+)
+runs = study.fits()
 
 # %% tags=["remove-input"]
+
 from askew.claims.claim import Claim
 from askew.claims.findings import every, under_readings
-from askew.orientation import evidence, readings, statistics, tables
-from askew.orientation.charts import bars
+from askew.orientation import tables, wording
+from askew.orientation.charts import layers
+from askew.orientation.verdicts import Judge
 from askew.page import Prose
 
-readings.scale_note("orientation/fig4", study)
+wording.study_note("orientation/fig4", study)
+
+# %% [markdown]
+# One table has a row for each network, and the other a row for each network and model.
+
+# %%
+networks, fits = tables.networks(study), tables.fits(study)
+at_largest = fits[fits["N"] == max(fully_seen)]
+
+# %% tags=["remove-input"]
+full = at_largest[(at_largest.model == "all") & ~at_largest.lent]
+full = full.groupby(["Experiment", "Seed"]).r_coarse.mean().dropna()
+Prose(f"""
+{wording.everywhere(full > 0.8, "Yes.", "In some conditions.", "Not as well as the paper says.")}
+At N = {max(fully_seen)}, the rule correlates with accuracy above 0.8 in
+{wording.share(full > 0.8)}, on cubelets that are wide enough for noise not to decide it.
+""")
 
 # %% [markdown]
 # ## (a) Accuracy outside the seed
@@ -41,16 +71,39 @@ readings.scale_note("orientation/fig4", study)
 # A row is a category of objects, and a column a seed. In a row with an arrow, the ten tested
 # instances come from the second category and all others from the first.
 #
-# Bars are means over repeats. Where there are several, a line shows one standard deviation and
-# $n$ is their number. Diamonds are the authors' 2021 results, from full-size networks on
-# ShapeNet objects and with seeds that were wider in $\beta$.
+# Bars are means, and dots are runs. The dashed line is chance, which is higher in the rows with an
+# arrow, where a network need only tell the ten apart. Diamonds are the authors' 2021 results, from
+# full-size networks on ShapeNet objects and with seeds that were wider in $\beta$.
 
 # %%
-accuracies = tables.ood_accuracies(study)
-bars.by_fully_seen(accuracies, "OoD accuracy")
+bars = layers.bars(layers.ALONG_N, "accuracy", "OoD accuracy", layers.BY_N, "authors")
+layers.panels(
+    networks, "Bars of OoD accuracy by N, for each condition.", *bars, layers.line("chance")
+)
 
 # %% tags=["remove-input"]
-Prose(readings.growth(accuracies, "OoD accuracy"))
+means = (
+    networks[~networks.lent]
+    .groupby(["Experiment", "Seed", "N"])[["accuracy", "authors", "chance"]]
+    .mean()
+)
+quoted = means.dropna()
+Prose(f"""
+{wording.growth(networks, "accuracy", "OoD accuracy")}
+We are below the authors in
+{wording.share(quoted.accuracy < quoted.authors, "bars that have a diamond")},
+and below chance in {wording.share(means.accuracy < means.chance, "bars")}.
+""")
+
+# %% [markdown]
+# The *gain* is the effect of $N$ in one number: accuracy at the largest $N$ less that at the
+# smallest, within a repeat. Lines are 95% intervals of its mean.
+
+# %%
+judge = Judge(study)
+few, many = judge.ends(networks)
+gains = many.assign(gain=many.accuracy - few.accuracy, authors=many.authors - few.authors)
+layers.forest(gains.reset_index(), "gain", "Gain in OoD accuracy")
 
 # %% [markdown]
 # ## (b) The model
@@ -82,18 +135,18 @@ Here is r at N = {max(fully_seen)} for three nulls, three parts of the model, an
 """)
 
 # %%
-fits = tables.correlations(study)
-at_largest = fits[fits["N"] == max(fully_seen)]
-bars.by_model(at_largest)
+bars = layers.bars(layers.ALONG_MODELS, "r", "r", layers.BY_MODEL, "authors", "r_masked", "ceiling")
+layers.panels(at_largest, "Bars of each model's r, for each condition.", *bars, layers.line(0.8))
 
 # %% [markdown]
-# Circles are our r without the seed's own cubelets. Compare these, not the bars, with the
-# diamonds: the authors' 2021 results, from full-size networks, which also leave out their seed's
-# cubelets. Dashes estimate the most that any model could reach, given the noise in the accuracies:
-# the square root of their split-half reliability. The estimate is noisy too, so a bar can pass it.
+# Bars are means and dots are runs. Compare the white circles, not the bars, with the diamonds:
+# both leave out the seed's own cubelets, and the diamonds are the authors' 2021 results, from
+# full-size networks. The dashed line is the paper's 0.8. Short strokes estimate the most that any
+# model could reach, given the noise in the accuracies: the square root of their split-half
+# reliability. The estimate is noisy too, so a bar can pass it.
 
 # %% tags=["remove-input"]
-Prose(readings.model_fit(at_largest))
+Prose(wording.model_fit(at_largest))
 
 # %% [markdown]
 # If in-plane turns are what the fully-seen instances teach, that component alone should predict
@@ -101,89 +154,138 @@ Prose(readings.model_fit(at_largest))
 
 # %%
 in_plane = fits[fits.model == "in_plane"]
-bars.by_fully_seen(in_plane, "r, in-plane")
+bars = layers.bars(layers.ALONG_N, "r", "r, in-plane", layers.BY_N, "authors", "r_masked")
+layers.panels(in_plane, "Bars of the in-plane component's r by N, for each condition.", *bars)
 
 # %% tags=["remove-input"]
-Prose(readings.growth(in_plane, "the in-plane component's r"))
+Prose(wording.growth(in_plane, "r", "the in-plane component's r"))
 
 # %% [markdown]
 # ## The paper's claims
+#
+# A claim whose id ends in *a* is the weaker form of the one before it: it asks about the mean over
+# conditions, not about each.
+
+# %%
+what = "the gain in OoD accuracy"
+gain = judge.contrast(what, many.accuracy, few.accuracy, transfer=False)
+transferred = judge.contrast(what, many.accuracy, few.accuracy, transfer=True)
+
+by_model = fits.pivot(index=[*tables.RUN, "N"], columns="model", values="r_judged").reset_index()
+r, (first, last) = judge.largest(by_model), judge.ends(by_model)
+nulls = {
+    "the fully-seen accuracy as that null": r.fully_seen_accuracy,
+    "an indicator of the seed as that null": r.seed_indicator,
+}
+nulls = {name: judge.measure("the in-distribution null's r", each) for name, each in nulls.items()}
+
+# At this seed the silhouette components equal the other two, so nothing there can vary.
+alike = {"seed": "alpha"}
+silhouette = judge.measure(
+    "what the silhouette components add to r", r["all"] - r.small_angle_in_plane, apart=alike
+)
+ablations = [
+    judge.measure("the full model's r less the small-angle one's", r["all"] - r.small_angle),
+    judge.measure("the full model's r less the in-plane one's", r["all"] - r.in_plane),
+    silhouette,
+]
+lead = "the small-angle component's r less the in-plane one's", r.small_angle - r.in_plane
+blocks = judge.measure(*lead, category="shepard_metzler", transfer=False)
+vehicles = judge.measure(*lead, category=["airplane", "car"], transfer=False)
+growth = judge.measure("the gain in the in-plane component's r", last.in_plane - first.in_plane)
 
 # %% tags=["hide-input"]
-transfer, symmetric = "Experiment.str.contains('→')", "Experiment in ['Airplanes', 'Cars']"
-nulls = {
-    "the fully-seen accuracy": statistics.fit(
-        "the in-distribution null's r", study, "fully_seen_accuracy"
-    ).within(0.2),
-    "an indicator of the seed": statistics.fit(
-        "the in-distribution null's r", study, "seed_indicator"
-    ).within(0.2),
-}
-random = statistics.fit("the random null's r", study, "random_uniform").within(0.2)
-ablations = [
-    statistics.fit(f"the full model's r less that of {name}", study, f"all - {model}").above(0)
-    for model, name in [
-        ("small_angle", "A alone"),
-        ("in_plane", "E alone"),
-        ("small_angle_in_plane", "both"),
-    ]
-]
-lead = "the small-angle component's r less the in-plane one's", study, "small_angle - in_plane"
-silhouette = statistics.fit(
-    "what the silhouette components add to r", study, "all - small_angle_in_plane"
-)
-evidence.claims(study)(
+judge.claims(
     Claim(
         "O9",
         "Figure 4a, §3.1",
         "OoD accuracy rises with N, for every seed and category.",
-        statistics.ood_growth(study, f"not {transfer}").above(0),
+        gain.above(0),
+    ),
+    Claim(
+        "O9a",
+        "Figure 4a, §3.1",
+        "On average, OoD accuracy rises with N.",
+        gain.on_average().above(0),
     ),
     Claim(
         "O10",
         "Figure 4a",
-        "It also rises when the tested instances are of another category.",
-        statistics.ood_growth(study, transfer).above(0),
+        "OoD accuracy also rises with N when the tested instances are of another category.",
+        transferred.above(0),
     ),
     Claim(
         "O11",
         "Figure 4b, §3.2",
-        "The model correlates with accuracy above 0.8 in every condition.",
-        statistics.fit("the full model's r", study, "all").above(0.8),
+        "The predictive model correlates with accuracy above 0.8 in every condition.",
+        judge.measure("the full model's r", r["all"]).above(0.8),
         "r > 0.8",
     ),
     Claim(
         "O12",
         "Figure 4b",
         "The null models hardly correlate with accuracy.",
-        every(random, under_readings(nulls)),
+        every(
+            judge.measure("the random null's r", r.random_uniform).within(0.2),
+            under_readings({name: each.within(0.2) for name, each in nulls.items()}),
+        ),
     ),
     Claim(
         "O13",
         "Figure 4b",
-        "Each part of the model predicts worse than the whole.",
-        every(*ablations),
+        "Each part of the predictive model predicts worse than the whole.",
+        every(*(each.above(0) for each in ablations)),
+    ),
+    Claim(
+        "O13a",
+        "Figure 4b",
+        "On average, each part of the predictive model predicts worse than the whole.",
+        every(*(each.on_average().above(0) for each in ablations)),
     ),
     Claim(
         "O14",
         "§3.2",
-        "For Shepard-Metzler objects, small turns are the better predictor.",
-        statistics.fit(*lead, "Experiment == 'Shepard-Metzler'").above(0),
+        "For Shepard-Metzler objects, small turns predict accuracy better than in-plane turns.",
+        blocks.above(0),
+    ),
+    Claim(
+        "O14a",
+        "§3.2",
+        "On average over seeds, small turns are the better predictor for Shepard-Metzler objects.",
+        blocks.on_average().above(0),
     ),
     Claim(
         "O15",
         "§3.2",
-        "For airplanes and cars, in-plane turns are the better predictor.",
-        statistics.fit(*lead, symmetric).below(0),
+        "For airplanes and cars, in-plane turns predict accuracy better than small turns.",
+        vehicles.below(0),
+    ),
+    Claim(
+        "O15a",
+        "§3.2",
+        "On average, in-plane turns are the better predictor for airplanes and cars.",
+        vehicles.on_average().below(0),
     ),
     Claim(
         "O16", "§3.2", "The silhouette components make little difference.", silhouette.within(0.05)
     ),
     Claim(
+        "O16a",
+        "§3.2",
+        "On average, the silhouette components make little difference.",
+        silhouette.on_average().within(0.05),
+    ),
+    Claim(
         "O17",
         "Figure 4b, §3.2",
         "The in-plane component predicts better as N grows.",
-        statistics.fit_growth("its r", study, "in_plane").above(0),
+        growth.above(0),
+    ),
+    Claim(
+        "O17a",
+        "Figure 4b, §3.2",
+        "On average, the in-plane component predicts better as N grows.",
+        growth.on_average().above(0),
     ),
 )
 

@@ -22,28 +22,56 @@ cutoff: allowed.Cutoff = "range"  # for G; range: the authors' code; maximum: th
 whole_grid: bool = False  # also train the cells that the scale leaves out
 
 # %% tags=["runs", "hide-input"]
-from askew.orientation import grid
-from askew.orientation.setup import Condition, Setup
+from askew.orientation.setup import Setup
 from askew.orientation.specs.analyses import Portraits
+from askew.orientation.study import AIRPLANES, ARCHITECTURES, CATEGORIES, TRANSFERS, Study
 
-setup = Setup(scale, random_seed, repeats, epochs=epochs, cubelets=cubelets)
-conditions = grid.CATEGORIES + grid.TRANSFERS + grid.ARCHITECTURES
-study = grid.Study(setup, conditions, fully_seen, whole_grid, silhouette_axis, cutoff)
-baseline = grid.Study(setup, [Condition()], [40], False, silhouette_axis, cutoff)
+setup = Setup(
+    scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets,
+)  # fmt: skip
+readings = {"silhouette_axis": silhouette_axis, "cutoff": cutoff}
+conditions = CATEGORIES + TRANSFERS + ARCHITECTURES
+study = Study(setup, conditions, fully_seen, whole_grid=whole_grid, **readings)
+airplanes = Study(setup, [AIRPLANES], [40], **readings)
 gallery = Portraits(
-    predictions=baseline.predictions[0], neurons=neuron_count, cubelets=setup.sizes.cubelets
+    predictions=airplanes.predictions[0], neurons=neuron_count, cubelets=setup.sizes.cubelets
 )
-runs = [gallery, *study.with_activities()]
-runs += baseline.with_activities() + baseline.with_activities(untrained=True)
+runs = [
+    gallery,
+    *study.activities(),
+    *airplanes.activities(),
+    *airplanes.activities(untrained=True),
+]
+runs += airplanes.likenesses()
 
 # %% tags=["remove-input"]
-from askew.claims.claim import Claim
-from askew.claims.findings import every
-from askew.orientation import evidence, readings, statistics, tables
-from askew.orientation.charts import neurons, scatter
-from askew.page import Prose, Table
+import altair as alt
+import pandas as pd
 
-readings.scale_note("orientation/fig5", study)
+from askew.claims.claim import Claim
+from askew.claims.findings import Finding, beside, every
+from askew.orientation import tables, wording
+from askew.orientation.charts import layers, portraits
+from askew.orientation.verdicts import Judge
+from askew.page import Prose, Table
+from askew.runs import local
+
+wording.study_note("orientation/fig5", study)
+
+# %% [markdown]
+# The table has each network's invariance, which panel b defines, in $G$ and outside it.
+
+# %%
+scores = tables.invariance_scores(study)
+
+# %% tags=["remove-input"]
+passes, numbers = wording.goes_together(scores)
+yes, partly = "The scores fit that explanation.", "The scores fit only part of that explanation."
+Prose(f"""
+{wording.everywhere(passes, yes, partly, "The scores don't fit that explanation.")} {numbers}
+The paper shows both as rising clouds of points. They are correlations only;
+[another chapter](../beyond/silencing_invariant_neurons.ipynb) asks about the cause.
+""")
 
 # %% [markdown]
 # ## (a) Single neurons
@@ -54,7 +82,21 @@ readings.scale_note("orientation/fig5", study)
 # and its activity over all orientations, as a share of its maximum.
 
 # %%
-neurons.portraits(gallery)
+drawn = local.load([gallery])[gallery]
+portraits.gallery(gallery, drawn)
+
+# %% [markdown]
+# A neuron's *likeness* is r between its two heatmaps. We also take it for every neuron that ever
+# fires, before and after training.
+
+# %%
+neurons = tables.likenesses(airplanes)
+likeness = neurons.groupby("trained").r.mean()
+
+# %% tags=["remove-input"]
+Prose(
+    f"The mean likeness is {likeness[True]:z.2f} after training, and {likeness[False]:z.2f} before."
+)
 
 # %% [markdown]
 # ## (b) Invariance and accuracy
@@ -70,20 +112,20 @@ neurons.portraits(gallery)
 # A network's score is the mean of $\delta$ over the neurons and instances that are active enough
 # (Eqs. 7 and 8). The paper's text asks that *both* means pass a threshold, and its authors' code
 # that *either* does. The first drops the neurons that fire for one set only, so we show both
-# readings. Each run gives four points.
+# readings. Each run gives two points, for its partially-seen instances.
 
 # %%
-scores = tables.invariances(study)
-scatter.against_accuracy(scores)
+invariance = alt.X("tested:Q", title="Invariance, partially seen", scale=layers.UNIT)
+points = layers.scores(invariance, alt.Y("accuracy:Q", title="Accuracy", scale=layers.UNIT))
+layers.scatter(scores, "A scatter plot of accuracy against invariance.", points)
 
 # %% [markdown]
-# The table gives r between invariance and accuracy for the partially-seen instances. Two separate
-# clusters correlate by themselves, so it also gives r within each. A score is undefined where no
-# neuron passes the threshold, and r where there are under three points.
+# The table gives r between the two. Two separate clusters correlate by themselves, so it also gives
+# r within each. A score is undefined where no neuron passes the threshold, and r where there are
+# under three points.
 
 # %% tags=["hide-input"]
-partial = scores[scores.Instances == "Partially seen"]
-Table(tables.within_sets(partial, "value", "accuracy"), digits=2, missing="undefined")
+Table(tables.correlations_by_set(scores, "tested", "accuracy"), digits=2, missing="undefined")
 
 # %% [markdown]
 # ## (c) Fully-seen and partially-seen instances
@@ -92,75 +134,146 @@ Table(tables.within_sets(partial, "value", "accuracy"), digits=2, missing="undef
 # together. The dashed line is where they are equal.
 
 # %%
-pairs = tables.dissemination(scores)
-scatter.dissemination(pairs)
+x = alt.X("fully_seen:Q", title="Invariance, fully seen", scale=layers.UNIT)
+y = alt.Y("tested:Q", title="Invariance, partially seen", scale=layers.UNIT)
+text = "A scatter plot of partially-seen against fully-seen invariance."
+layers.scatter(scores, text, layers.diagonal(), layers.scores(x, y))
 
 # %% tags=["hide-input"]
-Table(tables.within_sets(pairs, "Fully seen", "Partially seen"), digits=2, missing="undefined")
+Table(tables.correlations_by_set(scores, "fully_seen", "tested"), digits=2, missing="undefined")
 
 # %% tags=["remove-input"]
-Prose(readings.parity(pairs))
+Prose(wording.parity(scores))
 
 # %% [markdown]
 # ## A baseline that the paper lacks
 #
-# How much of a score is learned? Here is the network of panel a again, beside itself before any
-# training, on the same images and the same $G$.
+# How much of a score is learned? Here are the airplanes' networks at $N = 40$ again, beside
+# themselves before any training, on the same images and the same $G$.
 
 # %%
-learned = tables.before_and_after(baseline)
-Table(learned, digits=2, missing="undefined")
+before, after = (tables.invariance_scores(airplanes, untrained) for untrained in (True, False))
+times = pd.concat({"Untrained": before, "Trained": after[~after.lent]}, names=["time"])
+learned = (
+    times.groupby(["reading", "set", "time"]).tested.mean().unstack()[["Untrained", "Trained"]]
+)
+Table(
+    learned.rename_axis(index=["Reading", "Set"], columns=None).reset_index(),
+    digits=2,
+    missing="undefined",
+)
 
 # %% tags=["remove-input"]
-Prose(readings.training_effect(learned))
+lead = (learned.loc["code", "G"] - learned.loc["code", "not G"]).map("{:+z.2f}".format)
+Prose(f"""
+Under the code's reading, the partially-seen instances' score in $G$ less that outside is
+{lead.Trained} after training, and {lead.Untrained} before. A neuron that responds to everything
+alike is invariant too, so a high score by itself is no sign that anything was learned.
+""")
 
 # %% [markdown]
 # ## The paper's claims
 
+# %%
+judge, of_airplanes = Judge(study), Judge(airplanes)
+tracks = judge.readings(
+    scores,
+    lambda rows: judge.correlation(
+        "r between the partially-seen instances' invariance and accuracy",
+        rows,
+        "tested",
+        "accuracy",
+        0.5,
+    ),
+)
+together = judge.readings(
+    scores,
+    lambda rows: judge.correlation(
+        "r between fully-seen and partially-seen invariance", rows, "fully_seen", "tested", 0.8
+    ),
+)
+
+
+def alike(trained: bool) -> Finding:
+    """The pilot's sample is the neurons of panel a."""
+    shown = neurons.neuron.isin(drawn.arrays["neurons"]) | (neurons.stage != "pilot")
+    r = neurons[shown & (neurons.trained == trained)].set_index([*tables.RUN, "neuron"]).r
+    return of_airplanes.mean_of_parts("a neuron's likeness", r, above=0)
+
+
+def higher_in_g(rows: pd.DataFrame, column: str, judge: Judge = judge) -> Finding:
+    by_set = rows.set_index([*tables.RUN, "N"])
+    lead = by_set[column][by_set.set == "G"] - by_set[column][by_set.set == "not G"]
+    kind = {"tested": "partially-seen", "fully_seen": "fully-seen"}[column]
+    return judge.measure(
+        f"{kind} invariance in G less that outside, as a mean over N,", judge.over_n(lead, "mean")
+    ).above(0)
+
+
+def vit_leads(rows: pd.DataFrame) -> Finding:
+    last = judge.largest(rows)
+    means = judge.over_n((last.tested + last.fully_seen) / 2, "mean")
+    vit = judge.measure("the ViT's mean invariance less the ResNet's", means, family="vit_base")
+    return vit.less(**tables.keys(AIRPLANES)).above(0)
+
+
+def near_parity(rows: pd.DataFrame) -> Finding:
+    by_run = rows.set_index(tables.RUN)
+    gap = judge.over_n((by_run.fully_seen - by_run.tested).abs(), "median")
+    return judge.measure("the median difference between the two scores", gap).below(0.1)
+
+
+higher = every(
+    *(
+        judge.readings(scores, lambda rows, each=each: higher_in_g(rows, each))
+        for each in ("tested", "fully_seen")
+    )
+)
+untrained = higher_in_g(before[before.reading == "code"], "tested", of_airplanes)
+lowest = judge.over_n(scores.set_index(tables.RUN).fully_seen_accuracy, "min")
+lowest = judge.measure("the fully-seen instances' lowest accuracy, over N and both sets,", lowest)
+
 # %% tags=["hide-input"]
-higher = [statistics.invariance_is_higher_in_g(study, each) for each in tables.INSTANCE_GROUPS]
-evidence.claims(study)(
+judge.claims(
     Claim(
         "O18",
         "Figure 5a",
         "A neuron responds in a like pattern to a fully-seen and a partially-seen instance.",
-        statistics.neuron_likeness(baseline, gallery).above(0),
+        beside(alike(True), {"Before training": alike(False)}),
     ),
     Claim(
-        "O19",
-        "Figure 5b, §3.3",
-        "Higher invariance clearly goes with higher OoD accuracy.",
-        statistics.invariance_tracks_accuracy(study, 0.5),
+        "O19", "Figure 5b, §3.3", "Higher invariance clearly goes with higher OoD accuracy.", tracks
     ),
     Claim(
         "O20",
         "§3.3",
-        "Invariance is higher in G than outside it, for both kinds of instance.",
-        every(*higher),
+        "Invariance is higher in the generalizable orientations than outside them, "
+        "for both kinds of instance.",
+        beside(higher, {"On the airplanes' networks before training": untrained}),
     ),
     Claim(
         "O21",
         "§3.3, Figure S9d",
-        "Fully-seen instances are recognised almost always, in G and outside it.",
-        statistics.fully_seen_accuracy(study).above(0.97),
+        "Fully-seen instances are recognised almost always, in whichever orientation.",
+        lowest.above(0.97),
     ),
     Claim(
         "O22",
         "Figure 5b",
         "A ViT's invariance scores are higher than a convolutional network's.",
-        statistics.vit_is_more_invariant(study),
+        judge.readings(scores, vit_leads),
     ),
     Claim(
         "O23",
         "Figure 5c, §3.3",
         "Partially-seen invariance correlates tightly with fully-seen invariance.",
-        statistics.instances_go_together(study, 0.8),
+        together,
     ),
     Claim(
         "O24",
         "§3.3",
-        "Mostly, the two scores are within about 0.1 of each other.",
-        statistics.instances_are_near_parity(study, 0.1),
+        "Mostly, the two kinds of instance have invariance scores within about 0.1 of each other.",
+        judge.readings(scores, near_parity),
         "0.1",
     ),
 )

@@ -22,45 +22,71 @@ cubelets: allowed.Cubelets | None = None  # along each side of the cube
 whole_grid: bool = False  # also train the cells that the scale leaves out
 
 # %% tags=["runs", "hide-input"]
-from askew.orientation import grid
 from askew.orientation.setup import Condition, Setup
+from askew.orientation.study import (
+    Study,
+)
 
-setup = Setup.of(globals())
+setup = Setup(
+    scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets, up=up,
+    forward=forward, instances=instances,
+)  # fmt: skip
 conditions = [Condition(seed, category) for seed in seeds]
-study = grid.Study(setup, conditions, fully_seen, whole_grid)
+study = Study(setup, conditions, fully_seen, whole_grid=whole_grid)
 runs = study.predictions
 
 # %% tags=["remove-input"]
-from askew.claims.claim import Claim
-from askew.orientation import evidence, readings, statistics
-from askew.orientation.charts import heatmaps
 
-readings.scale_note("orientation/figS1", study)
+from askew.claims.claim import Claim
+from askew.metrics.cube import Cube
+from askew.orientation import tables, wording
+from askew.orientation.charts import heatmaps
+from askew.orientation.verdicts import Judge
+from askew.page import Prose
+
+wording.study_note("orientation/figS1", study)
 
 # %% [markdown]
-# The heatmaps and the zones in the text below them are as in
-# [Figure 3](fig3_accuracy_heatmaps.ipynb). Hover over a cell to see an object at that orientation.
+# The table has a row for each network, with its accuracy in the zones that
+# [Figure 3](fig3_accuracy_heatmaps.ipynb) defines: near the seed, in the band and in the holes.
 
 # %%
-heatmaps.of_study(study)
+networks = tables.networks(study, zones=True)
 
 # %% tags=["remove-input"]
-readings.patterns(study)
+few, many = Judge(study).ends(networks[~networks.lent])
+gains = (many.accuracy - few.accuracy).groupby([many.Experiment, many.Seed]).mean()
+Prose(f"""
+{wording.everywhere(gains > 0.02, "Yes.", "For some seeds.", "Hardly.")} We count gains of
+over 0.02.
+{wording.growth(networks, "accuracy", "OoD accuracy")}
+""")
+
+# %% [markdown]
+# Each heatmap shows accuracy over orientations. Hover over a cell to see an object there.
+
+# %%
+heatmaps.by_experiment(tables.by_condition(study), Cube(setup.sizes.cubelets))
+
+# %% tags=["remove-input"]
+wording.patterns(networks)
 
 # %% [markdown]
 # ## The paper's claims
 
-# %% tags=["hide-input"]
+# %%
+judge = Judge(study)
+last = judge.largest(networks)
 # These seeds hold their own in-plane turns, so little or no band lies outside them.
-contrast = statistics.accuracy(
-    "accuracy near the seed less that in the holes", study, "near - holes"
-)
-evidence.claims(study)(
+near = judge.contrast("accuracy near the seed less that in the holes", last.near, last.holes)
+
+# %% tags=["hide-input"]
+judge.claims(
     Claim(
         "O25",
         "§3.1, Figure S1",
         "Other seeds split the orientations into good and bad ones too.",
-        contrast.above(0),
+        near.above(0),
     ),
 )
 

@@ -21,41 +21,65 @@ cubelets: allowed.Cubelets | None = None  # along each side of the cube
 whole_grid: bool = False  # also train the cells that the scale leaves out
 
 # %% tags=["runs", "hide-input"]
-from askew.orientation import grid
 from askew.orientation.setup import Condition, Setup
+from askew.orientation.study import (
+    Study,
+)
 
-setup = Setup.of(globals())
+setup = Setup(
+    scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets, up=up,
+    forward=forward, instances=instances,
+)  # fmt: skip
 conditions = [Condition(seed, category) for category in categories]
-study = grid.Study(setup, conditions, fully_seen, whole_grid)
+study = Study(setup, conditions, fully_seen, whole_grid=whole_grid)
 runs = study.predictions
 
 # %% tags=["remove-input"]
-from askew.claims.claim import Claim
-from askew.orientation import evidence, readings, statistics
-from askew.orientation.charts import heatmaps
 
-readings.scale_note("orientation/figS2", study)
+from askew.claims.claim import Claim
+from askew.metrics.cube import Cube
+from askew.orientation import tables, wording
+from askew.orientation.charts import heatmaps
+from askew.orientation.verdicts import Judge
+from askew.page import Prose
+
+wording.study_note("orientation/figS2", study)
 
 # %% [markdown]
-# The heatmaps and the zones in the text below them are as in
-# [Figure 3](fig3_accuracy_heatmaps.ipynb). Hover over a cell to see an object at that orientation.
+# The table has a row for each network, with its accuracy in the zones that
+# [Figure 3](fig3_accuracy_heatmaps.ipynb) defines: near the seed, in the band and in the holes.
 
 # %%
-heatmaps.of_study(study)
+networks = tables.networks(study, zones=True)
 
 # %% tags=["remove-input"]
-readings.patterns(study)
+stands_out, numbers = wording.spread_of_the_pattern(networks)
+answers = "No: other objects show it too.", "Some other objects show it too.", "It may be."
+Prose(f"{wording.everywhere(stands_out, *answers)} {numbers}")
+
+# %% [markdown]
+# Each heatmap shows accuracy over orientations. Hover over a cell to see an object there.
+
+# %%
+heatmaps.by_experiment(tables.by_condition(study), Cube(setup.sizes.cubelets))
+
+# %% tags=["remove-input"]
+wording.patterns(networks)
 
 # %% [markdown]
 # ## The paper's claims
 
+# %%
+judge = Judge(study)
+same = judge.same_pattern(networks)  # the band beats the holes, and gains with N
+
 # %% tags=["hide-input"]
-evidence.claims(study)(
+judge.claims(
     Claim(
         "O26",
         "§3.1, Figure S2",
         "Cars and Shepard-Metzler objects show the airplanes' pattern.",
-        statistics.same_pattern(study),
+        same,
     ),
 )
 

@@ -18,42 +18,65 @@ cubelets: allowed.Cubelets | None = None  # along each side of the cube
 whole_grid: bool = False  # also train the cells that the scale leaves out
 
 # %% tags=["runs", "hide-input"]
-from askew.orientation import grid
 from askew.orientation.setup import Condition, Setup
+from askew.orientation.study import (
+    Study,
+)
 
-setup = Setup(scale, random_seed, repeats, epochs=epochs, cubelets=cubelets)
+setup = Setup(
+    scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets,
+)  # fmt: skip
 conditions = [Condition(seed, family="densenet121"), Condition(seed, family="cornet_s")]
-study = grid.Study(setup, conditions, fully_seen, whole_grid)
+study = Study(setup, conditions, fully_seen, whole_grid=whole_grid)
 runs = study.predictions
 
 # %% tags=["remove-input"]
-from askew.claims.claim import Claim
-from askew.orientation import evidence, readings, statistics
-from askew.orientation.charts import heatmaps
 
-readings.scale_note("orientation/figS3", study)
+from askew.claims.claim import Claim
+from askew.claims.findings import every
+from askew.metrics.cube import Cube
+from askew.orientation import tables, wording
+from askew.orientation.charts import heatmaps
+from askew.orientation.verdicts import Judge
+from askew.page import Prose
+
+wording.study_note("orientation/figS3", study)
 
 # %% [markdown]
-# The heatmaps and the zones in the text below them are as in
-# [Figure 3](fig3_accuracy_heatmaps.ipynb). Hover over a cell to see an object at that orientation.
+# The table has a row for each network, with its accuracy in the zones that
+# [Figure 3](fig3_accuracy_heatmaps.ipynb) defines: near the seed, in the band and in the holes.
 
 # %%
-heatmaps.of_study(study)
+networks = tables.networks(study, zones=True)
 
 # %% tags=["remove-input"]
-readings.patterns(study)
+stands_out, numbers = wording.spread_of_the_pattern(networks)
+answers = (
+    "No: it shows in each other network that we ran.",
+    "Some other networks show it too.",
+    "It may be.",
+)
+Prose(f"{wording.everywhere(stands_out, *answers)} {numbers}")
+
+# %% [markdown]
+# Each heatmap shows accuracy over orientations. Hover over a cell to see an object there.
+
+# %%
+heatmaps.by_experiment(tables.by_condition(study), Cube(setup.sizes.cubelets))
+
+# %% tags=["remove-input"]
+wording.patterns(networks)
 
 # %% [markdown]
 # ## The paper's claims
 
+# %%
+judge = Judge(study)
+same = every(*(judge.same_pattern(networks, family=each.family) for each in conditions))
+
 # %% tags=["hide-input"]
-evidence.claims(study)(
-    Claim(
-        "O27",
-        "§2.2, Figure S3",
-        "DenseNet and CORnet show the ResNet's pattern.",
-        statistics.same_pattern(study),
-    ),
+judge.claims(
+    Claim("O27", "§2.2, Figure S3", "DenseNet and CORnet show the ResNet's pattern.", same),
 )
 
 # %% [markdown]

@@ -1,10 +1,11 @@
 # %% [markdown]
 # # Figure S4: Do pretraining or rotated images help?
 #
-# Two controls, on airplanes. The first starts from a full ResNet-18 that was trained on ImageNet;
-# the paper reports little change. The second turns every training image by a random angle, which
-# hands the network the in-plane turns that it otherwise has to infer. The paper reports that these
-# then score highly.
+# Two controls, on airplanes. The first starts from a full ResNet-18 that was trained on ImageNet
+# (torchvision's, which timm calls `resnet18.tv_in1k`), and we set the same network from scratch
+# beside it. The paper reports little change. The second turns every training image by a random
+# angle, which hands the network the in-plane turns that it otherwise has to infer. The paper
+# reports that these then score highly.
 
 # %% tags=["parameters", "hide-input"]
 from askew import parameters as allowed
@@ -19,48 +20,78 @@ cubelets: allowed.Cubelets | None = None  # along each side of the cube
 whole_grid: bool = False  # also train the cells that the scale leaves out
 
 # %% tags=["runs", "hide-input"]
-from askew.orientation import grid
 from askew.orientation.setup import Condition, Setup
+from askew.orientation.study import (
+    Study,
+)
 
-setup = Setup(scale, random_seed, repeats, epochs=epochs, cubelets=cubelets)
-conditions = [Condition(seed, control="pretrained"), Condition(seed, control="rotated")]
-study = grid.Study(setup, conditions, fully_seen, whole_grid)
+setup = Setup(
+    scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets,
+)  # fmt: skip
+conditions = [Condition(seed, control=each) for each in ("pretrained", "from_scratch", "rotated")]
+study = Study(setup, conditions, fully_seen, whole_grid=whole_grid)
 runs = study.predictions
 
 # %% tags=["remove-input"]
-from askew.claims.claim import Claim
-from askew.orientation import evidence, readings, statistics
-from askew.orientation.charts import heatmaps
 
-readings.scale_note("orientation/figS4", study)
+from askew.claims.claim import Claim
+from askew.metrics.cube import Cube
+from askew.orientation import tables, wording
+from askew.orientation.charts import heatmaps
+from askew.orientation.verdicts import Judge
+from askew.page import Prose
+
+wording.study_note("orientation/figS4", study)
 
 # %% [markdown]
-# The heatmaps and the zones in the text below them are as in
-# [Figure 3](fig3_accuracy_heatmaps.ipynb). Hover over a cell to see an object at that orientation.
+# The table has a row for each network, with its accuracy in the zones that
+# [Figure 3](fig3_accuracy_heatmaps.ipynb) defines: near the seed, in the band and in the holes.
 
 # %%
-heatmaps.of_study(study)
+networks = tables.networks(study, zones=True)
 
 # %% tags=["remove-input"]
-readings.patterns(study)
+own = networks[~networks.lent]
+band = own[max(fully_seen) == own.N].groupby("Experiment", sort=False).band.mean().dropna()
+scores = "; ".join(f"{name}: **{value:.2f}**" for name, value in band.items())
+Prose(f"""
+Accuracy at in-plane turns, at N = {max(fully_seen)}, is as follows. {scores or "Nothing is run"}.
+""")
+
+# %% [markdown]
+# Each heatmap shows accuracy over orientations. Hover over a cell to see an object there.
+
+# %%
+heatmaps.by_experiment(tables.by_condition(study), Cube(setup.sizes.cubelets))
+
+# %% tags=["remove-input"]
+wording.patterns(networks)
 
 # %% [markdown]
 # ## The paper's claims
 
+# %%
+judge = Judge(study)
+last = judge.largest(networks)
+what = "the pretrained network's accuracy in the band less that of the same network from scratch"
+change = judge.measure(what, last.band, control="pretrained").less(control="from_scratch")
+# An accuracy near 1 varies far less than the others, so it shares no spread with them.
+rotated = {"control": "rotated"}
+band = judge.measure("accuracy in the band", last.band, apart=rotated, **rotated)
+
 # %% tags=["hide-input"]
-pretrained, rotated = (f"Experiment.str.contains('{each}')" for each in ("pretrained", "rotated"))
-evidence.claims(study)(
+judge.claims(
     Claim(
         "O28",
         "Figure S4a",
         "Pretraining on ImageNet leaves the pattern as it is.",
-        statistics.same_pattern(study, pretrained),
+        change.within(0.02),
     ),
     Claim(
         "O29",
         "Figure S4b",
         "With rotated training images, in-plane turns score highly.",
-        statistics.accuracy("accuracy in the band", study, "band", rotated).above(0.8),
+        band.above(0.8),
     ),
 )
 

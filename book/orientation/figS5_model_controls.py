@@ -18,67 +18,95 @@ silhouette_axis: allowed.SilhouetteAxis = "z"  # z: the authors' code; x: their 
 whole_grid: bool = False  # also train the cells that the scale leaves out
 
 # %% tags=["runs", "hide-input"]
-from askew.orientation import grid
 from askew.orientation.setup import Setup
+from askew.orientation.study import (
+    ARCHITECTURES,
+    CONTROLS,
+    Study,
+)
 
-setup = Setup(scale, random_seed, repeats, epochs=epochs, cubelets=cubelets)
-conditions = grid.ARCHITECTURES + grid.CONTROLS
-study = grid.Study(setup, conditions, fully_seen, whole_grid, silhouette_axis)
-runs = study.with_fits()
+setup = Setup(
+    scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets,
+)  # fmt: skip
+study = Study(
+    setup,
+    ARCHITECTURES + CONTROLS,
+    fully_seen,
+    whole_grid=whole_grid,
+    silhouette_axis=silhouette_axis,
+)
+runs = study.fits()
 
 # %% tags=["remove-input"]
+
 from askew.claims.claim import Claim
-from askew.orientation import evidence, readings, statistics, tables
-from askew.orientation.charts import bars
+from askew.orientation import tables, wording
+from askew.orientation.charts import layers
+from askew.orientation.verdicts import Judge
 from askew.page import Prose
 
-readings.scale_note("orientation/figS5", study)
+wording.study_note("orientation/figS5", study)
 
 # %% [markdown]
-# First, each model at the largest $N$.
-#
-# Circles are our r without the seed's own cubelets. Compare these, not the bars, with the
-# diamonds: the authors' 2021 results, from full-size networks, which also leave out their seed's
-# cubelets. Dashes estimate the most that any model could reach, given the noise in the accuracies:
-# the square root of their split-half reliability. The estimate is noisy too, so a bar can pass it.
+# The table has a row for each network and model.
 
 # %%
-fits = tables.correlations(study)
+fits = tables.fits(study)
 at_largest = fits[fits["N"] == max(fully_seen)]
-bars.by_model(at_largest)
+full = at_largest[at_largest.model == "all"]
 
 # %% tags=["remove-input"]
-Prose(readings.model_fit(at_largest))
+passes = full[~full.lent].groupby(["Experiment", "Seed"]).r_coarse.mean().dropna() > 0.8
+Prose(f"""
+{wording.everywhere(passes, "Yes.", "For some of them.", "No.")} On wide cubelets, the model
+correlates with accuracy above the paper's 0.8 in {wording.share(passes)}.
+""")
+
+# %% [markdown]
+# First, each model at the largest $N$. The dashed line is 0.8, and short strokes estimate the most
+# that noise allows.
+#
+# Bars are means and dots are runs. Compare the white circles, not the bars, with the diamonds:
+# both leave out the seed's own cubelets, and the diamonds are the authors' 2021 results, from
+# full-size networks.
+
+# %%
+bars = layers.bars(layers.ALONG_MODELS, "r", "r", layers.BY_MODEL, "authors", "r_masked", "ceiling")
+layers.panels(at_largest, "Bars of each model's r, for each condition.", *bars, layers.line(0.8))
+
+# %% tags=["remove-input"]
+Prose(wording.model_fit(at_largest))
 
 # %% [markdown]
 # Then the in-plane component alone, as $N$ grows.
 
 # %%
 in_plane = fits[fits.model == "in_plane"]
-bars.by_fully_seen(in_plane, "r, in-plane")
+bars = layers.bars(layers.ALONG_N, "r", "r, in-plane", layers.BY_N, "authors", "r_masked")
+layers.panels(in_plane, "Bars of the in-plane component's r by N, for each condition.", *bars)
 
 # %% tags=["remove-input"]
-Prose(readings.growth(in_plane, "the in-plane component's r"))
+Prose(wording.growth(in_plane, "r", "the in-plane component's r"))
 
 # %% [markdown]
 # ## The paper's claims
 
+# %%
+judge = Judge(study)
+r = judge.measure("the full model's r", judge.largest(full).r_judged)
+few, many = judge.ends(tables.networks(study))
+gain = judge.contrast("the gain in OoD accuracy", many.accuracy, few.accuracy, control="half_data")
+
 # %% tags=["hide-input"]
-half = "Experiment.str.contains('half')"
-evidence.claims(study)(
+judge.claims(
     Claim(
         "O30",
         "§3.2, Figure S5",
-        "The model also predicts well for the other architectures and for the controls.",
-        statistics.fit("the full model's r", study, "all").above(0.8),
+        "The predictive model also predicts well for the other architectures and for the controls.",
+        r.above(0.8),
         "r > 0.8",
     ),
-    Claim(
-        "O31",
-        "§2.1",
-        "With half the data, OoD accuracy still rises with N.",
-        statistics.ood_growth(study, half).above(0),
-    ),
+    Claim("O31", "§2.1", "With half the data, OoD accuracy still rises with N.", gain.above(0)),
 )
 
 # %% [markdown]

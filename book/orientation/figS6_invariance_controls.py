@@ -19,64 +19,111 @@ cutoff: allowed.Cutoff = "range"  # for G; range: the authors' code; maximum: th
 whole_grid: bool = False  # also train the cells that the scale leaves out
 
 # %% tags=["runs", "hide-input"]
-from askew.orientation import grid
 from askew.orientation.setup import Setup
+from askew.orientation.study import (
+    CONTROLS,
+    Study,
+)
 
-setup = Setup(scale, random_seed, repeats, epochs=epochs, cubelets=cubelets)
-study = grid.Study(setup, grid.CONTROLS, fully_seen, whole_grid, silhouette_axis, cutoff)
-runs = study.with_activities()
+setup = Setup(
+    scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets,
+)  # fmt: skip
+study = Study(
+    setup,
+    CONTROLS,
+    fully_seen,
+    whole_grid=whole_grid,
+    silhouette_axis=silhouette_axis,
+    cutoff=cutoff,
+)
+runs = study.activities()
 
 # %% tags=["remove-input"]
+import altair as alt
+
 from askew.claims.claim import Claim
 from askew.claims.findings import every
-from askew.orientation import evidence, readings, statistics, tables
-from askew.orientation.charts import scatter
+from askew.orientation import tables, wording
+from askew.orientation.charts import layers
+from askew.orientation.verdicts import Judge
 from askew.page import Prose, Table
 
-readings.scale_note("orientation/figS6", study)
+wording.study_note("orientation/figS6", study)
+
+# %% [markdown]
+# The table has each network's invariance, in the generalizable orientations $G$ and outside them.
+
+# %%
+scores = tables.invariance_scores(study)
+
+# %% tags=["remove-input"]
+passes, numbers = wording.goes_together(scores)
+Prose(f"""
+{wording.everywhere(passes, "Yes.", "In part.", "No.")} {numbers} We ask for 0.5 and 0.8. The paper
+shows both as rising clouds of points.
+""")
 
 # %% [markdown]
 # ## Invariance and accuracy
 
 # %%
-scores = tables.invariances(study)
-scatter.against_accuracy(scores)
+invariance = alt.X("tested:Q", title="Invariance, partially seen", scale=layers.UNIT)
+points = layers.scores(invariance, alt.Y("accuracy:Q", title="Accuracy", scale=layers.UNIT))
+layers.scatter(scores, "A scatter plot of accuracy against invariance.", points)
 
 # %% [markdown]
-# The table gives r between invariance and accuracy for the partially-seen instances. Two separate
-# clusters correlate by themselves, so it also gives r within each. A score is undefined where no
-# neuron passes the threshold, and r where there are under three points.
+# The table gives r between the two. Two separate clusters correlate by themselves, so it also gives
+# r within each. A score is undefined where no neuron passes the threshold, and r where there are
+# under three points.
 
 # %% tags=["hide-input"]
-partial = scores[scores.Instances == "Partially seen"]
-Table(tables.within_sets(partial, "value", "accuracy"), digits=2, missing="undefined")
+Table(tables.correlations_by_set(scores, "tested", "accuracy"), digits=2, missing="undefined")
 
 # %% [markdown]
 # ## Fully-seen and partially-seen instances
 
 # %%
-pairs = tables.dissemination(scores)
-scatter.dissemination(pairs)
+x = alt.X("fully_seen:Q", title="Invariance, fully seen", scale=layers.UNIT)
+y = alt.Y("tested:Q", title="Invariance, partially seen", scale=layers.UNIT)
+text = "A scatter plot of partially-seen against fully-seen invariance."
+layers.scatter(scores, text, layers.diagonal(), layers.scores(x, y))
 
 # %% tags=["hide-input"]
-Table(tables.within_sets(pairs, "Fully seen", "Partially seen"), digits=2, missing="undefined")
+Table(tables.correlations_by_set(scores, "fully_seen", "tested"), digits=2, missing="undefined")
 
 # %% tags=["remove-input"]
-Prose(readings.parity(pairs))
+Prose(wording.parity(scores))
 
 # %% [markdown]
 # ## The paper's claims
 
-# %% tags=["hide-input"]
-both = every(
-    statistics.invariance_tracks_accuracy(study, 0.5), statistics.instances_go_together(study, 0.8)
+# %%
+judge = Judge(study)
+tracks = judge.readings(
+    scores,
+    lambda rows: judge.correlation(
+        "r between the partially-seen instances' invariance and accuracy",
+        rows,
+        "tested",
+        "accuracy",
+        0.5,
+    ),
 )
-evidence.claims(study)(
+together = judge.readings(
+    scores,
+    lambda rows: judge.correlation(
+        "r between fully-seen and partially-seen invariance", rows, "fully_seen", "tested", 0.8
+    ),
+)
+
+# %% tags=["hide-input"]
+judge.claims(
     Claim(
         "O32",
         "§3.3, Figure S6",
-        "Both correlations of Figure 5 also hold under the controls.",
-        both,
+        "Under the controls too, invariance goes with accuracy, and the two kinds of "
+        "instance have invariance scores that go together.",
+        every(tracks, together),
     ),
 )
 

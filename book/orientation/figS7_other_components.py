@@ -18,63 +18,95 @@ silhouette_axis: allowed.SilhouetteAxis = "z"  # z: the authors' code; x: their 
 whole_grid: bool = False  # also train the cells that the scale leaves out
 
 # %% tags=["runs", "hide-input"]
-from askew.orientation import grid
 from askew.orientation.setup import Setup
+from askew.orientation.study import (
+    CATEGORIES,
+    TRANSFERS,
+    Study,
+)
 
-setup = Setup(scale, random_seed, repeats, epochs=epochs, cubelets=cubelets)
-study = grid.Study(setup, grid.CATEGORIES + grid.TRANSFERS, fully_seen, whole_grid, silhouette_axis)
-runs = study.with_fits()
+setup = Setup(
+    scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets,
+)  # fmt: skip
+study = Study(
+    setup,
+    CATEGORIES + TRANSFERS,
+    fully_seen,
+    whole_grid=whole_grid,
+    silhouette_axis=silhouette_axis,
+)
+runs = study.fits()
 
 # %% tags=["remove-input"]
+
 from askew.claims.claim import Claim
-from askew.orientation import evidence, readings, statistics, tables
-from askew.orientation.charts import bars
+from askew.orientation import tables, wording
+from askew.orientation.charts import layers
+from askew.orientation.verdicts import Judge
 from askew.page import Prose
 
-readings.scale_note("orientation/figS7", study)
+wording.study_note("orientation/figS7", study)
+
+# %% [markdown]
+# The table has a row for each network and model.
+
+# %%
+fits = tables.fits(study)
+small_angle, full = (fits[fits.model == each] for each in ("small_angle", "all"))
+
+# %% tags=["remove-input"]
+Prose(wording.growth(small_angle, "r", "**the small-angle component's r**"))
+
+# %% tags=["remove-input"]
+Prose(wording.growth(full, "r", "**the full model's r**"))
 
 # %% [markdown]
 # ## The small-angle component
 #
-# Circles are our r without the seed's own cubelets. Compare these, not the bars, with the
-# diamonds: the authors' 2021 results, from full-size networks, which also leave out their seed's
-# cubelets. Dashes estimate the most that any model could reach, given the noise in the accuracies:
-# the square root of their split-half reliability. The estimate is noisy too, so a bar can pass it.
+# Bars are means and dots are runs. Compare the white circles, not the bars, with the diamonds:
+# both leave out the seed's own cubelets, and the diamonds are the authors' 2021 results, from
+# full-size networks.
 
 # %%
-fits = tables.correlations(study)
-small_angle = fits[fits.model == "small_angle"]
-bars.by_fully_seen(small_angle, "r, small angle")
-
-# %% tags=["remove-input"]
-Prose(readings.growth(small_angle, "the small-angle component's r"))
+bars = layers.bars(layers.ALONG_N, "r", "r, small angle", layers.BY_N, "authors", "r_masked")
+layers.panels(small_angle, "Bars of the small-angle component's r by N, for each condition.", *bars)
 
 # %% [markdown]
 # ## All components
+#
+# Short strokes estimate the most that noise allows. That ceiling can move with $N$, and take r with
+# it. Triangles are r on cubelets twice as wide, where noise matters less.
 
 # %%
-full = fits[fits.model == "all"]
-bars.by_fully_seen(full, "r, all")
-
-# %% tags=["remove-input"]
-Prose(readings.growth(full, "the full model's r"))
+bars = layers.bars(layers.ALONG_N, "r", "r, all", layers.BY_N, "ceiling", "r_coarse")
+layers.panels(full, "Bars of the full model's r by N, for each condition.", *bars)
 
 # %% [markdown]
 # ## The paper's claims
 
+# %%
+judge = Judge(study)
+few, many = judge.ends(small_angle)
+falls = judge.measure("the gain in the small-angle component's r", many.r_judged - few.r_judged)
+few, many = judge.ends(full)
+level = judge.measure("the gain in the full model's r", many.r_judged - few.r_judged)
+
 # %% tags=["hide-input"]
-evidence.claims(study)(
+place = "§3.2, Figure S7"
+judge.claims(
+    Claim("O33", place, "The small-angle component predicts worse as N grows.", falls.below(0)),
     Claim(
-        "O33",
-        "§3.2, Figure S7",
-        "The small-angle component predicts worse as N grows.",
-        statistics.fit_growth("its r", study, "small_angle").below(0),
+        "O33a",
+        place,
+        "On average, the small-angle component predicts worse as N grows.",
+        falls.on_average().below(0),
     ),
+    Claim("O34", place, "The full model predicts equally well at every N.", level.within(0.05)),
     Claim(
-        "O34",
-        "§3.2, Figure S7",
-        "The full model predicts equally well at every N.",
-        statistics.fit_growth("its r", study, "all").within(0.05),
+        "O34a",
+        place,
+        "On average, the full model predicts equally well at every N.",
+        level.on_average().within(0.05),
     ),
 )
 

@@ -23,72 +23,112 @@ cutoff: allowed.Cutoff = "range"  # for G; range: the authors' code; maximum: th
 whole_grid: bool = False  # also train the cells that the scale leaves out
 
 # %% tags=["runs", "hide-input"]
-from askew.orientation import grid
 from askew.orientation.setup import Setup
+from askew.orientation.study import (
+    ARCHITECTURES,
+    CATEGORIES,
+    CONTROLS,
+    TRANSFERS,
+    Study,
+)
 
-setup = Setup(scale, random_seed, repeats, epochs=epochs, cubelets=cubelets)
-settings = fully_seen, whole_grid, silhouette_axis, cutoff
-objects = grid.Study(setup, grid.CATEGORIES + grid.TRANSFERS, *settings)
-networks = grid.Study(setup, grid.ARCHITECTURES + grid.CONTROLS, *settings)
-runs = objects.with_partitions() + networks.with_partitions()
+setup = Setup(
+    scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets,
+)  # fmt: skip
+conditions = CATEGORIES + TRANSFERS + ARCHITECTURES + CONTROLS
+study = Study(
+    setup,
+    conditions,
+    fully_seen,
+    whole_grid=whole_grid,
+    silhouette_axis=silhouette_axis,
+    cutoff=cutoff,
+)
+runs = study.partitions()
 
 # %% tags=["remove-input"]
+import altair as alt
+
 from askew.claims.claim import Claim
-from askew.orientation import evidence, readings, statistics, tables
-from askew.orientation.charts import bars
+from askew.claims.findings import revised
+from askew.metrics.intervals import logit
+from askew.orientation import tables, wording
+from askew.orientation.charts import layers
+from askew.orientation.verdicts import Judge
 from askew.page import Prose
 
-readings.scale_note("orientation/figS8", objects, networks)
+wording.study_note("orientation/figS8", study)
+
+# %% [markdown]
+# The table has each network's accuracy in $G$ and outside it.
+
+# %%
+sets = tables.split(study)
+
+# %% tags=["remove-input"]
+two_kinds, numbers = wording.split(sets)
+answers = "Yes.", "Not always as sharply as the paper says.", "No."
+Prose(f"{wording.everywhere(two_kinds, *answers)} {numbers}")
 
 # %% [markdown]
 # ## (a) Objects and seeds
 #
-# Dashes mark chance: 1 in 50, or 1 in 10 where the tested instances are a category of their own.
-# Bars are means over repeats. Where there are several, a line shows one standard deviation and
-# $n$ is their number.
+# Bars are means, and dots are runs. The dashed line is chance: 1 in 50, or 1 in 10 where the tested
+# instances are a category of their own.
 
 # %%
-by_object = tables.split_accuracies(objects)
-bars.by_set(by_object)
-
-# %% tags=["remove-input"]
-Prose(readings.split(by_object))
+base = alt.Chart().encode(layers.ALONG_N, xOffset="set:N")
+bars = base.mark_bar().encode(alt.Y("mean(accuracy):Q", title="Accuracy"), layers.BY_SET)
+drawn = bars, layers.runs(base, "accuracy"), layers.line("chance")
+usual = (sets.family == "resnet18") & (sets.control == "none")
+layers.panels(sets[usual], "Accuracy in G and outside it, by objects and seed.", *drawn)
 
 # %% [markdown]
 # ## (b) Architectures and controls
 
 # %%
-by_network = tables.split_accuracies(networks)
-bars.by_set(by_network)
-
-# %% tags=["remove-input"]
-Prose(readings.split(by_network))
+layers.panels(sets[~usual], "Accuracy in G and outside it, by network.", *drawn)
 
 # %% [markdown]
 # ## The paper's claims
+#
+# The paper says *always*, so each run is judged at the $N$ that suits the claim least.
+
+# %%
+judge = Judge(study)
+inside, outside = (sets[sets.set == each].set_index([*tables.RUN, "N"]) for each in ("G", "not G"))
+higher = judge.measure(
+    "accuracy in G less that outside",
+    judge.over_n(inside.accuracy - outside.accuracy, "min"),
+    logits=judge.over_n(logit(inside.accuracy) - logit(outside.accuracy), "min"),
+)
+times = judge.measure(
+    "accuracy in G, as a multiple of chance,",
+    judge.over_n(inside.accuracy / inside.chance, "min"),
+    logits=judge.over_n(logit(inside.accuracy) - logit(2 * inside.chance), "min"),
+)
+surplus = judge.over_n(outside.accuracy - outside.chance, "max")
+surplus = judge.measure("accuracy outside G less chance", surplus, apart={"transfer": True})
 
 # %% tags=["hide-input"]
-both = [objects, networks]
-evidence.claims(*both)(
+judge.claims(
     Claim(
         "O35",
         "Figure S8",
-        "Accuracy is always higher in G than outside it.",
-        statistics.split("accuracy in G less that outside", both, "G - other", "min").above(0),
+        "Accuracy is always higher in the generalizable orientations than outside them.",
+        higher.above(0),
     ),
     Claim(
         "O36",
         "Figure S8",
-        "In G it is always well above chance.",
-        statistics.split("accuracy in G over chance", both, "G / chance", "min").above(2),
+        "In the generalizable orientations, accuracy is always well above chance.",
+        times.above(2),
     ),
     Claim(
         "O37",
         "Figure S8",
-        "Outside G it is at or below chance.",
-        statistics.split("accuracy outside G less chance", both, "other - chance", "max").below(
-            0.01
-        ),
+        "Outside the generalizable orientations, accuracy is at or below chance.",
+        revised(surplus.below(0.01), surplus.below(0.02)),
     ),
 )
 

@@ -14,66 +14,142 @@ from askew import parameters as allowed
 scale: allowed.Scale = "small"
 points_per_instance: allowed.PointCount = 60
 random_seed: allowed.Index = 0
-repeats: allowed.Count = 1  # the last one is drawn
+repeats: allowed.Count | None = None
 epochs: allowed.Count | None = None
 cubelets: allowed.Cubelets | None = None  # along each side of the cube
 silhouette_axis: allowed.SilhouetteAxis = "z"  # z: the authors' code; x: their text
 
 # %% tags=["runs", "hide-input"]
-from askew.orientation import grid
-from askew.orientation.setup import Condition, Setup
-from askew.orientation.specs.analyses import Embedding
+from askew.orientation.setup import Setup
+from askew.orientation.study import (
+    AIRPLANES,
+    Study,
+)
 
-setup = Setup(scale, random_seed, repeats, epochs=epochs, cubelets=cubelets)
-study = grid.Study(setup, [Condition()], [40], silhouette_axis=silhouette_axis)
-network = study.predictions[0]
-embedding = Embedding(predictions=network, points_per_instance=points_per_instance)
-runs = [embedding, study.fit(network)]
+setup = Setup(
+    scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets,
+)  # fmt: skip
+study = Study(setup, [AIRPLANES], [40], silhouette_axis=silhouette_axis)
+runs = study.embeddings(points_per_instance) + [study.fit(each) for each in study.examined()]
 
 # %% tags=["remove-input"]
-from askew.claims.claim import Claim
-from askew.orientation import evidence, readings, statistics
-from askew.orientation.charts import neurons
-from askew.page import Prose
+import altair as alt
+import numpy as np
+import pandas as pd
 
-readings.scale_note("orientation/figS9", study)
+from askew import colours
+from askew.claims.claim import Claim
+from askew.claims.findings import Finding, beside
+from askew.metrics.correlation import pearson
+from askew.metrics.neighbours import at_nearest
+from askew.orientation import tables, wording
+from askew.orientation.verdicts import Judge
+from askew.page import Prose, described
+
+wording.study_note("orientation/figS9", study)
 
 # %% [markdown]
-# The four panels are one map, coloured in four ways. Panel c shows the
+# The table has a row for each point of each network's map. As a baseline, it also has maps of the
+# same images' raw pixels. We note whether a point's nearest neighbour shows its `own` instance, and
+# the model's value at the `nearest` point of that instance.
+
+# %%
+points = tables.maps(study, points_per_instance)
+for _, one in points.groupby([*tables.RUN, "pixels"]):
+    points.loc[one.index, "own"] = 1.0 * (one.instance == at_nearest(one[["x", "y"]], one.instance))
+for _, one in points[points.tested].groupby([*tables.RUN, "pixels", "instance"]):
+    points.loc[one.index, "nearest"] = at_nearest(one[["x", "y"]], one.predicted)
+
+# %% tags=["remove-input"]
+own = points.groupby(["pixels", "tested"]).own.mean()
+Prose(f"""
+On a network's map, a point's nearest neighbour shows the same instance for
+**{own[False, False]:.0%} of the fully-seen views, and {own[False, True]:.0%} of the partially-seen
+ones**. On a map of raw pixels, the shares are {own[True, False]:.0%} and {own[True, True]:.0%}.
+""")
+
+# %% [markdown]
+# The four panels are the first network's map, coloured in four ways. Panel c shows the
 # [predictive model](fig4_predictive_model.ipynb). In panel a several instances share each colour:
 # click a point there to see its instance alone in all four panels, and a gap to see them all again.
 
 # %%
-views = neurons.embedded_views(embedding, study.fit(network))
-neurons.embedding(views)
-
-# %% tags=["remove-input"]
-Prose(readings.neighbours(views))
+first = points[(points.stage == "pilot") & (points.repeat == 1) & ~points.pixels]
+first = first[["instance", "x", "y", "predicted"]].assign(
+    Instances=np.where(first.tested, "Partially seen", "Fully seen"),
+    Answer=np.where(first.correct, "Right", "Wrong"),
+)
+chosen = alt.selection_point(name="chosen", fields=["instance"])
+dots = (
+    alt.Chart(first, width=260, height=260)
+    .mark_circle(size=9, aria=False)
+    .encode(
+        x=alt.X("x", axis=None),
+        y=alt.Y("y", axis=None),
+        opacity=alt.when(chosen).then(alt.value(0.9)).otherwise(alt.value(0.04)),
+        tooltip=["instance", "Instances", "predicted", "Answer"],
+    )
+)
+kinds = [colours.FULLY_SEEN_INSTANCES, colours.PARTIALLY_SEEN_INSTANCES]
+colourings = {
+    "(a) Instance": alt.Color("instance:N").scale(range=list(colours.INSTANCES)).legend(None),
+    "(b) Experience": alt.Color("Instances:N", title=None).scale(range=kinds),
+    "(c) Predicted generalizability": alt.Color("predicted:Q", title="f, scaled").scale(
+        scheme=colours.PREDICTED, domain=[0, 1]
+    ),
+    "(d) The network's answer": alt.Color("Answer:N", title=None).scale(
+        domain=["Wrong", "Right"], range=[colours.WRONG, colours.RIGHT]
+    ),
+}
+a, *rest = (dots.encode(colour).properties(title=title) for title, colour in colourings.items())
+chart = alt.concat(a.add_params(chosen), *rest, columns=2).resolve_scale(color="independent")
+described(
+    chart.configure_legend(orient="bottom"),
+    "A t-SNE map of the test views, coloured in four ways.",
+    first,
+)
 
 # %% [markdown]
 # ## The paper's claims
 
+# %%
+judge = Judge(study)
+by_instance = ["pixels", *tables.RUN, "instance"]
+tested = points[points.tested].groupby(by_instance)
+order = tested.apply(lambda each: pearson(each.predicted, each.nearest, 3), include_groups=False)
+
+
+def judged(what: str, values: pd.Series, above: float) -> Finding:
+    network, pixels = (judge.mean_of_parts(what, values.xs(each), above) for each in (False, True))
+    return beside(network, {"On maps of raw pixels": pixels})
+
+
+what = "the share of points whose nearest neighbour is their own instance"
+clustered = judged(what, points.groupby(by_instance).own.mean(), 0.5)
+apart = judged(f"among partially-seen instances, {what}", tested.own.mean(), 0.5)
+ordered = judged(
+    "r between the model's value at a point and at its instance's nearest point", order, 0
+)
+
 # %% tags=["hide-input"]
-clustered = statistics.clustering(study, views)
-apart = statistics.clustering(study, views, only_tested=True)
-evidence.claims(study)(
+judge.claims(
     Claim(
         "O38",
         "Figure S9a",
-        "For the most part, each instance forms its own cluster.",
-        clustered.above(0.5),
+        "On a t-SNE map, each instance mostly forms its own cluster.",
+        clustered,
     ),
     Claim(
         "O39",
         "Figure S9b",
-        "Partially-seen instances keep apart from the other clusters.",
-        apart.above(0.5),
+        "On a t-SNE map, partially-seen instances keep apart from the other clusters.",
+        apart,
     ),
     Claim(
         "O40",
         "Figure S9c",
-        "Within a cluster, points are ordered by how generalizable they are.",
-        statistics.ordering(study, views).above(0),
+        "Within a cluster of a t-SNE map, points are ordered by how generalizable they are.",
+        ordered,
     ),
 )
 

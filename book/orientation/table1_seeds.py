@@ -26,7 +26,10 @@ renderer: allowed.Renderer = "batched"
 from askew.metrics.seeds import SEEDS
 from askew.orientation.setup import Condition, Setup
 
-setup = Setup.of(globals())
+setup = Setup(
+    scale=scale, image_size=image_size, renderer=renderer, up=up, forward=forward,
+    instances=instances,
+)  # fmt: skip
 # Only their images are shown, so nothing is trained.
 each_seed = [setup.run(Condition(seed, category), fully_seen=1) for seed in SEEDS]
 
@@ -34,11 +37,11 @@ each_seed = [setup.run(Condition(seed, category), fully_seen=1) for seed in SEED
 import pandas as pd
 
 from askew.metrics.seeds import AXES, SYMBOLS
-from askew.orientation import prose
+from askew.orientation import wording
 from askew.orientation.charts import pictures
 from askew.page import Prose, Table
 
-prose.scale_note(setup)
+wording.scale_note(setup)
 
 # %% [markdown]
 # The ranges, in radians, are the paper's, and are the same at every scale. The last column is
@@ -49,7 +52,7 @@ rows = [
     {
         "Seed": SYMBOLS[name],
         **{
-            axis: prose.interval(low, high)
+            axis: wording.interval(low, high)
             for axis, low, high in zip(AXES, seed.low, seed.high, strict=True)
         },
         "Share": f"{seed.share:.2%}",

@@ -1,0 +1,135 @@
+# %% [markdown]
+# # Do invariant neurons cause the generalisation?
+#
+# The orientation paper finds that where neurons are invariant, a network recognises objects in
+# unseen orientations ([Figure 5](../orientation/fig5_neurons.ipynb)). That is a correlation. If
+# those neurons do the work, a network should lose more without them than without others.
+#
+# So we set the most invariant neurons of the penultimate layer to zero, and test again. As a
+# control we silence as many other neurons, each as active as one of the first. Both groups are
+# chosen on the fully-seen instances, and scored on the tested ones. The networks are the airplanes'
+# at seed $\hat{\alpha}$ and $N = 40$.
+
+# %% tags=["parameters", "hide-input"]
+from askew import parameters as allowed
+
+scale: allowed.Scale = "small"
+silenced: allowed.SilencedCount = 32  # neurons in each group
+random_seed: allowed.Index = 0
+repeats: allowed.Count | None = None
+epochs: allowed.Count | None = None
+
+# %% tags=["runs", "hide-input"]
+from askew.orientation.setup import Setup
+from askew.orientation.study import (
+    AIRPLANES,
+    Study,
+)
+
+setup = Setup(scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs)
+study = Study(setup, [AIRPLANES], [40])
+runs = study.silencings(silenced)
+
+# %% tags=["remove-input"]
+import altair as alt
+
+from askew import colours
+from askew.claims.claim import Claim
+from askew.orientation import tables, wording
+from askew.orientation.charts import layers
+from askew.orientation.verdicts import Judge
+from askew.page import Prose, Table, described
+
+wording.scale_note(setup, [spec.run for spec in runs])
+
+# %% [markdown]
+# The table has each network's accuracy with `none` of its neurons silenced, with the `invariant`
+# ones, and with the `matched` ones. We score it inside the seed, and in the
+# [generalizable orientations](../orientation/figS8_generalizable_orientations.ipynb), $G$.
+
+# %%
+groups = tables.silencings(study, silenced)
+invariant, matched = (
+    groups[groups.silenced == each].set_index(tables.RUN) for each in ("invariant", "matched")
+)
+judge = Judge(study)
+what = "accuracy without the matched neurons less that without the invariant ones"
+in_g = judge.contrast(f"in G, {what}", matched.in_g, invariant.in_g).above(0)
+in_seed = judge.measure(f"in the seed, {what}", matched.in_seed - invariant.in_seed).below(0.02)
+
+# %% tags=["remove-input"]
+means = groups.groupby("silenced")[["in_g", "in_seed", "invariance", "activity"]].mean()
+Prose(f"""
+{in_g.answer("They matter more than other neurons.", "No: they matter less than other neurons.")}
+Accuracy in $G$ is {means.in_g["none"]:.3f} for the whole network, {means.in_g.invariant:.3f}
+without its {silenced} most invariant neurons, and {means.in_g.matched:.3f} without the matched
+ones. In the seed, the three are {means.in_seed["none"]:.3f}, {means.in_seed.invariant:.3f} and
+{means.in_seed.matched:.3f}.
+""")
+
+# %% [markdown]
+# Each line is a network.
+
+# %%
+drawn = groups[["stage", "repeat", "silenced", "in_g", "in_seed"]].round(4)
+lines = (
+    alt.Chart(drawn, width=220, height=200)
+    .mark_line(point=True)
+    .encode(
+        alt.X("silenced:N", sort=["none", "matched", "invariant"], title="Silenced neurons").axis(
+            labelAngle=0
+        ),
+        alt.Color("stage:N", title=None)
+        .scale(domain=["pilot", "confirmation"], range=["grey", colours.GENERALIZABLE])
+        .legend(orient="bottom"),
+        detail="repeat:N",
+        tooltip=list(drawn),
+    )
+)
+titles = {"in_g": "Accuracy in G", "in_seed": "Accuracy in the seed"}
+panels = [
+    lines.encode(alt.Y(column, title=title, scale=layers.UNIT)) for column, title in titles.items()
+]
+described(alt.concat(*panels, columns=2), "Accuracy with each group of neurons silenced.", drawn)
+
+# %% [markdown]
+# ## Is the control fair?
+#
+# The groups should differ in invariance, and not in activity. Both are means on the fully-seen
+# instances, and invariance is between the seed and $G$, under the code's reading.
+
+# %%
+fair = means.loc[["invariant", "matched"], ["invariance", "activity"]]
+Table(fair.reset_index().rename(columns=str.capitalize))
+
+# %% [markdown]
+# This tests one number of neurons in one layer. If invariance is spread evenly over the layer, the
+# two groups will cost the same, although invariance may still matter.
+#
+# ## Our claims
+
+# %% tags=["hide-input"]
+judge.claims(
+    Claim(
+        "Q3",
+        "",
+        "In the generalizable orientations, silencing the most invariant neurons costs more "
+        "accuracy than silencing others.",
+        in_g,
+    ),
+    Claim(
+        "Q4",
+        "",
+        "In the seed, silencing the most invariant neurons costs no more than silencing others.",
+        in_seed,
+    ),
+)
+
+# %% [markdown]
+# ## Provenance
+#
+# **The orientation paper** has no such figure.
+#
+# **Deviations** that bear on this page:
+# [training and testing](../deviations.ipynb#training-and-testing),
+# [invariance](../deviations.ipynb#invariance).

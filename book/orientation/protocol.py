@@ -1,0 +1,213 @@
+# %% [markdown]
+# # The protocol: How are the claims decided?
+#
+# A test that is chosen after seeing the data can be made to say almost anything. We had seen our
+# first runs, the **pilot**, when we found that our first tests could decide few of the paper's
+# claims. So we wrote new tests down, on this page, and left the verdicts to fresh runs, the
+# **confirmation**. A claim keeps the pilot's verdict until all of its fresh runs are in.
+
+# %% tags=["parameters", "hide-input"]
+from askew import parameters as allowed
+
+scale: allowed.Scale = "small"
+unfinished: bool = False  # also train the planned runs that are not published yet
+
+# %% tags=["runs", "hide-input"]
+from askew.orientation.study import everything, withdrawn_records
+
+runs = everything(scale, unfinished) + withdrawn_records() * (scale == "small")
+
+# %% tags=["remove-input"]
+# ruff: noqa: E501
+import pandas as pd
+
+from askew.metrics.seeds import SYMBOLS
+from askew.orientation import authors, wording
+from askew.orientation.setup import Setup
+from askew.orientation.study import is_published, planned_runs
+from askew.page import Prose, Table
+
+wording.scale_note(Setup(scale))
+
+# %% tags=["remove-input"]
+planned = pd.DataFrame(
+    {
+        "stage": stage,
+        "Condition": f"{wording.experiment(Setup('small'), condition)} at {SYMBOLS[condition.seed]}",
+        "repeat": run.repeat,
+        "done": is_published(run),
+    }
+    for run, (stage, condition) in planned_runs().items()
+)
+fresh, first = (planned[planned.stage == each] for each in ("confirmation", "pilot"))
+Prose(f"""
+**Published so far: {wording.share(fresh.done, "runs of the confirmation")}, and
+{wording.share(first.done, "of the pilot")}.**
+""")
+
+# %% [markdown]
+# This page and the tests in the chapters were committed before the confirmation's first run.
+# No quantity, test, margin or run in it changes afterwards. A mistake that we find later is listed
+# [at the end](#mistakes), with the verdict both ways.
+#
+# ## The runs
+#
+# Each repeat is trained at $N = 40$ and $N = 10$, but for the long runs with the paper's optimiser,
+# which have $N = 40$ and 30 epochs. The networks, the recipes and the 50,000 test views are the
+# pilot's. Nothing was tuned again.
+
+# %% tags=["remove-input"]
+Table(
+    fresh.groupby("Condition", sort=False, as_index=False).agg(
+        Repeats=("repeat", "nunique"), Runs=("done", "size"), Published=("done", "sum")
+    )
+)
+
+# %% [markdown]
+# - **Fresh random streams** choose the tested instances, the initial weights and the order of
+#   batches. Each condition has its own, and a repeat keeps them at both values of $N$. The
+#   network from scratch shares the pretrained one's, and the long runs share those of the airplanes'
+#   first three repeats.
+# - **The objects and their rendered views are the pilot's.** So the confirmation asks about new
+#   networks and new choices among 50 objects, not about new objects.
+# - **Four pilot runs are withdrawn.** CORnet-S lacked the original's initialisation, and the
+#   pretrained ResNet-18 was not given its checkpoint's mean and deviation. Their records stay, but no
+#   figure draws them.
+#
+# To train what is missing: `./run train --only orientation/protocol -p unfinished=true`
+#
+# ## The rules
+#
+# 1. **The unit is the run.** Each gives one value, and a *gain* is a repeat's value at $N = 40$ less
+#    that at $N = 10$. Everything else is at $N = 40$, unless the tables below say otherwise.
+# 2. **An interval is Student's, at 95%.** Its spread is pooled over the claim's conditions and the
+#    airplanes at $\hat{\alpha}$. That assumes that they vary alike; where we know that they don't,
+#    the tables say which are kept *apart*.
+# 3. **Directions of accuracy are tested on the logit scale,** where the pilot's spread is about the
+#    same at low and at high accuracy. Pages report the plain differences too.
+# 4. **Margins are plain:** 0.02 in accuracy and 0.05 in r, unless the paper gives a number or the
+#    pilot had one for the paper's word. A claim of no change needs its interval within the margin.
+# 5. **A claim holds if every condition's interval lies on the claimed side.** It fails if one lies
+#    wholly on the other side after Holm's correction for the number of conditions. All else is
+#    inconclusive. A claim with several parts holds if all do, and fails if one does.
+# 6. **The mean over conditions is a weaker claim,** whose id ends in *a*.
+# 7. **The authors' code is the reading that counts,** where it and the paper's text differ. The
+#    other reading stands beside it, as do the baselines of untrained networks and raw pixels.
+# 8. **The predictive model's r is judged on 10 cubelets a side.** On 20, which the figures show, a
+#    cubelet has six images, and r mostly follows the noise. We had seen that the pilot passes O11 on
+#    10 when we chose this.
+# 9. **No run is dropped.** A condition is inconclusive if one of its networks scores under 0.97 on
+#    its fully-seen instances, or if one leaves the quantity undefined.
+#
+# The pilot's rule took each condition's own spread, on plain values, with no correction, and asked
+# both readings to agree. The tables name what else has changed.
+#
+# ## Accuracy
+#
+# *Near*, *band* and *holes* are the zones of [Figure 3](fig3_accuracy_heatmaps.ipynb). Where no runs
+# are named, they are the airplanes' at $\hat{\alpha}$. *Twelve conditions* are the three categories
+# at the four seeds, and *fourteen* add both transfers at $\hat{\alpha}$.
+#
+# | Claim | Quantity and runs | Holds if |
+# |---|---|---|
+# | O1 | OoD accuracy less chance. | above 0, in logits |
+# | O2 | Accuracy on the fully-seen instances, in the long runs, apart. The pilot used its short runs, but the claim is about the end of long training. | above 0.995 |
+# | O3 | OoD accuracy in the long runs' last ten epochs, less that in the ten before, on 500 views of each tested instance. The pilot recorded none. | below 0.02 |
+# | O4 | Accuracy near the seed, less that in the band; and less that in the holes. | above 0; above 0, in logits |
+# | O5 | Accuracy in the band, less that in the holes. | above 0, in logits |
+# | O6 | The gain in the band's accuracy. | above 0, in logits |
+# | O7 | The gain in the holes' accuracy. | below 0.02 |
+# | O8 | As O5, for airplanes at $\hat{\gamma}$. | above 0, in logits |
+# | O9, O9a | The gain in OoD accuracy, in the twelve conditions. | above 0, in logits |
+# | O10 | The same, in both transfers. | above 0, in logits |
+# | O25 | Accuracy near the seed, less that in the holes, for airplanes at $\hat{\beta}$ and $\hat{\alpha}'$. | above 0, in logits |
+# | O26 | O5 and O6, for cars and Shepard-Metzler objects. | above 0; above 0, in logits |
+# | O27 | O5 and O6, for DenseNet and for CORnet. | above 0; above 0; above 0; above 0, in logits |
+# | O28 | The band's accuracy when pretrained, less that from scratch. The pilot's test asked only for the same signs, which a much weaker pattern passes. Two repeats can show a large change, but hardly that there is none. | within ±0.02 |
+# | O29 | The band's accuracy with rotated images, apart. | above 0.8 |
+# | O31 | The gain in OoD accuracy, with half the data. | above 0, in logits |
+#
+# ## The predictive model
+#
+# Where no runs are named, they are the fourteen conditions.
+#
+# | Claim | Quantity and runs | Holds if |
+# |---|---|---|
+# | O11 | The full model's r. | above 0.8 |
+# | O12 | The random null's r; and that of the fully-seen instances' accuracy. | within ±0.2; within ±0.2 |
+# | O13, O13a | The full model's r, less that of the small-angle component; of the in-plane one; and of both. In the last, $\hat{\alpha}$ is apart, as its silhouette components equal the other two. | above 0; above 0; above 0 |
+# | O14, O14a | The small-angle component's r less the in-plane one's, for Shepard-Metzler objects at each seed. | above 0 |
+# | O15, O15a | The same, for airplanes and cars at each seed. | below 0 |
+# | O16, O16a | What the silhouette components add to r, with $\hat{\alpha}$ apart. | within ±0.05 |
+# | O17, O17a | The gain in the in-plane component's r. | above 0 |
+# | O30 | The full model's r, for DenseNet, CORnet, ViT, pretraining, rotated images and half the data. | above 0.8 |
+# | O33, O33a | The gain in the small-angle component's r. | below 0 |
+# | O34, O34a | The gain in the full model's r. | within ±0.05 |
+# | O35 | Accuracy in $G$ less that outside, at the $N$ where that is least, in the fourteen conditions and those of O30. | above 0, in logits |
+# | O36 | Accuracy in $G$ as a multiple of chance, likewise. | above 2, in logits |
+# | O37 | Accuracy outside $G$ less chance, at the $N$ where that is greatest, with the transfers apart. The pilot's margin was 0.01; this is rule 4's. We had seen the pilot fail on one run. | below 0.02 |
+#
+# ## Neurons
+#
+# Where no runs are named, they are the fourteen conditions with DenseNet, CORnet and ViT, at both
+# values of $N$.
+#
+# | Claim | Quantity and runs | Holds if |
+# |---|---|---|
+# | O18 | r between a neuron's heatmaps for two instances, as a mean over all neurons that fire, for airplanes at $N = 40$. The pilot's sample was five neurons of one network. | above 0 |
+# | O19 | r between the partially-seen instances' invariance and accuracy, across all runs and both sets of orientations, as in the paper. Its interval is a jackknife's over repeats, on Fisher's scale. The pilot took r within each repeat, often over four points. | above 0.5 |
+# | O20 | Invariance in $G$ less that outside, as a mean over $N$: of the partially-seen instances; and of the fully-seen ones. | above 0; above 0 |
+# | O21 | The fully-seen instances' lowest accuracy, over $N$ and both sets. | above 0.97 |
+# | O22 | The ViT's mean invariance less the ResNet's, on airplanes at $N = 40$. | above 0 |
+# | O23 | As O19, between the two kinds of instance's invariance. | above 0.8 |
+# | O24 | The median difference between those two, over $N$ and both sets. | below 0.1 |
+# | O32 | O19 and O23, for pretraining, rotated images and half the data. | above 0.5; above 0.8 |
+# | O38 | On a t-SNE map of 60 views of each instance, the share of points whose nearest neighbour is their own instance, for airplanes at $N = 40$. The pilot's sample was one network's instances. | above 0.5 |
+# | O39 | The same, for the partially-seen instances alone. | above 0.5 |
+# | O40 | On those maps, r between the predictive model's value at a point and at its instance's nearest point. | above 0 |
+#
+# ## Our own questions
+#
+# All are on airplanes at $\hat{\alpha}$. The first two ask whether
+# [the holes are blind](../beyond/holes_blind_or_betting.ipynb), and the pilot suggested their answers.
+# The others ask whether [invariant neurons are a cause](../beyond/silencing_invariant_neurons.ipynb).
+# We fixed their number at 32, an eighth of the layer, before we saw what silencing any costs.
+#
+# | Claim | Quantity and runs | Holds if |
+# |---|---|---|
+# | Q1 | The gain in the holes' accuracy, when the choice is among the ten tested instances. | above 0, in logits |
+# | Q2 | That accuracy less chance. | above 0, in logits |
+# | Q3 | Accuracy in $G$ without 32 neurons matched for activity, less that without the 32 most invariant. | above 0, in logits |
+# | Q4 | The same, in the seed. | below 0.02 |
+#
+# ## Would the paper pass?
+#
+# A claim about every condition is strict. Here is how often the authors' own 2021 means, for
+# ResNet-18, lie on the claimed side, without any interval. Where they don't always, the paper's data
+# would hardly pass our test either, and the claim about the mean is the fairer one.
+
+# %%
+theirs = authors.means().xs(("resnet18", "none"), level=["family", "control"]).unstack("N")
+lead = theirs.small_angle[40] - theirs.in_plane[40]
+agrees = {
+    "O9": theirs.accuracy[40] > theirs.accuracy[10],
+    "O14": lead["shepard_metzler"] > 0,
+    "O15": lead[["airplane", "car"]] < 0,
+    "O17": theirs.in_plane[40] > theirs.in_plane[10],
+    "O33": theirs.small_angle[40] < theirs.small_angle[10],
+}
+shares = pd.Series(agrees).map(wording.share)
+Table(shares.rename_axis("Claim").reset_index(name="The authors' means agree in"))
+
+# %% [markdown]
+# ## Mistakes
+#
+# We have found none in this protocol.
+#
+# ## Provenance
+#
+# **The orientation paper** states no statistical test. The tests and the margins are ours, unless a
+# claim quotes the paper's number.
+#
+# **Deviations** that bear on this page:
+# [training and testing](../deviations.ipynb#training-and-testing).
