@@ -33,7 +33,7 @@ runs = study.predictions
 # %% tags=["remove-input"]
 
 from askew.claims.claim import Claim
-from askew.claims.findings import every
+from askew.claims.findings import every, revised
 from askew.metrics.cube import Cube
 from askew.orientation import tables, wording
 from askew.orientation.charts import heatmaps
@@ -72,7 +72,8 @@ wording.patterns(networks)
 
 # %%
 judge = Judge(study)
-same = every(*(judge.same_pattern(networks, family=each.family) for each in conditions))
+each_alone = every(*(judge.same_pattern(networks, family=each.family) for each in conditions))
+same = revised(each_alone, judge.same_pattern(networks))  # so that one network can't speak for both
 
 # %% tags=["hide-input"]
 judge.claims(

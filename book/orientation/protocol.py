@@ -90,7 +90,8 @@ Table(
 # 5. **A claim holds if every condition's interval lies on the claimed side.** It fails if one lies
 #    wholly on the other side after Holm's correction for the number of conditions. All else is
 #    inconclusive. A claim with several parts holds if all do, and fails if one does.
-# 6. **The mean over conditions is a weaker claim,** whose id ends in *a*.
+# 6. **The mean over conditions is a weaker claim,** whose id ends in *a*. Where some conditions are
+#    apart, its interval joins the two spreads by Welch's rule.
 # 7. **The authors' code is the reading that counts,** where it and the paper's text differ. The
 #    other reading stands beside it, as do the baselines of untrained networks and raw pixels.
 # 8. **The predictive model's r is judged on 10 cubelets a side.** On 20, which the figures show, a
@@ -112,7 +113,7 @@ Table(
 # |---|---|---|
 # | O1 | OoD accuracy less chance. | above 0, in logits |
 # | O2 | Accuracy on the fully-seen instances, in the long runs, apart. The pilot used its short runs, but the claim is about the end of long training. | above 0.995 |
-# | O3 | OoD accuracy in the long runs' last ten epochs, less that in the ten before, on 500 views of each tested instance. The pilot recorded none. | below 0.02 |
+# | O3 | OoD accuracy in the long runs' last ten epochs, less that in the ten before, on 500 views of each tested instance, apart. The pilot recorded none. | below 0.02 |
 # | O4 | Accuracy near the seed, less that in the band; and less that in the holes. | above 0; above 0, in logits |
 # | O5 | Accuracy in the band, less that in the holes. | above 0, in logits |
 # | O6 | The gain in the band's accuracy. | above 0, in logits |
@@ -122,7 +123,7 @@ Table(
 # | O10 | The same, in both transfers. | above 0, in logits |
 # | O25 | Accuracy near the seed, less that in the holes, for airplanes at $\hat{\beta}$ and $\hat{\alpha}'$. | above 0, in logits |
 # | O26 | O5 and O6, for cars and Shepard-Metzler objects. | above 0; above 0, in logits |
-# | O27 | O5 and O6, for DenseNet and for CORnet. | above 0; above 0; above 0; above 0, in logits |
+# | O27 | O5 and O6, for DenseNet and for CORnet. | above 0; above 0, in logits |
 # | O28 | The band's accuracy when pretrained, less that from scratch. The pilot's test asked only for the same signs, which a much weaker pattern passes. Two repeats can show a large change, but hardly that there is none. | within ±0.02 |
 # | O29 | The band's accuracy with rotated images, apart. | above 0.8 |
 # | O31 | The gain in OoD accuracy, with half the data. | above 0, in logits |

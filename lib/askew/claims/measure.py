@@ -9,6 +9,7 @@ tells conditions apart, such as `category` or `seed`. Three more levels are opti
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -214,13 +215,20 @@ class Quantity:
         def side(condition: pd.DataFrame) -> bool:
             return bool(self.apart and _matching(condition, self.apart).all())
 
-        sides = {side(each) for _, each in terms}
+        # What each side adds to the variance of the sum, in units of one run's variance.
+        shares: dict[bool, float] = defaultdict(float)
+        for weight, each in terms:
+            shares[side(each)] += weight**2 / len(each)
 
         def sample(column: str) -> Sample:
+            spreads = [
+                Spread.pooled(list(each[column]) for each in pool if side(each) == own)
+                for own in shares
+            ]
             return Sample(
                 sum(weight * each[column].mean(skipna=False) for weight, each in terms),
-                Spread.pooled(list(each[column]) for each in pool if side(each) in sides),
-                1 / sum(weight**2 / len(each) for weight, each in terms),
+                Spread.mixed(spreads, list(shares.values())),
+                1 / sum(shares.values()),
                 min(len(each) for _, each in terms),
             )
 

@@ -27,7 +27,7 @@ class Spread:
     """How much single runs vary."""
 
     sd: float
-    degrees_of_freedom: int
+    degrees_of_freedom: float
 
     @classmethod
     def pooled(cls, groups: Iterable[Sequence[float]]) -> "Spread | None":
@@ -38,6 +38,18 @@ class Spread:
         freedom = sum(len(each) - 1 for each in usable)
         squares = sum(len(each) * float(np.var(each)) for each in usable)
         return cls(math.sqrt(squares / freedom), freedom)
+
+    @classmethod
+    def mixed(cls, spreads: "Sequence[Spread | None]", weights: Sequence[float]) -> "Spread | None":
+        """A weighted mean of variances, with Welch and Satterthwaite's degrees of freedom."""
+        known = [each for each in spreads if each]
+        if len(known) < len(spreads):
+            return None
+        parts = np.array([each.sd**2 for each in known]) * weights
+        if len(known) == 1 or not parts.any():
+            return known[0]
+        freedom = parts.sum() ** 2 / (parts**2 / [each.degrees_of_freedom for each in known]).sum()
+        return cls(math.sqrt(parts.sum() / sum(weights)), float(freedom))
 
     def margin(self, runs: float, confidence: float = CONFIDENCE) -> float:
         """Half the width of Student's interval, for a mean of so many runs."""

@@ -157,7 +157,8 @@ def growth(table: pd.DataFrame, column: str, measure: str) -> str:
     first, last = means.columns[[0, -1]]
     change = (means[last] - means[first]).dropna()
     sentence = (
-        f"From N = {first} to N = {last}, {measure} rises in {share(change > 0)}. "
+        f"From N = {first} to N = {last}, {measure} rises by {LITTLE} or more in "
+        f"{share(change >= LITTLE)}. "
         f"The change is {change.max():+z.2f} for {' at '.join(change.idxmax())}"
     )
     if len(change) > 1:
