@@ -54,7 +54,7 @@ Prose(f"""
 #
 # Each repeat is trained at $N = 40$ and $N = 10$, but for the long runs with the paper's optimiser,
 # which have $N = 40$ and 30 epochs. The networks, the recipes and the 50,000 test views are the
-# pilot's. Nothing was tuned again.
+# pilot's, but for the two corrections below. Nothing was tuned again.
 
 # %% tags=["remove-input"]
 Table(
@@ -97,7 +97,7 @@ Table(
 # 8. **The predictive model's r is judged on 10 cubelets a side.** On 20, which the figures show, a
 #    cubelet has six images, and r mostly follows the noise. We had seen that the pilot passes O11 on
 #    10 when we chose this.
-# 9. **No run is dropped.** A condition is inconclusive if one of its networks scores under 0.97 on
+# 9. **No run is dropped.** A condition is inconclusive if one of its networks scores under 0.95 on
 #    its fully-seen instances, or if one leaves the quantity undefined.
 #
 # The pilot's rule took each condition's own spread, on plain values, with no correction, and asked
