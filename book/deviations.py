@@ -40,9 +40,10 @@ wording.scale_note(Setup(scale))
 # | No word on precision | Training is in bfloat16 on devices that are faster with it, and testing always in float32 | Speed. The published runs come from several CPUs, so one figure can mix the two. Each page lists its runs' precision under Provenance. |
 # | Stop after seven epochs below the best | A tie is no improvement, and 200 epochs end it | Validation accuracy reaches 1, so ties could go on for ever. |
 # | Instances drawn anew for each repeat | Also, the same ten are tested at every $N$ of a repeat | The trend in $N$ is then paired. |
-# | Five repeats of the whole grid | At `small`, part of the grid and fewer repeats | Each page marks the cells that are not run. |
+# | Five repeats of the whole grid | At `small`, part of the grid and fewer repeats | Each page says which experiments it leaves out, and [the protocol](orientation/protocol.ipynb) lists the repeats. |
+# | A ResNet-18 pretrained on ImageNet | torchvision's, with grey images as colour ones, scaled by its mean and deviation | The paper's is torchvision's too. |
 # | Half the data | Half the data for twice the epochs | The steps stay the same, so only the data differs. |
-# | The number of cubelets is left open; 20 a side in the 2021 code, 32 in 2023 | 20, in equal steps of $\alpha$, $\sin \beta$ and $\gamma$ | Equal volumes. Parameter `cubelets`. |
+# | The number of cubelets is left open; 20 a side in the 2021 code, 32 in 2023 | 20, in equal steps of $\alpha$, $\sin \beta$ and $\gamma$ | Equal volumes. The protocol judges r on 10, where noise matters less. Parameter `cubelets`. |
 #
 # **What was tuned.** The narrow ResNet's design, learning rate and weight decay were first chosen
 # while looking at OoD accuracy on airplanes at seed $\hat{\alpha}$, which is the very effect that
@@ -69,7 +70,7 @@ wording.scale_note(Setup(scale))
 # |---|---|---|
 # | A maximum over the seed | Over 5 × 5 points of its narrow ranges at each cubelet of its free axis; $E = 1$ where no turn is needed | As in the code. |
 # | The silhouette is a half turn about the $\gamma$ axis; the code turns about the vertical | The code's | Parameter `silhouette_axis`. |
-# | Gradient descent on r | L-BFGS on the exact gradient, from several starts, with $b$ and $c$ positive | $E$ crowds near 1, so one start can miss its exponent. Local maxima remain: for a few runs, another machine's rounding changes the second decimal of r. |
+# | Gradient descent on r | L-BFGS on the exact gradient, from several starts, with $b$ and $c$ positive | $E$ crowds near 1, so one start can miss its exponent. Each part's optimum is a start for the whole, which so never fits worse. The pilot's fits on 20 cubelets lack those starts, and another machine's rounding can change the second decimal of their r. |
 # | No word on held-out data | Fit on half the cubelets, r on the rest, with and without the seed's | As in the code, which keeps the seed's cubelets in. |
 # | An "in-distribution" null | Both the fully-seen instances' accuracy, as in the code, and an indicator of the seed | The text allows either. |
 # | $G$ is where $f$ passes 10% of its maximum; the code adds 10% of the range to the minimum | The code's | r fixes neither the offset nor the scale of $f$, so the text's rule can put everything in $G$. Parameter `cutoff`. |
@@ -79,7 +80,7 @@ wording.scale_note(Setup(scale))
 #
 # | The paper | This book | Why |
 # |---|---|---|
-# | Both means must pass the 95th percentile of all activity; in the code, either must pass the 80th percentile of the means | Both readings, side by side | The text's forces $\delta \geq 2 \tau / (1 + \tau)$ for a threshold $\tau$. |
+# | Both means must pass the 95th percentile of all activity; in the code, either must pass the 80th percentile of the means | Both readings, side by side. The protocol judges the code's. | The text's forces $\delta \geq 2 \tau / (1 + \tau)$ for a threshold $\tau$. |
 # | No word on a network with no pair above the threshold | Its score is undefined | Zero would read as a measured lack of invariance. |
 # | No word on negative activations, which a ViT has | They count as 0 | Otherwise $\delta$ can leave the range from 0 to 1. |
 # | One r over all points | Also r within $G$ and outside it, and an untrained network's score | Two clusters correlate by themselves, and a score needs a baseline. |

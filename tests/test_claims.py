@@ -10,10 +10,7 @@ from scipy import stats
 from askew.claims import overview
 from askew.claims.claim import Claim, Claims
 from askew.claims.findings import BORROWED, Measure, every, under_readings
-from askew.compat.orientation import evidence, statistics
-from askew.compat.orientation.grid import Study
 from askew.metrics.intervals import Estimate, Spread
-from askew.orientation.setup import Condition, Setup
 
 HIGH, LOW, NOISY = [1.0, 1.1, 0.9], [-1.0, -1.1, -0.9], [-1.0, 1.2, 0.1]
 ZERO = [0.01, -0.01, 0.0]
@@ -121,48 +118,6 @@ def test_smoke_gives_no_verdict_and_text_stays_text():
     assert [smoke.entries()[0][key] for key in ("verdict", "ours", "n")] == ["not run", None, 0]
     listed = overview.html([{"chapter": "a/b", **small.entries()[0]}], {})
     assert "<b>" not in small._repr_mimebundle_()["text/html"] + listed
-
-
-def constructed(values):
-    """A table of airplanes and cars at α̂, from {experiment: {N: a value for each repeat}}."""
-    table = pd.DataFrame(
-        {
-            "Experiment": name,
-            "Seed": "α̂",
-            "N": count,
-            "Repeat": repeat,
-            "value": value,
-            "undertrained": False,
-        }
-        for name, counts in values.items()
-        for count, repeats in counts.items()
-        for repeat, value in enumerate(repeats, 1)
-    )
-    return lambda study: table
-
-
-def test_growth_is_paired_within_a_repeat():
-    study = Study(Setup("paper"), [Condition(), Condition(category="car")], [10, 40])
-    table = constructed(
-        {"Airplanes": {10: [0.1, 0.5, 0.9], 40: [0.2, 0.61, 0.99]}, "Cars": {40: [0.3]}}
-    )
-    found = evidence.measure("x", study, table, evidence.growth(study, statistics.mean_of("value")))
-    assert found.values == {"Airplanes at α̂": pytest.approx([0.1, 0.11, 0.09]), "Cars at α̂": []}
-    assert found.above(0).verdict == "holds"
-
-
-def test_a_difference_from_the_baseline_borrows_a_wider_spread():
-    study = Study(Setup("paper"), [Condition(), Condition(category="car")], [40])
-    table = constructed({"Airplanes": {40: HIGH}, "Cars": {40: [3.0]}})
-    value = statistics.mean_of("value")
-    (case,) = (
-        evidence.against_baseline("x", study, study, table, value, "Experiment == 'Cars'")
-        .above(0)
-        .cases
-    )
-    assert case.estimate.value == 2 and case.estimate.margin == pytest.approx(
-        0.1 * 2**0.5 * 4.3027, 1e-4
-    )
 
 
 def test_a_range_counts_only_the_cases_that_have_a_value():

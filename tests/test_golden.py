@@ -13,6 +13,7 @@ import torch
 
 from askew import renderers, trainers
 from askew.metrics import components, predictive
+from askew.metrics.correlation import pearson
 from askew.metrics.cube import Cube
 from askew.metrics.seeds import SEEDS
 from askew.orientation.setup import Condition, Setup
@@ -69,7 +70,7 @@ def losses_now(architecture):
         weight_decay=100,
         schedule="one_cycle",
     )
-    model = models.build(architecture, classes=2, image_size=32, seed=1)
+    model = models.of_recipe(recipe, False, classes=2, image_size=32, seed=1)
 
     def changed(batch, draw):
         return augment.in_plane(batch, draw, rotate=True, jitter=True)
@@ -80,14 +81,14 @@ def losses_now(architecture):
     return [round(loss, 4) for loss in curve["loss"]]
 
 
-def fit_now():
+def fit_now(from_parts):
     parts = components.components(SEEDS["gamma"], Cube(8))
     accuracy = parts[0] ** 6 + parts[1] ** 30 + Stream("golden").array(512, 1).ravel()
-    weights = predictive.fit(parts, accuracy)
+    weights = predictive.fit(parts, accuracy, from_parts)
     guesses = (
         predictive.predict(parts[predictive.MODELS[name]], each) for name, each in weights.items()
     )
-    return [round(predictive.pearson(guess, accuracy), 4) for guess in guesses]
+    return [round(pearson(guess, accuracy), 4) for guess in guesses]
 
 
 def warp_now():
@@ -168,4 +169,5 @@ def test_training(architecture, losses):
 
 def test_the_fit():
     assert Fit.revision == 1
-    assert fit_now() == pytest.approx([0.3895, 0.734, 0.8266, 0.8292], abs=2e-3)
+    for from_parts in False, True:
+        assert fit_now(from_parts) == pytest.approx([0.3895, 0.734, 0.8266, 0.8292], abs=2e-3)

@@ -105,3 +105,9 @@ def test_a_new_chapter(clone, folder):
 def test_the_librarys_examples():
     failed, tried = doctest.testfile(str(ROOT / "docs/api.md"), module_relative=False)
     assert tried > 20 and not failed
+
+
+def test_a_plot_of_your_own_in_ten_lines(tmp_path):
+    (code,) = blocks("results", "python")
+    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
+    assert len(code.splitlines()) <= 10 and (tmp_path / "mine.png").stat().st_size > 10_000

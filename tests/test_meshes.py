@@ -9,10 +9,10 @@ import trimesh
 from scipy.spatial.transform import Rotation
 
 from askew import renderers
-from askew.compat.orientation.grid import Study
 from askew.errors import InputError
 from askew.orientation.setup import Condition, Setup
 from askew.orientation.stimuli import objects
+from askew.orientation.study import Study
 from askew.page import Table
 from askew.renderers import shapes
 from askew.renderers.shapes import files
@@ -142,7 +142,7 @@ def test_duplicates_are_warned_of_and_the_rest_pose_is_shown(tmp_path, options, 
 def test_other_numbers_of_instances(tmp_path, monkeypatch):
     root = str(write_meshes(tmp_path, 12))
     study = Study(Setup("smoke"), [Condition(category=root)])
-    assert [cell.fully_seen for cell in study.cells] == [2, 5, 8, 10]
+    assert study.counts == [2, 5, 8, 10]
     run = study.predictions[-1].run
     assert sorted(run.tested_instances + run.fully_seen_instances) == list(range(12))
     with pytest.raises(InputError, match="from 1 to 10, not 11"):

@@ -8,15 +8,17 @@ import pytest
 from scipy import optimize, stats
 from scipy.spatial.transform import Rotation
 
-from askew.compat.orientation import grid, pattern
 from askew.metrics import predictive
 from askew.metrics.components import closeness, components
+from askew.metrics.correlation import pearson
 from askew.metrics.cube import Cube
 from askew.metrics.predictive import MODELS
 from askew.metrics.seeds import EVERYWHERE, SEEDS
+from askew.metrics.zones import zones
 from askew.orientation.jobs import fitting
 from askew.orientation.jobs.outcomes import ANGLES
 from askew.orientation.setup import Condition, Setup
+from askew.orientation.study import Study
 from askew.streams import Stream
 
 CUBE = Cube(12)
@@ -96,6 +98,20 @@ def test_the_fit_recovers_a_planted_model():
     assert b * c * 0.8 ** (c - 1) == pytest.approx(25, rel=0.05)
 
 
+@pytest.mark.parametrize("cubelets", [2, 3, 5])
+@pytest.mark.parametrize("seed", SEEDS)
+def test_no_model_fits_worse_than_one_of_its_parts(seed, cubelets):
+    parts = components(SEEDS[seed], Cube(cubelets))
+    accuracy = np.random.default_rng(cubelets).random(cubelets**3) + 0.3 * parts[1]
+    r = {
+        name: np.nan_to_num(pearson(predictive.predict(parts[MODELS[name]], weights), accuracy))
+        for name, weights in predictive.fit(parts, accuracy).items()
+    }
+    assert (
+        r["all"] + 1e-6 >= r["small_angle_in_plane"] >= max(r["small_angle"], r["in_plane"]) - 1e-6
+    )
+
+
 def test_shuffled_accuracy_gives_r_near_zero():
     shuffled = np.random.default_rng(2).permutation(predictive.predict(PARTS, PLANTED))
     assert np.abs(list(scores(shuffled, HELD)[1].values())).max() < 0.1
@@ -103,13 +119,11 @@ def test_shuffled_accuracy_gives_r_near_zero():
 
 def test_constant_accuracy_is_undefined():
     assert predictive.fit(PARTS, np.zeros(PARTS.shape[1])) is None
-    assert predictive.pearson(np.zeros(5), np.arange(5.0)) is None
+    assert np.isnan(pearson(np.zeros(5), np.arange(5.0)))
 
 
 def test_r_of_a_model_that_barely_varies():
-    assert predictive.pearson(
-        1e-200 * np.array([1.0, 2, 3]), np.array([1.0, 3, 2])
-    ) == pytest.approx(0.5)
+    assert pearson(1e-200 * np.array([1.0, 2, 3]), np.array([1.0, 3, 2])) == pytest.approx(0.5)
 
 
 def test_reliability_is_the_share_of_variance_that_is_not_noise():
@@ -124,7 +138,7 @@ def test_reliability_is_the_share_of_variance_that_is_not_noise():
 
 
 def test_g_comes_from_the_same_repeat_at_n_40_and_follows_the_cutoff():
-    study = grid.Study(
+    study = Study(
         Setup("small", repeats=2, cubelets=12), [Condition("gamma")], [10], whole_grid=True
     )
     fit = study.partition(study.predictions[1])
@@ -151,7 +165,7 @@ def test_the_zones_of_the_alpha_seed_are_the_figure_8():
             [1, 0, -np.pi / 2],
         ]
     )
-    assert list(pattern.zones(views, SEEDS["alpha"])) == [
+    assert list(zones(views, SEEDS["alpha"])) == [
         "seed",
         "near",
         "band",

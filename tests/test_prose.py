@@ -4,17 +4,18 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from askew.compat.orientation import prose, readings, tables
-from askew.compat.orientation.charts.bars import by_fully_seen, summarise
-from askew.compat.orientation.grid import Study
-from askew.compat.orientation.pattern import Pattern
+from askew.metrics.zones import stands_out
+from askew.orientation import tables, wording
+from askew.orientation.charts import layers
 from askew.orientation.setup import Condition, Setup
+from askew.orientation.study import Study
+from askew.wording import course
 
 
 def table(*rows):
-    return pd.DataFrame(
-        rows, columns=["Experiment", "N", "Repeat", "value", "undertrained"]
-    ).assign(Seed="α̂")
+    return pd.DataFrame(rows, columns=["Experiment", "N", "repeat", "value"]).assign(
+        Seed="α̂", stage="pilot", lent=False, transfer=False, undertrained=False
+    )
 
 
 @pytest.mark.parametrize(
@@ -28,44 +29,46 @@ def table(*rows):
     ],
 )
 def test_the_course_of_a_trend(values, words):
-    assert prose.course(values) == words
+    assert course(values) == words
 
 
 def test_a_band_must_beat_both_chance_and_the_holes():
-    assert Pattern(near=1, band=0.3, holes=0.01, chance=0.02).band_stands_out
-    assert not Pattern(near=1, band=0.03, holes=0, chance=0.02).band_stands_out
-    assert not Pattern(near=1, band=0.3, holes=0.2, chance=0.02).band_stands_out
+    assert stands_out(band=0.3, holes=0.01, chance=0.02)
+    assert not stands_out(band=0.03, holes=0, chance=0.02)
+    assert not stands_out(band=0.3, holes=0.2, chance=0.02)
 
 
 def test_the_scale_note_follows_the_parameters():
-    assert "Nothing is smaller" in prose.scale_note(Setup("paper")).text
-    note = prose.scale_note(Setup("paper", image_size=64)).text
+    assert "Nothing is smaller" in wording.scale_note(Setup("paper")).text
+    note = wording.scale_note(Setup("paper", image_size=64)).text
     assert "64 px" in note and "narrow" not in note
-    assert "lasts 3 to 6 epochs" in prose.scale_note(Setup("paper", epochs=3)).text
-    assert "lasts 3 epochs" in prose.scale_note(Setup("small", epochs=3)).text
-    note = readings.scale_note("a/b", Study(Setup("smoke"), [Condition("beta", "car")])).text
+    assert "lasts 3 to 6 epochs" in wording.scale_note(Setup("paper", epochs=3)).text
+    assert "lasts 3 epochs" in wording.scale_note(Setup("small", epochs=3)).text
+    note = wording.study_note("a/b", Study(Setup("smoke"), [Condition("beta", "car")])).text
     assert (
         "4 of this page's 4" in note and "./run --scale smoke --only a/b -p whole_grid=true" in note
     )
 
 
-def test_bars_have_a_spread_only_over_repeats_and_mark_what_is_missing():
-    rows = table(
-        ("A", 10, 1, 0.1, False),
-        ("A", 10, 2, 0.3, False),
-        ("A", 20, 1, 0.5, True),
-        ("A", 30, np.nan, np.nan, False),
-        ("A", 40, 1, np.nan, False),
-    )
-    summary = summarise(rows, ["N"])
-    assert list(summary.label) == ["n = 2", "undertrained", "not run", "undefined"]
-    assert summary.sd[0] == pytest.approx(0.141) and summary.sd[1:].isna().all()
+def test_a_change_in_the_third_decimal_is_no_rise():
+    assert wording.by_count(pd.Series({10: 0.5, 40: 0.505})).startswith("hardly changes")
+    assert wording.by_count(pd.Series({10: 0.5, 40: 0.52})).startswith("rises")
 
 
-def test_a_grid_of_bars_has_no_gap():
-    rows = table(("A", 10, 1, 0.1, False), ("B", 10, 1, 0.2, False)).assign(Seed=["α̂", "γ̂"])
-    panels = by_fully_seen(rows, "title").data.fillna({"mean": -1})
-    assert panels[["Experiment", "Seed", "mean"]].values.tolist() == [
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [([1, 1], "always"), ([1, 0], "sometimes"), ([0], "never"), ([], "These runs can't say.")],
+)
+def test_an_answer_follows_its_cases(flags, words):
+    cases = pd.Series(flags, dtype=bool)
+    assert wording.everywhere(cases, "always", "sometimes", "never") == f"**{words}**"
+
+
+def test_a_grid_of_panels_has_no_gap():
+    rows = table(("A", 10, 1, 0.1), ("B", 10, 1, 0.2)).assign(Seed=["α̂", "γ̂"])
+    bars = layers.bars(layers.ALONG_N, "value", "Value", layers.BY_N)
+    panels = layers.panels(rows, "Bars.", *bars).data.fillna({"value": -1})
+    assert panels[["Experiment", "Seed", "value"]].values.tolist() == [
         ["A", "α̂", 0.1],
         ["A", "γ̂", -1],
         ["B", "α̂", -1],
@@ -75,15 +78,15 @@ def test_a_grid_of_bars_has_no_gap():
 
 def test_growth_counts_only_conditions_with_both_ends():
     rows = table(
-        ("A", 10, 1, 0.1, False),
-        ("A", 40, 1, 0.3, False),
-        ("B", 10, 1, 0.3, False),
-        ("B", 40, 1, 0.2, False),
-        ("C", 40, 1, 0.9, False),
+        ("A", 10, 1, 0.1),
+        ("A", 40, 1, 0.3),
+        ("B", 10, 1, 0.3),
+        ("B", 40, 1, 0.2),
+        ("C", 40, 1, 0.9),
     )
-    sentence = readings.growth(rows, "it")
-    assert all(part in sentence for part in ("rises in 1 of 2", "+0.20 for A", "-0.10 for B"))
-    assert "no trend" in readings.growth(rows[rows.N == 40], "it")
+    sentence = wording.growth(rows, "value", "it")
+    assert all(part in sentence for part in ("or more in 1 of 2", "+0.20 for A", "-0.10 for B"))
+    assert "no trend" in wording.growth(rows[rows.N == 40], "value", "it")
 
 
 def test_two_clusters_correlate_overall_but_not_within():
@@ -91,11 +94,12 @@ def test_two_clusters_correlate_overall_but_not_within():
         {
             "x": [0, 1, 2, 10, 11, 12],
             "y": [2, 1, 0, 12, 11, 10],
-            "Set": ["G"] * 3 + ["not G"] * 3,
-            "Reading": "text",
+            "set": ["G"] * 3 + ["not G"] * 3,
+            "reading": "text",
+            "lent": False,
         }
     )
-    text, code = tables.within_sets(rows, "x", "y").to_dict("records")
+    code, text = tables.correlations_by_set(rows, "x", "y").to_dict("records")
     assert text["r, both sets"] > 0.9 and [text["r, G"], text["r, not G"]] == pytest.approx(
         [-1, -1]
     )
@@ -105,6 +109,6 @@ def test_two_clusters_correlate_overall_but_not_within():
 def test_a_trend_from_single_runs_comes_with_a_caution():
     def cautions(repeats):
         study = Study(Setup("small", repeats=repeats), [Condition()], [10, 40])
-        return "may be noise" in readings.patterns(study).text
+        return "may be noise" in wording.patterns(tables.networks(study, zones=True)).text
 
     assert cautions(repeats=1) and not cautions(repeats=3)

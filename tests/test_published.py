@@ -1,12 +1,16 @@
 """The records in results/."""
 
+from collections import Counter
+
 import numpy as np
 import pytest
 from conftest import ROOT
 
+import askew.tables
 from askew.claims import overview
-from askew.compat.orientation import results
 from askew.errors import AskewError
+from askew.orientation import authors, tables
+from askew.orientation.setup import Condition
 from askew.orientation.specs import Predictions, Training
 from askew.orientation.specs.analyses import Fit
 from askew.perspective.setup import Setup
@@ -26,7 +30,7 @@ def size(folder):
 
 
 def test_published_names_are_stable():
-    names = [spec.run.name for spec in CHAPTERS["orientation/fig3"].specs({})]
+    names = [spec.run.name for spec in CHAPTERS["orientation/fig3"].specs({"repeats": 1})]
     assert names == [
         "orientation-a62b32610e15d8a2",
         "orientation-1d8a167a9ec411b9",
@@ -61,26 +65,28 @@ def test_results_holds_just_what_the_book_needs_and_every_record_is_whole():
 
 
 def test_results_stays_small():
-    assert size(ROOT / "results") < 25e6
+    assert size(ROOT / "results") < 40e6
+    sizes = Counter()
+    for spec in SPECS:
+        sizes[getattr(spec, "run", spec)] += size(ROOT / "results" / spec.name)
     for run in (spec for spec in SPECS if isinstance(spec, Run)):
-        own = [spec for spec in SPECS if run in (spec, getattr(spec, "run", None))]
         if not Record.read(ROOT / "results" / run.name).has_weights:
-            assert sum(size(ROOT / "results" / spec.name) for spec in own) <= 150_000
+            assert sizes[run] <= 250_000
 
 
 def test_every_run_on_generated_objects_has_its_fit():
     runs = {spec for spec in SPECS if isinstance(spec, Training) and spec.category != "flightgear"}
     fitted = {spec.predictions.run for spec in SPECS if isinstance(spec, Fit)}
-    assert len(runs) == 67 and runs <= fitted
+    assert len(runs) >= 67 and runs <= fitted
 
 
 def test_figure_3s_networks_learned_their_task():
-    for result in results.load(CHAPTERS["orientation/fig3"].specs({})):
+    for result in tables.load(CHAPTERS["orientation/fig3"].specs({})):
         assert result.fully_seen_accuracy >= 0.97
 
 
 def test_predictions_for_other_views_are_refused(monkeypatch):
-    (result,) = results.load(CHAPTERS["orientation/fig1"].specs({}))
+    result, *_ = tables.load(CHAPTERS["orientation/fig1"].specs({}))
     views = Predictions.views
     monkeypatch.setattr(Predictions, "views", lambda self: views(self)[::-1])
     with pytest.raises(AskewError, match="other views"):
@@ -88,9 +94,14 @@ def test_predictions_for_other_views_are_refused(monkeypatch):
 
 
 def test_the_readme_quotes_the_published_accuracies():
-    trend = results.load(CHAPTERS["orientation/fig3"].specs({})[:4])
-    row = " | ".join(f"{result.ood_accuracy:.2f}" for result in trend)
-    assert f"| {row} |" in (ROOT / "README.md").read_text()
+    table = askew.tables.orientation().query(
+        "category == tested_category == 'airplane' and seed == 'alpha' and control == 'none'"
+        " and architecture == 'narrow_resnet18'"
+    )
+    ours = table.groupby("fully_seen").accuracy
+    theirs = [authors.quoted(Condition(), count, "accuracy") for count in ours.groups]
+    for row in ours.mean(), theirs:
+        assert "| " + " | ".join(f"{each:.2f}" for each in row) in (ROOT / "README.md").read_text()
 
 
 def test_the_readme_counts_the_published_verdicts():

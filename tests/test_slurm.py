@@ -10,8 +10,8 @@ from private_slurm import private_slurm
 from toy import Look, Toy
 
 from askew.cli import main
-from askew.compat.orientation.grid import Study
 from askew.orientation.setup import Condition, Setup
+from askew.orientation.study import Study
 from askew.runs.slurm import cluster
 from askew.runs.slurm.task import tasks
 from askew.runs.spec import with_sources
@@ -102,8 +102,8 @@ def test_slurms_refusal_is_passed_on(slurm, tmp_path):
 
 
 def test_a_job_holds_a_run_with_all_that_needs_no_other_run(options):
-    study = Study(Setup("smoke"), [Condition()], [10, 40])
-    missing = with_sources(study.with_activities())
+    study = Study(Setup("smoke", repeats=2), [Condition()], [10, 40])
+    missing = with_sources(study.activities())
     array = tasks(missing, options)
     left = [spec for spec in missing if not any(spec in task.specs for task in array)]
     assert len(array) == 4 and [spec.run.fully_seen for spec in left] == [10, 10]

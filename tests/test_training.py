@@ -4,8 +4,10 @@ from typing import get_args
 
 import numpy as np
 import pytest
+import timm
 import torch
 from scipy import ndimage
+from torchvision.transforms import Normalize
 
 from askew.errors import AskewError, InputError
 from askew.orientation.jobs import experiment
@@ -200,3 +202,29 @@ def test_a_convolution_on_a_small_map_is_pytorchs_own(sides, stride):
         return output, torch.autograd.grad(output.sin().sum(), [features, *layer.parameters()])
 
     torch.testing.assert_close(with_gradients(ours), with_gradients(plain))
+
+
+def test_watched_images_are_scored_after_each_epoch_and_steer_nothing():
+    recipe, data = replace(RECIPE, epochs=2, patience=1), noisy_bars(16)
+    (plain, curve), (watching, more) = train(recipe, data), train(recipe, data, watched=data)
+    assert more == curve | {"watched_accuracy": curve["validation_accuracy"]}
+    assert models.save(plain) == models.save(watching)
+
+
+def test_a_checkpoints_network_gets_its_mean_and_deviation():
+    recipe = replace(RECIPE, architecture="resnet18", pretrained=True).checked_for(32, 1)
+    ours = models.of_recipe(recipe, False, classes=5, image_size=32).eval()
+    theirs = timm.create_model("resnet18.tv_in1k", num_classes=5).eval()
+    theirs.load_state_dict(ours.state_dict())
+    grey = torch.rand(2, 1, 32, 32, generator=torch.Generator().manual_seed(0))
+    imagenet = Normalize([0.485, 0.456, 0.406], [0.229, 0.224, 0.225])
+    assert recipe.checkpoint == "resnet18.tv_in1k"
+    assert torch.allclose(ours(grey), theirs(imagenet(grey.repeat(1, 3, 1, 1))), atol=1e-5)
+
+
+def test_cornets_convolutions_start_he_normal():
+    recipe = replace(RECIPE, architecture="narrow_cornet_s").checked_for(32, 1)
+    for layer in models.of_recipe(recipe, False, classes=2, image_size=32).modules():
+        if isinstance(layer, torch.nn.Conv2d):
+            fan_out = layer.out_channels * np.prod(layer.kernel_size)
+            assert layer.weight.std().item() == pytest.approx((2 / fan_out) ** 0.5, rel=0.15)

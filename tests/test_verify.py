@@ -10,6 +10,7 @@ from conftest import ROOT, run_all
 
 from askew.cli import main
 from askew.orientation.jobs.fitting import Target
+from askew.orientation.study import fit_of
 from askew.perspective.setup import Setup
 from askew.runs import local, store
 from askew.runs.record import Outcome, Record
@@ -18,10 +19,10 @@ from askew.verify import fits, networks, records
 from askew.verify.report import Report
 
 CHAPTERS = chapters(ROOT)
-(ANSWERS, *_), (PREDICTIONS,) = (
+(ANSWERS, *_), (PREDICTIONS, *_) = (
     CHAPTERS[id].specs({}) for id in ("perspective/fig4", "orientation/fig1")
 )
-FIT = CHAPTERS["orientation/figS9"].specs({})[-1]
+FIT = fit_of(PREDICTIONS, 20)
 
 
 def mismatch(clone, *arguments):
@@ -121,15 +122,14 @@ def test_wrong_input_exits_2(arguments, message, capsys):
     assert main(["verify", *arguments]) == 2 and message in capsys.readouterr().err
 
 
-def test_forged_weights_with_the_r_that_they_give(clone, monkeypatch):
-    monkeypatch.setattr(fits, "MOST_ORDERS", 2)
+def test_forged_weights_with_the_r_that_they_give(clone):
     record, source = (Record.read(clone / "results" / each.name) for each in (FIT, FIT.predictions))
     weights = record.values["weights"] | {"all": [[0.1, 1.0, 1.0]] * 4}
     rewrite(FIT, record, values=Target(FIT, source).values(weights))
     report = Report()
     fits.refit(records.check([FIT], clone / "results", report), report)
-    assert len(report.mismatches) == 2
-    assert all(" of all is" in each and "a new fit" in each for each in report.mismatches)
+    (said,) = report.mismatches
+    assert "weights of all reach" in said and "a new fit reaches" in said
 
 
 def test_a_fit_with_two_maxima_passes_whichever_this_machine_finds_first():

@@ -1,5 +1,6 @@
 """Which views and instances a run gets."""
 
+from collections import Counter, defaultdict
 from dataclasses import replace
 
 import numpy as np
@@ -8,10 +9,10 @@ from scipy import stats
 from scipy.spatial import KDTree
 from scipy.spatial.transform import Rotation
 
-from askew.compat.orientation import grid
 from askew.errors import InputError
 from askew.metrics.cube import Cube
 from askew.metrics.seeds import EVERYWHERE, SEEDS
+from askew.orientation import study
 from askew.orientation.setup import Condition, Setup
 from askew.orientation.specs import Predictions
 from askew.renderers import rotations
@@ -96,8 +97,8 @@ def test_half_the_data_takes_the_same_steps():
 
 
 def test_the_paper_scale_has_the_papers_grid_and_settings():
-    conditions = grid.CATEGORIES + grid.TRANSFERS + grid.ARCHITECTURES + grid.CONTROLS
-    specs = grid.Study(Setup("paper"), conditions).predictions
+    conditions = study.CATEGORIES + study.TRANSFERS + study.ARCHITECTURES + study.CONTROLS
+    specs = study.Study(Setup("paper"), conditions).predictions
     assert len({spec.run.name for spec in specs}) == 820
     run = specs[0].run
     assert run.imaging.image_size == 224 and run.views_per_instance == 4000
@@ -113,8 +114,8 @@ def test_the_paper_scale_has_the_papers_grid_and_settings():
 
 def test_a_cell_that_is_left_out_runs_with_the_whole_grid():
     left_out = [Condition("beta", family="cornet_s")]
-    assert grid.Study(SMALL, left_out).predictions == []
-    filled = grid.Study(SMALL, left_out, whole_grid=True).predictions
+    assert study.Study(SMALL, left_out).predictions == []
+    filled = study.Study(SMALL, left_out, whole_grid=True).predictions
     assert [spec.run.fully_seen for spec in filled] == [10, 20, 30, 40]
     assert all(isinstance(spec, Predictions) for spec in filled)
 
@@ -122,14 +123,14 @@ def test_a_cell_that_is_left_out_runs_with_the_whole_grid():
 def test_without_flightgear_its_published_runs_serve_and_no_others_are_made(options, monkeypatch):
     monkeypatch.setattr(flightgear, "lacking", lambda: "The package is missing.")
     modelled = [Condition(category="flightgear")]
-    (published,) = grid.Study(SMALL, modelled, [40]).predictions
+    (published,) = study.Study(SMALL, modelled, [40]).predictions
     fresh = replace(options, results=Options().results, fresh_since=1)
     with pytest.warns(UserWarning, match="missing. So their stored runs are reused"):
         assert local.complete([published], fresh).reused == 1
     shorter = replace(SMALL, epochs=1)
-    assert grid.Study(shorter, modelled, [40]).predictions == []
+    assert study.Study(shorter, modelled, [40]).predictions == []
     with pytest.raises(InputError, match="The package is missing."):
-        local.complete(grid.Study(shorter, modelled, [40], whole_grid=True).predictions, options)
+        local.complete(study.Study(shorter, modelled, [40], whole_grid=True).predictions, options)
 
 
 def test_images_are_rendered_once_and_damage_is_named(options):
@@ -142,3 +143,25 @@ def test_images_are_rendered_once_and_damage_is_named(options):
     file.write_bytes(file.read_bytes()[:200])
     with pytest.warns(UserWarning, match=file.name):
         assert (views.images(options) == first).all()
+
+
+def test_the_confirmation_shares_no_random_stream_but_where_it_is_paired():
+    keys = defaultdict(set)
+    for run, (stage, condition) in study.planned_runs().items():
+        keys[run.key].add((stage, condition))
+    fresh = [{each for _, each in users} for key, users in keys.items() if len(key) == 3]
+    assert all({stage for stage, _ in keys[key]} == {"confirmation"} for key in keys if key[2:])
+    assert {frozenset(each.control for each in users) for users in fresh if len(users) > 1} == {
+        frozenset(["none", "long"]),
+        frozenset(["pretrained", "from_scratch"]),
+    }
+    few, many = (study.confirmation(SMALL, Condition(), count)[0].run for count in (10, 40))
+    assert (
+        few.tested_instances == many.tested_instances != SMALL.run(Condition(), 40).tested_instances
+    )
+
+
+def test_the_confirmation_has_the_runs_of_the_protocol():
+    stages = Counter(stage for stage, _ in study.planned_runs().values())
+    repeats = 6 + 6 * 3 + 14 * 2  # airplanes; six conditions with three; fourteen with two
+    assert stages == {"confirmation": 2 * repeats + 3, "pilot": 65 + 36, "withdrawn": 4}

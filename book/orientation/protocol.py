@@ -46,8 +46,8 @@ Prose(f"""
 """)
 
 # %% [markdown]
-# This page and the tests in the chapters were committed before the confirmation's first run.
-# No quantity, test, margin or run in it changes afterwards. A mistake that we find later is listed
+# This page and the tests in the chapters were fixed in commit `206e4a4`, before the
+# confirmation's runs were trained. No quantity, test, margin or run in it changes afterwards. A mistake that we find later is listed
 # [at the end](#mistakes), with the verdict both ways.
 #
 # ## The runs
@@ -203,7 +203,9 @@ Table(shares.rename_axis("Claim").reset_index(name="The authors' means agree in"
 # %% [markdown]
 # ## Mistakes
 #
-# We have found none in this protocol.
+# We have found none since that commit. Two slips were corrected just before it, in how O27 and the
+# means pool their spread, and in rule 9's number. The first two runs had by then been started, and
+# were stopped within their first epoch, unseen.
 #
 # ## Provenance
 #

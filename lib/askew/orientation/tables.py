@@ -23,7 +23,13 @@ from askew.metrics.seeds import SEEDS, SYMBOLS, Region
 from askew.metrics.zones import zones as zones_of
 from askew.orientation import authors, wording
 from askew.orientation.jobs import fitting
-from askew.orientation.jobs.outcomes import angles, fully_seen, ood_accuracy, outcomes, tested
+from askew.orientation.jobs.outcomes import (
+    accuracies,
+    angles,
+    fully_seen,
+    outcomes,
+    tested,
+)
 from askew.orientation.setup import Condition
 from askew.orientation.specs import CONVERGED, Predictions, Training
 from askew.orientation.specs.analyses import Activity, Analysis, Embedding, Fit, Likeness, Silencing
@@ -70,37 +76,30 @@ class Result:
     def fully_seen(self) -> pd.DataFrame:
         return fully_seen(self.views)
 
+    @cached_property
+    def accuracies(self) -> dict[str, float]:
+        return accuracies(self.run, self.views)
+
     @property
     def ood_accuracy(self) -> float:
-        return ood_accuracy(self.tested, self.seed)
+        return self.accuracies["accuracy"]
 
     @property
     def seed_accuracy(self) -> float:
         """Of the tested instances, on new views inside the seed."""
-        return float(self.views.correct[~self.views.everywhere & self.views.tested].mean())
+        return self.accuracies["seed_accuracy"]
 
     @property
     def fully_seen_accuracy(self) -> float:
-        return float(self.fully_seen.correct.mean())
+        return self.accuracies["fully_seen_accuracy"]
+
+    @property
+    def chance(self) -> float:
+        return self.accuracies["chance"]
 
     @property
     def undertrained(self) -> bool:
         return self.fully_seen_accuracy < CONVERGED
-
-    @property
-    def chance(self) -> float:
-        """Tested instances of a category of their own need only be told from one another."""
-        return 1 / (self.run.tested if self.run.tested_category else self.run.instances)
-
-    @property
-    def accuracies(self) -> dict[str, float]:
-        return {
-            "accuracy": self.ood_accuracy,
-            "accuracy_among_tested": ood_accuracy(self.tested, self.seed, "correct_among_tested"),
-            "seed_accuracy": self.seed_accuracy,
-            "fully_seen_accuracy": self.fully_seen_accuracy,
-            "chance": self.chance,
-        }
 
     @cached_property
     def zones(self) -> NDArray[np.str_]:

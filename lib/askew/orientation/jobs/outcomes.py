@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from askew.errors import AskewError
-from askew.metrics.seeds import Angles, Region
-from askew.orientation.specs import Predictions
+from askew.metrics.seeds import SEEDS, Angles, Region
+from askew.orientation.specs import Predictions, Training
 from askew.runs.record import Record
 
 ANGLES = ["alpha", "beta", "gamma"]
@@ -55,3 +55,17 @@ def fully_seen(views: pd.DataFrame) -> pd.DataFrame:
 def ood_accuracy(views: pd.DataFrame, seed: Region, column: str = "correct") -> float:
     """The mean over the images outside the seed."""
     return float(views[column][~seed.contains(angles(views))].mean())
+
+
+def accuracies(run: Training, views: pd.DataFrame) -> dict[str, float]:
+    """A run's main numbers, from its `outcomes`."""
+    seed, dense = SEEDS[run.seed], tested(views)
+    outside = dense[~seed.contains(angles(dense))]
+    return {
+        "accuracy": float(outside.correct.mean()),
+        "accuracy_among_tested": float(outside.correct_among_tested.mean()),
+        "seed_accuracy": float(views.correct[~views.everywhere & views.tested].mean()),
+        "fully_seen_accuracy": float(fully_seen(views).correct.mean()),
+        # Tested instances of a category of their own need only be told from one another.
+        "chance": 1 / (run.tested if run.tested_category else run.instances),
+    }

@@ -1,0 +1,62 @@
+"""Our results as pandas frames, for analyses of your own. Nothing here imports torch, or trains.
+
+Each function reads the published records. Given a `cache` folder, it reads the runs there too.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from askew.errors import InputError
+from askew.orientation import stored
+from askew.orientation.specs import Predictions
+from askew.perspective import tables as perspective_tables
+from askew.perspective.specs import Answers
+from askew.runs import store
+from askew.runs.options import Options
+from askew.runs.record import INDEX, Record
+from askew.runs.spec import Spec
+
+# What each column of each table holds.
+COLUMNS = {"orientation": stored.COLUMNS, "perspective": perspective_tables.COLUMNS}
+
+
+def orientation(cache: Path | str | None = None) -> pd.DataFrame:
+    """A row for each network of the orientation paper."""
+    return stored.of_records(_records(cache, Predictions.kind))
+
+
+def perspective(cache: Path | str | None = None) -> pd.DataFrame:
+    """A row for each network of the perspective paper, distortion and severity."""
+    return perspective_tables.of_records(_records(cache, Answers.kind))
+
+
+def predictions(run: str, cache: Path | str | None = None) -> pd.DataFrame:
+    """A row for each test view of a run's tested instances, in the form that `analyze` reads.
+
+    `run` is a value of the column `run` in `orientation`, or of `evaluation` if it has several.
+    """
+    for record in _records(cache, Predictions.kind):
+        if run in (record.folder.name, *record.sources):
+            return stored.by_view(record)
+    raise InputError(f"No orientation run is named {run!r}. The table's column `run` lists them.")
+
+
+def of_specs(specs: Sequence[Spec], options: Options) -> dict[str, pd.DataFrame]:
+    """Both papers' tables, for those of the specs' runs that have been made."""
+    records = list(store.find(specs, options).values())
+    return {
+        "orientation": stored.of_records(records),
+        "perspective": perspective_tables.of_records(records),
+    }
+
+
+def _records(cache: Path | str | None, kind: str) -> Iterator[Record]:
+    folders: Iterable[Path] = [Options().results]
+    if cache is not None:
+        if not (folder := Path(cache).expanduser()).is_dir():
+            raise InputError(f"The cache {folder} is not a folder.")
+        folders = [*folders, folder / "records"]
+    for folder in folders:
+        yield from (Record.read(each.parent) for each in sorted(folder.glob(f"{kind}-*/{INDEX}")))

@@ -1,0 +1,132 @@
+"""How often each kind of test in the protocol errs, and decides, on runs that vary as the pilot's.
+
+`pytest -s` prints the shares that book/verdicts.md quotes.
+"""
+
+from functools import cache
+
+import numpy as np
+import pandas as pd
+import pytest
+from constructed import runs
+from scipy.special import expit
+
+from askew.metrics.intervals import logit
+from askew.orientation import tables
+from askew.orientation.setup import Condition, Setup
+from askew.orientation.study import AIRPLANES, CATEGORIES, CONTROLS, Study
+from askew.orientation.verdicts import Judge
+
+pytestmark = pytest.mark.slow
+STUDIES = 200
+
+
+@cache
+def pilot():
+    """The mean and standard deviation of some quantities, over the airplanes' three repeats."""
+    study = Study(Setup("small"), [AIRPLANES], [10, 40])
+    judge, fits = Judge(study), tables.fits(study)
+    few, many = judge.ends(tables.networks(study, zones=True))
+    before, after = judge.ends(fits[fits.model == "all"])
+    quantities = {
+        "gain": logit(many.accuracy) - logit(few.accuracy),
+        "band": many.band,
+        "r": after.r_coarse,
+        "change in r": after.r_coarse - before.r_coarse,
+    }
+    first = {name: each.xs("pilot") for name, each in quantities.items()}
+    return {name: (each.mean(), each.std()) for name, each in first.items()}
+
+
+@pytest.fixture(autouse=True)
+def all_runs_are_in(monkeypatch):
+    monkeypatch.setattr(Study, "awaited", [])
+
+
+def design(conditions, counts=(40,)):
+    study = Study(Setup("small"), conditions, counts)
+    table = runs(study)
+    return Judge(study), table[table.stage == "confirmation"].set_index(tables.RUN)
+
+
+def shares(name, simulate):
+    random = np.random.default_rng(0)
+    verdicts = pd.Series([simulate(random).confirmation.verdict for _ in range(STUDIES)])
+    holds, fails = ((verdicts == each).mean() for each in ("holds", "fails"))
+    print(f"\n{name}: holds {holds:.1%}, fails {fails:.1%}")
+    return holds, fails
+
+
+@pytest.mark.parametrize("kind", ["one condition", "every condition", "the mean"])
+def test_a_direction_of_accuracy(kind):
+    judge, table = design([AIRPLANES] if kind == "one condition" else CATEGORIES)
+    effect, sd = pilot()["gain"]
+
+    def simulate(means):
+        def study(random):
+            few = pd.Series(0.055, table.index)
+            many = expit(logit(few) + means + random.normal(0, sd, len(table))) * 1.001 - 0.0005
+            gain = judge.contrast("gain", many, few)
+            return (gain.on_average() if kind == "the mean" else gain).above(0)
+
+        return study
+
+    assert max(shares(f"{kind}, no effect", simulate(0))) <= 0.05
+    assert shares(f"{kind}, the pilot's effect", simulate(effect))[0] >= 0.5
+    if kind == "every condition":
+        but_one = 3 * effect * (table.Experiment + table.Seed != "Carsbeta")
+        assert max(shares("no effect in just one condition", simulate(but_one))) <= 0.05
+
+
+@pytest.mark.parametrize(
+    ("name", "test", "threshold"), [("r", "above", 0.8), ("change in r", "within", 0.05)]
+)
+def test_a_threshold_and_a_margin(name, test, threshold):
+    judge, table = design([AIRPLANES])
+    effect, sd = pilot()[name]
+
+    def simulate(mean):
+        def study(random):
+            values = pd.Series(random.normal(mean, sd, len(table)), table.index)
+            return getattr(judge.measure(name, values), test)(threshold)
+
+        return study
+
+    assert max(shares(f"{name} at {threshold}", simulate(threshold))) <= 0.05
+    assert shares(f"{name} at the pilot's {effect:.3f}", simulate(effect))[0] >= 0.3
+
+
+def test_a_difference_between_two_conditions():
+    judge, table = design([Condition(control="pretrained"), Condition(control="from_scratch")])
+    pretrained, sd = table.index.get_level_values("control") == "pretrained", pilot()["band"][1]
+
+    def simulate(difference):
+        def study(random):
+            band = pd.Series(random.normal(0.2 + difference * pretrained, sd), table.index)
+            change = judge.measure("band", band, control="pretrained")
+            return change.less(control="from_scratch").within(0.02)
+
+        return study
+
+    assert max(shares("a difference at its margin", simulate(0.02))) <= 0.05
+    assert shares("a difference of -0.15, as in the withdrawn runs", simulate(-0.15))[0] == 0
+
+
+def test_a_correlation_across_experiments():
+    judge, table = design(CONTROLS, [10, 40])
+    points = pd.concat([table[~table.index.get_level_values("lent")].reset_index()] * 2)
+    run = points.groupby(tables.RUN).ngroup().to_numpy()
+
+    def simulate(r):
+        def study(random):
+            # A third of the variance is shared by the four points of a repeat.
+            x, noise = random.normal(size=(2, run.max() + 1))[:, run] / 2**0.5 + random.normal(
+                size=(2, len(run))
+            )
+            drawn = points.assign(x=x, y=r * x + (1 - r**2) ** 0.5 * noise)
+            return judge.correlation("r", drawn, "x", "y", 0.8)
+
+        return study
+
+    assert max(shares("a correlation at 0.8", simulate(0.8))) <= 0.05
+    assert shares("a correlation at the pilot's 0.95", simulate(0.95))[0] >= 0.5
