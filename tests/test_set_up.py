@@ -13,9 +13,10 @@ from conftest import ROOT
 
 # Stands in for micromamba: it logs its call and makes an environment whose python echoes.
 FAKE = """#!/bin/sh
-echo "$*" >> "$LOG"
+echo "$* cuda=$CONDA_OVERRIDE_CUDA" >> "$LOG"
 while [ "$1" != --prefix ]; do shift; done
 mkdir -p "$2/bin"
+[ -z "$KILLED" ] || { kill -9 $PPID; exit; }
 [ -z "$BROKEN" ] || exit 7
 printf '#!/bin/sh\\nprintf "[%%s]" "$@"\\n' > "$2/bin/python"
 chmod +x "$2/bin/python"
@@ -29,10 +30,10 @@ def run(clone, tmp_path):
     log = tmp_path / "log"
     log.touch()
 
-    def run(*arguments, **more):
+    def run(*arguments, root=clone, **more):
         environment = {"PATH": f"{tmp_path}{os.pathsep}{os.defpath}", "LOG": str(log), **more}
         done = subprocess.run(
-            [clone / "run", *arguments], env=environment, capture_output=True, text=True
+            [root / "run", *arguments], env=environment, capture_output=True, text=True
         )
         return done, len(log.read_text().splitlines())
 
@@ -52,6 +53,34 @@ def test_a_set_up_that_failed_is_tried_again(run):
     assert run(BROKEN="yes")[0].returncode == 7
     done, calls = run()
     assert done.returncode == 0 and calls == 2
+
+
+@pytest.mark.parametrize("troubles", [["BROKEN"], ["KILLED", "KILLED", "BROKEN"]])
+def test_a_moved_checkout_keeps_its_environment_until_it_has_a_new_one(run, clone, troubles):
+    run()
+    (clone / ".environment/old").touch()
+    moved = clone.rename(clone.with_name("moved"))
+    for trouble in troubles:
+        done, _ = run(root=moved, **{trouble: "yes"})
+    assert done.returncode == 7 and "the old environment is back" in done.stderr
+    assert (moved / ".environment/old").exists() and (moved / ".environment/bin/python").exists()
+    assert run(root=moved)[0].returncode == 0 and not list(moved.glob(".environment*/old"))
+
+
+def test_a_change_to_an_installer_that_fails_keeps_the_environment(run, clone, tmp_path):
+    run()
+    (tmp_path / "python3").symlink_to(shutil.which("false"))
+    for installer in "pip", "mamba":
+        assert run(ASKEW_INSTALLER=installer)[0].returncode
+    done, calls = run()
+    assert done.returncode == 0 and calls == 1
+
+
+def test_the_cuda_version_makes_a_new_environment_and_is_remembered(run, clone, tmp_path):
+    assert [run()[1], run(CONDA_OVERRIDE_CUDA="12.9")[1], run()[1]] == [1, 2, 2]
+    with open(clone / "environment.yml", "a") as file:
+        file.write("  - six\n")
+    assert run()[1] == 3 and (tmp_path / "log").read_text().count("cuda=12.9") == 2
 
 
 def test_a_folder_that_is_not_our_environment_is_left_alone(run, clone):
