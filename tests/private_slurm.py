@@ -24,6 +24,7 @@ SlurmdParameters=config_overrides
 SchedulerParameters=batch_sched_delay=0,sched_interval=1
 MpiDefault=none
 KillWait=1
+MaxArraySize=4
 StateSaveLocation={folder}
 SlurmdSpoolDir={folder}/spool
 SlurmctldPidFile={folder}/controller.pid

@@ -64,7 +64,8 @@ def _parser() -> argparse.ArgumentParser:
     add("--account", metavar="NAME")
     add("--time", metavar="LIMIT", help="of a job, as sbatch reads it (default: 4:00:00)")
     add("--gpus", type=int, metavar="N", help="of a job (default: 1 if the partition has any)")
-    add("--memory", type=int, metavar="GB", help="of a job (default: the cluster's)")
+    add("--cpus", type=int, metavar="N", help="of a job (default: 1, or 2 beside a GPU)")
+    add("--memory", type=int, metavar="GB", help="of a job (default: what the largest run needs)")
     return parser
 
 

@@ -190,8 +190,9 @@ def _cluster(given: Namespace) -> Cluster | None:
             None if given.time is None else minutes(given.time),
             checked("--gpus", given.gpus, Index | None),
             checked("--memory", given.memory, Count | None),
+            checked("--cpus", given.cpus, Count | None),
         )
-    for name in "partition", "account", "time", "gpus", "memory":
+    for name in "partition", "account", "time", "gpus", "cpus", "memory":
         if getattr(given, name) is not None:
             raise InputError(f"--{name} goes with --executor slurm.")
     return None

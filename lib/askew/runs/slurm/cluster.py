@@ -18,17 +18,28 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from secrets import token_hex
+from typing import TYPE_CHECKING
 
 from askew.allowed import Count, Index
 from askew.errors import AskewError, InputError
 from askew.files import PACKAGE, replacing
 from askew.runs.options import Options
-from askew.runs.spec import Spec
+from askew.runs.spec import Run, Spec, with_sources
+
+if TYPE_CHECKING:
+    from askew.runs.slurm.task import Task
 
 _MOST_JOBS = 1000  # in an array, by Slurm's default
 _MOST_TIMEOUTS = 100
 _FEWEST_MINUTES = 5  # a job has to start, and to reach its first checkpoint
 _WORK = "work.json"
+_SPARE_GB = 2  # beside what a run expects to need
+# What sbatch says when an array exceeds MaxSubmitJobs, in any of its forms, or MaxArraySize.
+_TOO_MANY = re.compile(r"(Max|Grp)SubmitJob|Invalid job array specification")
+
+
+class QueueFull(InputError):
+    """Slurm takes not even one more job from this user."""
 
 
 @dataclass(frozen=True)
@@ -46,16 +57,32 @@ class Cluster:
     account: str | None = None
     minutes: Count | None = None  # None: four hours
     gpus: Index | None = None  # None: one, if the partition has any
-    memory: Count | None = None  # in GB; None leaves it to the cluster
+    memory: Count | None = None  # in GB; None: what the largest run needs
+    cpus: Count | None = None  # None: one for the run, and one more to drive a GPU
 
     def __post_init__(self) -> None:
         for flag, name in ("--partition", self.partition), ("--account", self.account):
             if name is not None and name.split() != [name]:
                 raise InputError(f"{flag} must be one word, not {name!r}.")
 
+    def check(self, options: Options) -> None:
+        """Refuse what would fail in every job, after its wait in the queue."""
+        import torch
+
+        gpus = self._gpus(options)
+        if options.device == "cuda" and not gpus:
+            raise InputError("--device cuda needs --gpus 1 or more.")
+        if gpus and options.device != "cpu" and not torch.backends.cuda.is_built():
+            raise InputError(
+                f"The jobs would get a GPU, but this PyTorch ({torch.__version__}) was built for "
+                "the CPU alone. conda installs that build on a machine without a GPU driver, "
+                "such as a login node. To get the CUDA build, put CONDA_OVERRIDE_CUDA=12.9 "
+                "before ./run once, with the CUDA version that nvidia-smi shows on a GPU node. "
+                "Or train on CPUs with --device cpu."
+            )
+
     def submit(self, missing: Sequence[Spec], options: Options) -> list[Queued]:
-        """One array, with as much of the work as can start now."""
-        import submitit
+        """One array, with as much of the work as can start now and as Slurm accepts."""
         from submitit.core.utils import FailedJobError
 
         from askew.runs.slurm.task import tasks
@@ -63,8 +90,25 @@ class Cluster:
         gpus = self._gpus(options)
         if gpus and options.device == "auto":  # a GPU that doesn't work must not go unnoticed
             options = replace(options, device="cuda")
-        folder = options.cache / "slurm" / f"askew-{token_hex(8)}"
         array = tasks(missing, options)[:_MOST_JOBS]
+        while True:
+            folder = options.cache / "slurm" / f"askew-{token_hex(8)}"
+            try:
+                return self._submit(array, gpus, folder, options)
+            except FailedJobError as error:
+                shutil.rmtree(folder)
+                refusal = f"Slurm refused the jobs: {str(error).strip()}"
+                if not _TOO_MANY.search(refusal):
+                    raise InputError(refusal) from error
+                # Only the accounting daemon knows the limit, and it counts other jobs too.
+                if not (array := array[: len(array) // 2]):
+                    raise QueueFull(refusal) from error
+
+    def _submit(
+        self, array: Sequence["Task"], gpus: int, folder: Path, options: Options
+    ) -> list[Queued]:
+        import submitit
+
         work = [tuple(spec.name for spec in task.specs) for task in array]
         with replacing(folder / _WORK) as draft:
             draft.write_text(json.dumps(work))
@@ -76,19 +120,15 @@ class Cluster:
             account=self.account,
             time=self.minutes or 240,
             gres=f"gpu:{gpus}" if gpus else None,
+            cpus_per_task=self.cpus or 1 + bool(gpus),
+            mem=f"{self.memory or _gigabytes(array)}G",  # a bare number would be megabytes
             array_parallelism=options.jobs or _MOST_JOBS,
             signal_delay_s=30,
             wckey=None,
             setup=[f"export PYTHONPATH={shlex.quote(paths)}"],
             additional_parameters={"requeue": True},
         )
-        if self.memory:
-            executor.update_parameters(mem=self.memory)
-        try:
-            jobs = executor.submit_array(array)
-        except FailedJobError as error:
-            shutil.rmtree(folder)
-            raise InputError(f"Slurm refused the jobs: {str(error).strip()}") from error
+        jobs = executor.submit_array(list(array))
         pairs = zip(jobs, work, strict=True)
         return [Queued(job.job_id, records, _log(folder, job.job_id)) for job, records in pairs]
 
@@ -105,6 +145,12 @@ class Cluster:
                 for name, resources in rows
             )
         )
+
+
+def _gigabytes(array: Sequence["Task"]) -> int:
+    specs = with_sources(spec for task in array for spec in task.specs)
+    needs = (spec.memory() if isinstance(spec, Run) else spec.least_memory() for spec in specs)
+    return math.ceil(max(needs) / 2**30) + _SPARE_GB
 
 
 def minutes(limit: str) -> int:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from askew.files import locked
 from askew.runs import stock, store
 from askew.runs.options import Options
-from askew.runs.slurm.cluster import Cluster, Queued, queue
+from askew.runs.slurm.cluster import Cluster, Queued, QueueFull, queue
 from askew.runs.spec import Run, Spec, with_sources
 from askew.runs.stock import Summary
 
@@ -17,7 +17,7 @@ _LOG_LINES = 12
 
 
 def complete(specs: Sequence[Spec], options: Options, cluster: Cluster) -> Summary:
-    """As `local.complete`. A second array follows for the evaluations that need two runs."""
+    """As `local.complete`. Further arrays take what needs two runs, or exceeded Slurm's limit."""
     ordered = with_sources(specs)
     before = stock.take(ordered, options)
     summary, prepared = Summary(reused=sum(isinstance(spec, Run) for spec in before)), False
@@ -33,10 +33,14 @@ def complete(specs: Sequence[Spec], options: Options, cluster: Cluster) -> Summa
                 _say(f"Slurm already has {_count(len(jobs))} of this work.")
             if new:
                 if not prepared:  # this machine may lack the nodes' device
+                    cluster.check(options)
                     stock.prepare(new, replace(options, device="auto"))
                     prepared = True
-                jobs += (array := cluster.submit(new, options))
-                _say(f"Submitted {_count(len(array))}. Their logs are in {array[0].log.parent}.")
+                try:
+                    jobs += _submitted(new, options, cluster)
+                except QueueFull:
+                    if not jobs:  # otherwise ours will make room
+                        raise
             # With --fresh, a job of an earlier command isn't to blame for records that are too old.
             excused = {job.id for job in jobs if options.fresh_since and queued & set(job.records)}
         _wait(jobs, excused, missing, options, summary)
@@ -45,6 +49,15 @@ def complete(specs: Sequence[Spec], options: Options, cluster: Cluster) -> Summa
     summary.trained = len(made)
     summary.devices = sorted({record.provenance.get("device", "unknown") for record in made})
     return summary
+
+
+def _submitted(new: Sequence[Spec], options: Options, cluster: Cluster) -> list[Queued]:
+    array = cluster.submit(new, options)
+    _say(f"Submitted {_count(len(array))}. Their logs are in {array[0].log.parent}.")
+    taken = {name for job in array for name in job.records}
+    if left := sum(isinstance(spec, Run) and spec.name not in taken for spec in new):
+        _say(f"Slurm takes no more at once. This command submits the other {left} as these end.")
+    return array
 
 
 def _to_make(ordered: Sequence[Spec], options: Options, summary: Summary) -> list[Spec]:
