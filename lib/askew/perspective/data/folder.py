@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from askew.errors import InputError
+from askew.files import some
 from askew.perspective.data import layout, preview
 from askew.perspective.data.dataset import REVISION, VALIDATION_SHARE, Dataset, Labelled
 from askew.runs.memos import cached_array, remembered
@@ -129,7 +130,7 @@ def _splits(root: Path) -> dict[Split, Files]:
     validation = _hold_out(training, VALIDATION_SHARE)
     if few := [name for name, files in training.items() if not files]:
         raise InputError(
-            f"These classes of {source} have too few images to hold some out: {', '.join(few)}."
+            f"These classes of {source} have too few images to hold some out: {some(few)}."
         )
     labels = {name: label for label, name in enumerate(training)}
 

@@ -48,7 +48,7 @@ def of(root: Path) -> Layout:
     if aside and not tested:
         raise InputError(f"{aside} has no subfolders of images. Sort it into one for each class.")
     if strays := sorted(set(tested) - set(training)):
-        raise InputError(f"{aside} has classes that {source} lacks: {', '.join(strays)}.")
+        raise InputError(f"{aside} has classes that {source} lacks: {some(strays)}.")
 
     unused = set(images).difference(*training.values(), *tested.values())
     outside = f"not in a class of {' or '.join(f'{each}/' for each in (train, test) if each)}"
