@@ -84,14 +84,14 @@ pictures.samples(
 # ## (b) In and out of distribution
 #
 # Each column below is an instance and each row an orientation. No orientation is new to the
-# network, and no instance is. What is new, in the yellow cells, is the pair. To get those
+# network, and no instance is. What is new, in the yellow frames, is the pair. To get those
 # right, it has to carry over what it learned about turning from the instances on the left.
 
 # %%
 pictures.paradigm(run)
 
 # %% [markdown]
-# A single accuracy over the yellow cells would hide where the network succeeds. So we lay the
+# A single accuracy over the yellow frames would hide where the network succeeds. So we lay the
 # orientations out side by side, with like next to like, and colour each by its accuracy. The
 # orange box is the seed.
 

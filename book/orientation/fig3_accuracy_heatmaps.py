@@ -30,7 +30,7 @@ batch_size: allowed.BatchSize | None = None
 image_size: allowed.ImageSize | None = None  # in pixels
 views_per_instance: allowed.Count | None = None  # training images
 test_views: allowed.TestViews | None = None  # of the ten tested instances together
-cubelets: allowed.Cubelets | None = None  # cells along a heatmap's side
+cubelets: allowed.Cubelets | None = None  # squares along a heatmap's side
 renderer: allowed.Renderer = "batched"
 jitter: bool = False  # shift and zoom the training images at random
 
@@ -100,10 +100,10 @@ cube_with_seeds()
 # ## (b) More fully-seen instances
 #
 # We test ten of the partially-seen instances over the whole cube, and look through the cube
-# along the seed's bar. Each cell is the share of its images that the network names correctly.
+# along the seed's bar. Each square is the share of its images that the network names correctly.
 # The orange box is the seed; everything outside it is *out of distribution* (OoD).
 #
-# **Hover over a cell** to see one of the ten at that orientation, with the free angle at 0.
+# **Hover over a square** to see one of the ten at that orientation, with the free angle at 0.
 
 # %%
 cube = Cube(setup.sizes.cubelets)

@@ -16,7 +16,7 @@ repeats: allowed.Count | None = None
 epochs: allowed.Count | None = None
 cubelets: allowed.Cubelets | None = None  # along each side of the cube
 silhouette_axis: allowed.SilhouetteAxis = "z"  # z: the authors' code; x: their text
-whole_grid: bool = False  # also train the cells that the scale leaves out
+whole_grid: bool = False  # also train the experiments that the scale leaves out
 
 # %% tags=["runs", "hide-input"]
 from askew.orientation.setup import Setup

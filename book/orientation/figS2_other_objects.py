@@ -18,7 +18,7 @@ random_seed: allowed.Index = 0
 repeats: allowed.Count | None = None
 epochs: allowed.Count | None = None
 cubelets: allowed.Cubelets | None = None  # along each side of the cube
-whole_grid: bool = False  # also train the cells that the scale leaves out
+whole_grid: bool = False  # also train the experiments that the scale leaves out
 
 # %% tags=["runs", "hide-input"]
 from askew.orientation.setup import Condition, Setup
@@ -58,7 +58,7 @@ answers = "No: other objects show it too.", "Some other objects show it too.", "
 Prose(f"{wording.everywhere(stands_out, *answers)} {numbers}")
 
 # %% [markdown]
-# Each heatmap shows accuracy over orientations. Hover over a cell to see an object there.
+# Each heatmap shows accuracy over orientations. Hover over a square to see an object there.
 
 # %%
 heatmaps.by_experiment(tables.by_condition(study), Cube(setup.sizes.cubelets))

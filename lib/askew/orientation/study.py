@@ -332,7 +332,9 @@ def everything(scale: Scale, unfinished: bool) -> list[Spec]:
         own: list[Spec] = []
         for count in reversed(FULLY_SEEN):  # G comes from the run at N = 40
             study = Study(Setup(scale), [condition], [count], unfinished=unfinished)
-            own += [*study.fits(), *study.activities()]
+            own += study.fits()
+            # No figure has the neurons of this control, and its pilot run's weights are gone.
+            own += [] if condition.control == "from_scratch" else study.activities()
             if (condition, count) == (AIRPLANES, 40):
                 own += [*study.activities(untrained=True), *study.likenesses()]
                 own += [*study.embeddings(), *study.silencings()]
