@@ -58,11 +58,12 @@ at_largest = fits[fits["N"] == max(fully_seen)]
 
 # %% tags=["remove-input"]
 full = at_largest[(at_largest.model == "all") & ~at_largest.lent]
-full = full.groupby(["Experiment", "Seed"]).r_coarse.mean().dropna()
+full = full.groupby(["Experiment", "Seed"])[["r", "r_coarse"]].mean().dropna() > 0.8
 Prose(f"""
-{wording.everywhere(full > 0.8, "Yes.", "In some conditions.", "Not as well as the paper says.")}
+{wording.everywhere(full.r_coarse, "Yes.", "In some conditions.", "Not as well as the paper says.")}
 At N = {max(fully_seen)}, the rule correlates with accuracy above 0.8 in
-{wording.share(full > 0.8)}, on cubelets that are wide enough for noise not to decide it.
+{wording.share(full.r_coarse)} when we pool orientations coarsely, and in {full.r.sum()} on the finer
+grid of the figures, where accuracies are noisier. These are means; the claims below add intervals.
 """)
 
 # %% [markdown]

@@ -57,8 +57,8 @@ networks = tables.networks(study, zones=True)
 few, many = Judge(study).ends(networks[~networks.lent])
 gains = (many.accuracy - few.accuracy).groupby([many.Experiment, many.Seed]).mean()
 Prose(f"""
-{wording.everywhere(gains > 0.02, "Yes.", "For some seeds.", "Hardly.")} We count gains of
-over 0.02.
+{wording.everywhere(gains > 0.02, "Yes.", "For some seeds.", "Hardly.")} OoD accuracy gains
+over 0.02 in {wording.share(gains > 0.02)}.
 {wording.growth(networks, "accuracy", "OoD accuracy")}
 """)
 

@@ -59,8 +59,8 @@ scores = tables.invariance_scores(study)
 # %% tags=["remove-input"]
 passes, numbers = wording.goes_together(scores)
 Prose(f"""
-{wording.everywhere(passes, "Yes.", "In part.", "No.")} {numbers} We ask for 0.5 and 0.8. The paper
-shows both as rising clouds of points.
+{wording.everywhere(passes, "Yes.", "In part.", "No.")} {numbers} The paper shows both as rising
+clouds of points, and we ask for 0.5 and 0.8.
 """)
 
 # %% [markdown]

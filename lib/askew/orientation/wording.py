@@ -157,8 +157,8 @@ def growth(table: pd.DataFrame, column: str, measure: str) -> str:
     first, last = means.columns[[0, -1]]
     change = (means[last] - means[first]).dropna()
     sentence = (
-        f"From N = {first} to N = {last}, {measure} rises by {LITTLE} or more in "
-        f"{share(change >= LITTLE)}. "
+        f"From N = {first} to N = {last}, {measure} rises in {share(change >= LITTLE)} and falls "
+        f"in {(change <= -LITTLE).sum()}, counting changes of {LITTLE} or more. "
         f"The change is {change.max():+z.2f} for {' at '.join(change.idxmax())}"
     )
     if len(change) > 1:
@@ -249,13 +249,18 @@ def split(table: pd.DataFrame) -> "tuple[pd.Series[bool], str]":
 
 def goes_together(scores: pd.DataFrame) -> "tuple[pd.Series[bool], str]":
     """Whether each of Figure 5's correlations passes its claim's bar; and that in words."""
-    points = scores[(scores.reading == "code") & ~scores.lent]
-    r = pd.Series([pearson(points.tested, points[y], 3) for y in ("accuracy", "fully_seen")])
+    r, other = (
+        pd.Series([pearson(points.tested, points[y], 3) for y in ("accuracy", "fully_seen")])
+        for reading in READINGS
+        for points in [scores[(scores.reading == reading) & ~scores.lent]]
+    )
     if r.isna().any():
         return pd.Series(dtype=bool), "Too few of their scores are defined."
+    text = listed(other.map("{:z.2f}".format).replace("nan", "undefined"))
     return r > [0.5, 0.8], (
         f"Over all runs, the partially-seen instances' invariance correlates {r[0]:z.2f} with "
-        f"their accuracy, and {r[1]:z.2f} with the fully-seen instances' invariance."
+        f"their accuracy, and {r[1]:z.2f} with the fully-seen instances' invariance. That is the "
+        f"score of the authors' code. With the one in their text, the two are {text}."
     )
 
 

@@ -67,7 +67,7 @@ def _field(name: str) -> str:
     return f"{name}:N"
 
 
-def marks(base: alt.Chart, *columns: str) -> alt.Chart:
+def marks(base: alt.Chart, *columns: str, along: str = "y") -> alt.Chart:
     """White marks at the means of these columns, such as the `authors`' diamonds."""
     names, shapes = zip(*(_MARKS[each] for each in columns), strict=True)
     return (
@@ -78,7 +78,7 @@ def marks(base: alt.Chart, *columns: str) -> alt.Chart:
         .transform_filter("isValid(datum.level)")
         .mark_point(stroke="black", strokeWidth=1.2, fill="white", size=36, opacity=1)
         .encode(
-            y="mean(level):Q",
+            (alt.X if along == "x" else alt.Y)("mean(level):Q"),
             shape=alt.Shape("mark:N", scale=alt.Scale(domain=names, range=shapes), title=None),
             tooltip=["mark:N", alt.Tooltip("mean(level):Q", title="value", format=".3f")],
         )
@@ -169,9 +169,8 @@ def forest(table: pd.DataFrame, column: str, title: str) -> alt.TopLevelMixin:
         data[name] = data.condition.map(ends).round(3)
     y = alt.Y("condition:N", sort=list(runs.index), title=None, axis=alt.Axis(labelLimit=240))
     base = alt.Chart(data, width=260, height=alt.Step(19)).encode(y)
-    shape = alt.Scale(domain=[authors.CREDIT], range=["diamond"])
     chart = alt.layer(
-        alt.Chart().mark_rule(color="grey").encode(x=alt.datum(0)),
+        alt.Chart(data[:1]).mark_rule(color="grey").encode(x=alt.datum(0)),
         base.mark_rule(strokeWidth=2, color=colours.IN_PLANE).encode(
             x=alt.X("mean(low):Q", title=title), x2="mean(high):Q"
         ),
@@ -179,9 +178,7 @@ def forest(table: pd.DataFrame, column: str, title: str) -> alt.TopLevelMixin:
         base.mark_circle(size=14, color="black").encode(
             BY_STAGE, x=f"{column}:Q", tooltip=["condition", "stage", "repeat", f"{column}:Q"]
         ),
-        base.transform_filter("isValid(datum.authors)")
-        .mark_point(stroke="black", strokeWidth=1.2, fill="white", size=36, opacity=1)
-        .encode(x="mean(authors):Q", shape=alt.ShapeDatum(authors.CREDIT, scale=shape)),
+        marks(base, "authors", along="x"),
     ).configure_legend(orient="bottom", direction="vertical")
     shown = data[["condition", "stage", "repeat", column, "low", "high", "authors"]]
     return described(chart, f"{title}, with its interval, for each condition.", shown)
