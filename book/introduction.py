@@ -35,8 +35,8 @@ heatmaps.by_fully_seen(trend, Cube(setup.sizes.cubelets))
 
 # %% [markdown]
 # *The central figure.* Each heatmap holds all orientations of an airplane; hover over a square to
-# see one. The tested airplanes were trained inside the orange box only, while $N$ others were trained
-# everywhere. [Figure 3](orientation/fig3_accuracy_heatmaps.ipynb) reads it in full.
+# see one. The tested airplanes were trained inside the orange box only, while $N$ others were
+# trained everywhere. [Figure 3](orientation/fig3_accuracy_heatmaps.ipynb) reads it in full.
 #
 # ## What we found
 

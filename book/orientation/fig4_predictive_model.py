@@ -62,8 +62,8 @@ full = full.groupby(["Experiment", "Seed"])[["r", "r_coarse"]].mean().dropna() >
 Prose(f"""
 {wording.everywhere(full.r_coarse, "Yes.", "In some conditions.", "Not as well as the paper says.")}
 At N = {max(fully_seen)}, the rule correlates with accuracy above 0.8 in
-{wording.share(full.r_coarse)} when we pool orientations coarsely, and in {full.r.sum()} on the finer
-grid of the figures, where accuracies are noisier. These are means; the claims below add intervals.
+{wording.share(full.r_coarse)} when we pool orientations coarsely, and in {full.r.sum()} on the
+finer grid of the figures, where accuracies are noisier. These are means; the claims add intervals.
 """)
 
 # %% [markdown]
