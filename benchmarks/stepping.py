@@ -12,8 +12,8 @@ from typing import Any
 
 import numpy as np
 import torch
-from askew.orientation.scales import recipe
 
+from askew.orientation.setup import usual_recipe
 from askew.runs import devices
 from askew.trainers import loop
 from askew.trainers.images import Images
@@ -60,7 +60,7 @@ def our_loop(name: str, dtype: torch.dtype) -> Turn:
     pixels = np.random.default_rng(0).integers(0, 256, (STEPS[name] * BATCH, SIZE, SIZE), np.uint8)
     training = Images(np.array_split(pixels, 50), range(50), DEVICE)
     validation = Images([pixels[::40]], [0], DEVICE)
-    short = replace(recipe("small", name), epochs=1)
+    short = replace(usual_recipe("small", name), epochs=1)
     return lambda: loop.train(model, short, training, validation, key=(0,), precision=dtype)
 
 

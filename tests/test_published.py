@@ -9,12 +9,13 @@ from conftest import ROOT
 import askew.tables
 from askew.claims import overview
 from askew.errors import AskewError
+from askew.metrics.tolerance import decompose
 from askew.orientation import authors, tables
 from askew.orientation.setup import Condition
 from askew.orientation.specs import Predictions, Training
 from askew.orientation.specs.analyses import Fit
 from askew.perspective.setup import Setup
-from askew.perspective.study import Study
+from askew.perspective.study import PairedStudy
 from askew.runs import store
 from askew.runs.options import Options
 from askew.runs.record import Record
@@ -113,7 +114,7 @@ def test_the_readme_counts_the_published_verdicts():
 
 
 def test_every_diverse_network_learned_fashion_mnist():
-    cells = Study(Setup("small")).all_cells
+    cells = decompose(PairedStudy(Setup("small")).table())
     assert len(cells) == 6 * 3 * 24 and cells.a0.min() >= 0.83
     # The first pair's last condition, counted from its stored answers.
     specs = Setup("small").pairs()[0].specs
