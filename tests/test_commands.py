@@ -7,6 +7,7 @@ import sys
 import pytest
 from conftest import ROOT, run_all
 
+from askew import commands
 from askew.cli import main
 from askew.site.chapters import chapters
 from askew.site.parameters import as_typed, assign
@@ -48,6 +49,10 @@ FIG3 = ["--only", "orientation/fig3"]
         (["--only", "fig3"], "Did you mean orientation/fig3 or perspective/fig3?"),
         (["--jobs", "0"], "--jobs must be"),
         (["publish", "--fresh"], "takes no --fresh"),
+        (["publish", "--scale", "smoke", "-p", "epochs=3"], "the published book doesn't show"),
+        (["publish", *FIG3, "-p", "epochs=3"], "With epochs=3, orientation/fig3 has runs"),
+        (["publish", *FIG3, "-p", "jitter=true"], "nothing was published"),
+        (["publish", *FIG3, "-p", "fully_seen=5,10,20,30,40"], "nothing was published"),
     ],
 )
 def test_wrong_input_exits_2_before_anything_runs(arguments, message, tmp_path, capsys):
@@ -81,6 +86,11 @@ def test_what_cannot_fit_is_refused_under_a_cap_on_memory(settings, message, tmp
     arguments = ["train", *FIG3, "--cache", tmp_path, *(f"-p{each}" for each in settings)]
     done = subprocess.run([*capped, *arguments], capture_output=True, text=True)
     assert done.returncode == 2 and message in done.stderr and not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("values", [{"scale": "small"}, {"whole_grid": True}, {"fully_seen": [40]}])
+def test_a_part_of_the_books_runs_may_be_published_and_so_may_a_whole_grid(values):
+    commands._check_publishable(CHAPTERS["orientation/figS1"], values)
 
 
 def test_values_arrive_with_their_types():
@@ -139,7 +149,9 @@ def test_a_folder_that_is_not_ours_is_left_alone(tmp_path, capsys):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="EGL is Linux's")
 def test_a_build_without_a_driver_says_so_in_one_line(tmp_path):
-    done = run_all("--out", tmp_path, __EGL_VENDOR_LIBRARY_DIRS=str(tmp_path))
+    done = run_all(
+        "--out", tmp_path, __EGL_VENDOR_LIBRARY_DIRS=str(tmp_path), CUDA_VISIBLE_DEVICES=""
+    )
     assert done.returncode == 1 and "libegl1" in done.stderr and done.stderr.count("\n") == 1
 
 

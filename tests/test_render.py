@@ -1,4 +1,4 @@
-"""Geometry, proven on the pixels of both renderers."""
+"""Geometry, proven on the pixels of each renderer."""
 
 import os
 import subprocess
@@ -15,10 +15,14 @@ from askew.renderers import TOLERANCE, Renderer, render, rotations, scene, shape
 from askew.renderers.shapes.parts import at_rest, box
 
 
-@pytest.fixture(params=get_args(Renderer))
-def draw(request):
+@pytest.fixture(
+    params=[("batched", "opengl"), ("batched", "torch"), ("pyrender", "auto")], ids=" ".join
+)
+def draw(request, monkeypatch):
+    renderer, rasteriser = request.param
+    monkeypatch.setenv("ASKEW_RASTERISER", rasteriser)
     return lambda mesh, angles, size=128: render(
-        mesh, rotations(np.array(angles, float)), size, request.param
+        mesh, rotations(np.array(angles, float)), size, renderer
     )
 
 
@@ -133,7 +137,11 @@ try:
 except errors.AskewError as error:
     print(error)
 """
-    hidden = {"__EGL_VENDOR_LIBRARY_DIRS": str(tmp_path), "PYTHONPATH": str(ROOT / "lib")}
+    hidden = {
+        "__EGL_VENDOR_LIBRARY_DIRS": str(tmp_path),
+        "CUDA_VISIBLE_DEVICES": "",
+        "PYTHONPATH": str(ROOT / "lib"),
+    }
     done = subprocess.run(
         [sys.executable, "-c", code], env=os.environ | hidden, capture_output=True, text=True
     )

@@ -13,11 +13,18 @@ from toy import Look, Toy
 
 from askew.errors import AskewError, InputError
 from askew.files import replacing
-from askew.runs import local, store
+from askew.runs import fresh, local, provenance, store
 from askew.runs.publishing import publish
 
 RUN = Toy(number=1)
 LOOK = Look(run=RUN)
+
+
+@pytest.fixture(autouse=True)
+def a_commit(monkeypatch):
+    """Publishing needs one, and the tests may run in a copy without git."""
+    code = {"commit": "0" * 40, "uncommitted_edits": False}
+    monkeypatch.setattr(provenance, "of_code", lambda _: code)
 
 
 def made(specs, options):
@@ -102,6 +109,45 @@ def test_work_of_uncommitted_code_is_flagged_and_not_published(options):
     with pytest.raises(AskewError, match="uncommitted"):
         publish([LOOK], options)
     assert not options.results.exists()
+
+
+def test_work_of_no_known_commit_is_not_published(options):
+    made([LOOK], options)
+    edit(provenance={"commit": None, "uncommitted_edits": False})(
+        store.cached_folder(RUN, options) / "record.json"
+    )
+    with pytest.raises(AskewError, match="outside a git checkout"):
+        publish([LOOK], options)
+    assert not options.results.exists()
+
+
+def test_an_interrupted_fresh_goes_on_and_a_finished_one_starts_over(options, capsys):
+    published(options)
+    options.cache.mkdir()
+    specs, anew = [LOOK, Look(run=Toy(number=2))], replace(options, fresh_since=0)
+    made(specs, options)
+    with pytest.raises(KeyboardInterrupt), fresh.since(specs, anew) as begun:
+        assert made([LOOK], begun) == (0, 1)
+        raise KeyboardInterrupt
+    with pytest.warns(UserWarning, match="Add --fresh to go on"), fresh.since(specs, options):
+        pass
+    for keep in False, True:  # a plan, and then the work
+        with fresh.since(specs, anew, keep) as again:
+            assert again == begun and "Going on" in capsys.readouterr().err
+            assert not keep or made(specs, again) == (1, 1)
+    with fresh.since(specs, anew) as again:
+        assert not store.find(specs, again)
+    assert not list(options.cache.glob("fresh-*"))
+
+
+def test_fresh_starts_over_once_the_code_is_edited(options, tmp_path, monkeypatch):
+    monkeypatch.setattr(provenance, "PACKAGE", tmp_path)
+    monkeypatch.setattr(Toy, "code", ("maker.py",))
+    stamps = set()
+    for text in "a = 1", "a = 2", "a = 1":
+        (tmp_path / "maker.py").write_text(text)
+        stamps.add(fresh.stamp([RUN], options))
+    assert len(stamps) == 2
 
 
 def test_reusing_runs_beside_edited_code_warns(clone):

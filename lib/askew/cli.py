@@ -197,9 +197,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(f"askew: {error}", file=sys.stderr)
         return getattr(error, "exit_status", 1)
     except KeyboardInterrupt:
-        print(
-            "askew: Stopped. To go on, give the same command again, without --fresh.",
-            file=sys.stderr,
-        )
+        print("askew: Stopped. To go on, give the same command again.", file=sys.stderr)
         return 130
     return 0

@@ -20,12 +20,13 @@ from askew.errors import AskewError, InputError
 from askew.files import as_text, book_root, replacing
 from askew.metrics.cube import Cube, Cubelets
 from askew.metrics.seeds import SEEDS
-from askew.runs import cache, local, plan, publishing
+from askew.renderers import backend
+from askew.runs import cache, fresh, local, plan, publishing
 from askew.runs.options import Options, cores
 from askew.runs.slurm.cluster import Cluster, minutes
 from askew.runs.spec import Run, Spec
 from askew.site.chapters import Chapter, chapters, unknown
-from askew.site.parameters import Values, assign, listing
+from askew.site.parameters import Values, as_typed, assign, listing
 
 
 def show_list(given: Namespace) -> None:
@@ -38,7 +39,8 @@ def show_plan(given: Namespace) -> None:
     specs, options = _specs(_chosen(given)), _options(given)
     if _cluster(given):  # this machine may lack the nodes' device
         options = replace(options, device="auto")
-    print(plan.describe(specs, options))
+    with fresh.since(specs, options, keep=False) as options:
+        print(plan.describe(specs, options))
     print(f"Device: {devices.describe(devices.choose(options.device))}.")
 
 
@@ -52,7 +54,8 @@ def show_cache(given: Namespace) -> None:
 
 
 def train(given: Namespace) -> None:
-    with _trained(_specs(_chosen(given)), _options(given), _cluster(given)):
+    specs, options, cluster = _specs(_chosen(given)), _options(given), _cluster(given)
+    with fresh.since(specs, options) as options, _trained(specs, options, cluster):
         pass
 
 
@@ -60,7 +63,7 @@ def build(given: Namespace) -> None:
     chosen = _chosen(given)
     specs, options, cluster = _specs(chosen), _options(given), _cluster(given)
     out = _claim_out(given.out, "html", "notebooks", "claims.json", "failed.ipynb", ".source")
-    with _trained(specs, options, cluster):
+    with fresh.since(specs, options) as options, _trained(specs, options, cluster):
         # Only now: fetching data may import torchvision, which can crash once OpenGL has drawn.
         renderers.require_driver()
         from askew.site import site
@@ -75,6 +78,8 @@ def publish(given: Namespace) -> None:
         raise InputError("publish trains nothing, so it takes no --fresh. Use train --fresh first.")
     options = _options(given)
     chosen = _chosen(given)
+    for chapter, values in chosen.items():
+        _check_publishable(chapter, values)
     copied, unfinished = publishing.publish(_specs(chosen), options)
     runs = sum(isinstance(spec, Run) for spec in copied)
     print(f"Copied {len(copied)} records, {runs} of them runs, to {options.results}.")
@@ -169,8 +174,21 @@ def _specs(chosen: Mapping[Chapter, Values]) -> list[Spec]:
     return [spec for chapter, values in chosen.items() for spec in chapter.specs(values)]
 
 
+def _check_publishable(chapter: Chapter, values: Values) -> None:
+    """`results/` is for a chapter's own runs, and for those that a switch adds to them."""
+    own = set(chapter.specs({}))
+    switched = set(chapter.specs({name: on for name, on in values.items() if on is True}))
+    if not set(chapter.specs(values)) <= (switched if own <= switched else own):
+        typed = ", ".join(f"{name}={as_typed(value)}" for name, value in values.items())
+        raise InputError(
+            f"With {typed}, {chapter.id} has runs that the published book doesn't show, so "
+            "nothing was published. To publish them, make these values the chapter's defaults."
+        )
+
+
 def _options(given: Namespace) -> Options:
     jobs = checked("--jobs", given.jobs, Count | None)
+    backend.wanted()  # a misspelt one would fail each run
     folder = _folder("--cache", given.cache)
     since = None
     if given.fresh:

@@ -1,6 +1,5 @@
 """Grey images of a mesh at given rotations, drawn without a screen."""
 
-from importlib import import_module
 from typing import Annotated, Literal
 
 import numpy as np
@@ -18,7 +17,6 @@ TOLERANCE = 5
 ImageSize = Annotated[int, Range(32, 1024)]
 Renderer = Literal["batched", "pyrender"]
 
-_MODULES = {"batched": "askew.renderers.batched", "pyrender": "askew.renderers.reference"}
 _PIXELS_AT_ONCE = 2**20
 
 
@@ -38,7 +36,11 @@ def render(
     mesh: Mesh, rotations: NDArray[np.float64], size: int, renderer: Renderer = "batched"
 ) -> NDArray[np.uint8]:
     """Images `(views, size, size)` of a mesh within the unit sphere, one per 3×3 rotation."""
-    draw = import_module(_MODULES[renderer]).draw
+    from askew.renderers import backend, reference
+    from askew.runs import provenance
+
+    name, _, draw = backend.current() if renderer == "batched" else ("pyrender", "", reference.draw)
+    provenance.drawn_by.add(name)
     images = np.empty((len(rotations), size, size), np.uint8)
     step = max(1, _PIXELS_AT_ONCE // size**2)
     for start in range(0, len(rotations), step):

@@ -50,11 +50,9 @@ void main() { colour = grey; }
 @cache
 def _program() -> moderngl.Program:
     """The shaders, in an OpenGL context that lasts as long as the process."""
-    egl.prepare()
+    settings = _EGL | {"device_index": egl.cuda_device() or 0} if sys.platform == "linux" else {}
     try:
-        context = moderngl.create_context(
-            standalone=True, **(_EGL if sys.platform == "linux" else {})
-        )
+        context = moderngl.create_context(standalone=True, **settings)
     except Exception as error:  # moderngl raises nothing more specific
         raise egl.unavailable(error) from error
     context.gc_mode = "context_gc"  # free buffers only while this context is the current one
@@ -66,6 +64,12 @@ def _program() -> moderngl.Program:
     program["ambient"], program["gamma"] = scene.AMBIENT, scene.GAMMA
     program["lights"] = (scene.LIGHT_DIRECTIONS * scene.LIGHT_STRENGTHS[:, None]).tolist()
     return program
+
+
+def driver() -> str:
+    """The name that OpenGL gives to the GPU or the software that draws."""
+    with _program().ctx as context:
+        return str(context.info["GL_RENDERER"])
 
 
 def draw(mesh: Mesh, rotations: NDArray[np.float64], size: int) -> NDArray[np.uint8]:

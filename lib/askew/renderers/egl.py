@@ -1,8 +1,10 @@
 """Finding a headless OpenGL driver."""
 
+import ctypes
 import os
 import sys
 import tempfile
+from ctypes import CFUNCTYPE, byref, c_int, c_ssize_t, c_uint, c_void_p
 from pathlib import Path
 
 from askew.errors import AskewError
@@ -11,6 +13,8 @@ MISSING = (
     "Rendering needs the system libraries libEGL and libGL with a driver "
     "(on Debian or Ubuntu: apt-get install libegl1 libgl1 libgl1-mesa-dri)"
 )
+_CUDA_DEVICE = 0x323A  # the attribute EGL_CUDA_DEVICE_NV
+_MOST_DEVICES = 64
 
 
 def prepare() -> None:
@@ -28,5 +32,37 @@ def prepare() -> None:
     os.environ.setdefault("XDG_RUNTIME_DIR", tempfile.gettempdir())
 
 
+def cuda_device() -> int | None:
+    """EGL's number for the first GPU that CUDA shows this process, if EGL has a driver for it.
+
+    EGL has an order of its own, and counts the GPUs that `CUDA_VISIBLE_DEVICES` hides.
+    """
+    numbers = cuda_numbers()
+    return numbers.index(0) if 0 in numbers else None
+
+
+def cuda_numbers() -> list[int | None]:
+    """For each of EGL's devices, CUDA's number for it. A software renderer has none."""
+    prepare()
+    try:
+        address = ctypes.CDLL("libEGL.so.1").eglGetProcAddress
+    except OSError:
+        return []
+    address.restype = c_void_p
+    listing, asking = address(b"eglQueryDevicesEXT"), address(b"eglQueryDeviceAttribEXT")
+    if not (listing and asking):
+        return []
+    devices, count, number = (c_void_p * _MOST_DEVICES)(), c_int(), c_ssize_t()
+    CFUNCTYPE(c_uint, c_int, c_void_p, c_void_p)(listing)(_MOST_DEVICES, devices, byref(count))
+    ask = CFUNCTYPE(c_uint, c_void_p, c_int, c_void_p)(asking)
+    return [
+        number.value if ask(device, _CUDA_DEVICE, byref(number)) else None
+        for device in devices[: count.value]
+    ]
+
+
 def unavailable(cause: Exception) -> AskewError:
-    return AskewError(f"{MISSING}; opening them gave: {' '.join(str(cause).split())}.")
+    return AskewError(
+        f"{MISSING}; opening them gave: {' '.join(str(cause).split())}. "
+        "With ASKEW_RASTERISER=torch, the default renderer draws without them, more slowly."
+    )

@@ -1,5 +1,6 @@
 """The reference renderer: pyrender, called once for each image."""
 
+import os
 from functools import cache
 from typing import Any
 
@@ -16,7 +17,7 @@ _DIFFUSE = 0.96 * 0.96 / np.pi
 @cache
 def _pyrender() -> tuple[Any, Any]:
     """The module and the process's only renderer: deleting one of two breaks the other."""
-    egl.prepare()
+    os.environ.setdefault("EGL_DEVICE_ID", str(egl.cuda_device() or 0))
     vars(np).setdefault("infty", np.inf)  # pyrender 0.1.45 predates NumPy 2
     try:
         import pyrender

@@ -1,5 +1,6 @@
 """Choosing a device, and finding out what it can hold."""
 
+import gc
 import os
 import shutil
 import subprocess
@@ -14,6 +15,8 @@ from askew.runs.options import Device, cores
 # Sums come out in another order with another thread count, so CPU runs that are to repeat
 # exactly need a fixed one. More cores are used by training more runs at once.
 THREADS = 1
+
+claimed: torch.device | None = None  # the device that this process works on
 
 
 def choose(wanted: Device) -> torch.device:
@@ -45,9 +48,20 @@ def _has_nvidia_gpu() -> bool:
 
 def claim(wanted: Device) -> torch.device:
     """Choose the device, and set this process up to work on it."""
+    global claimed
     torch.set_num_threads(THREADS)
     torch.backends.cudnn.benchmark = True
-    return choose(wanted)
+    # CUDA would round float32 to TF32's ten bits. Training is in mixed precision either way.
+    torch.backends.cudnn.allow_tf32 = torch.backends.cuda.matmul.allow_tf32 = False
+    claimed = choose(wanted)
+    return claimed
+
+
+def release() -> None:
+    """Give back the GPU memory that PyTorch keeps for tensors that are gone."""
+    if claimed and claimed.type != "cpu":
+        gc.collect()
+        torch.get_device_module(claimed).empty_cache()
 
 
 def describe(device: torch.device) -> str:

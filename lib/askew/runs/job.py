@@ -3,6 +3,7 @@
 import os
 import pkgutil
 import re
+import sys
 import time
 import traceback
 from collections.abc import Callable
@@ -41,7 +42,14 @@ def outcome(spec: Spec, job: Job) -> Outcome:
 
 
 def attempt(spec: Spec, job: Job, code: dict[str, Any]) -> str | None:
-    """Like `make`, but returns why it failed, if it did."""
+    """Like `make`, but returns why it failed, if it did. It leaves the GPU's memory free."""
+    failure = _failure(spec, job, code)
+    if devices := sys.modules.get("askew.runs.devices"):  # or the job has used none
+        devices.release()
+    return failure
+
+
+def _failure(spec: Spec, job: Job, code: dict[str, Any]) -> str | None:
     try:
         make(spec, job, code)
     except (AskewError, OSError) as error:
@@ -63,6 +71,7 @@ def make(spec: Spec, job: Job, code: dict[str, Any]) -> None:
     checkpoint = job.options.cache / "checkpoints" / f"{spec.name}{edited}.pt"
     if not (resumed := job.options.usable(checkpoint)):
         checkpoint.unlink(missing_ok=True)
+    provenance.drawn_by.clear()
     made = outcome(spec, replace(job, checkpoint=checkpoint))
     made.provenance = {
         **code,

@@ -71,6 +71,8 @@ def _make(missing: Sequence[Spec], options: Options, summary: Summary) -> None:
                 sources = {source: found[source] for source in spec.sources()}
                 workers.submit(spec, Job(options, sources), code[spec.code])
                 progress.update(spec, 0, "starting")
+            if not waiting:
+                workers.dismiss_idle()
             for spec, message in workers.news():
                 if not isinstance(message, Ended):
                     progress.update(spec, message.samples, message.activity)
@@ -82,6 +84,8 @@ def _make(missing: Sequence[Spec], options: Options, summary: Summary) -> None:
                 else:
                     summary.trained += isinstance(spec, Run)
                     found = store.find(missing, options)
+                    if spec in found:
+                        progress.drawn_by(found[spec].provenance.get("drawn_by", []))
 
 
 class _Locks:

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from askew.files import locked, replacing
+from askew.runs import provenance
 from askew.runs.options import Options
 
 T = TypeVar("T")
@@ -36,15 +37,27 @@ def remembered(options: Options, files: Iterable[Path], key: object, work: Calla
 def cached_array(
     options: Options, name: str, make: Callable[[], NDArray[np.uint8]]
 ) -> NDArray[np.uint8]:
-    """Images mapped from a file of the cache."""
-    return np.asarray(
-        _kept(
-            options,
-            name,
-            write=lambda file: np.save(file, make()),
-            read=lambda file: np.load(file, mmap_mode="r"),
-        )
-    )
+    """Images mapped from a file of the cache. The file ends with the name of what drew them."""
+
+    def write(file: Path) -> None:
+        earlier = provenance.drawn_by.copy()
+        provenance.drawn_by.clear()
+        try:
+            with open(file, "wb") as stream:
+                np.save(stream, make())
+                stream.write("\n".join(provenance.drawn_by).encode())
+        finally:
+            provenance.drawn_by.update(earlier)
+
+    def read(file: Path) -> NDArray[np.uint8]:
+        images = np.load(file, mmap_mode="r")
+        with open(file, "rb") as stream:
+            stream.seek(images.offset + images.nbytes)
+            provenance.drawn_by.update(stream.read().decode().splitlines())
+        return np.asarray(images)
+
+    kept: NDArray[np.uint8] = _kept(options, name, write, read)
+    return kept
 
 
 def _kept(

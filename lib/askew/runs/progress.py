@@ -25,6 +25,7 @@ class Progress:
         # The stopping rule may take a run past its plan, and then no one knows for how long.
         self._overtime: set[Spec] = set()
         self._finished = 0
+        self._rasterisers: set[str] = set()
         self._total = sum(run.samples() for run in self._done if isinstance(run, Run))
         self._start = self._logged = time.monotonic()
         # The time and samples at the first step. Rendering and resuming say nothing of the pace.
@@ -54,6 +55,12 @@ class Progress:
             self._bar.set_description_str(self._meter())
         if failure or isinstance(spec, Run):
             tqdm.write(f"{'Failed' if failure else 'Trained'}: {spec.label}", sys.stderr)
+
+    def drawn_by(self, names: Iterable[str]) -> None:
+        """Name each rasteriser the first time that a record comes from its images."""
+        for name in sorted(set(names) - self._rasterisers):
+            self._rasterisers.add(name)
+            tqdm.write(f"Images are drawn by {name}.", sys.stderr)
 
     def drop(self, spec: Spec) -> None:
         """It needs no work after all."""

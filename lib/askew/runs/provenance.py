@@ -1,5 +1,6 @@
 """Which code made a record."""
 
+import hashlib
 import platform
 import shutil
 import subprocess
@@ -12,6 +13,9 @@ from askew.errors import AskewError
 from askew.files import PACKAGE, book_root
 
 _LIBRARIES = "numpy", "scipy", "torch", "timm", "moderngl", "pyrender", "sklearn"
+
+# What drew the images that this process has used since its present job began.
+drawn_by: set[str] = set()
 
 
 def _git(*arguments: str) -> str:
@@ -37,6 +41,13 @@ def of_code(code: Iterable[str]) -> dict[str, Any]:
     }
 
 
+def digest(code: Iterable[str]) -> str:
+    """Of the source in these files and folders of the package, committed or not."""
+    paths = (PACKAGE / path for path in sorted(set(code)))
+    files = (file for path in paths for file in sorted(path.rglob("*.py")) or [path])
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+
+
 def of_process() -> dict[str, Any]:
     versions = {
         name: str(sys.modules[name].__version__) for name in _LIBRARIES if name in sys.modules
@@ -44,4 +55,5 @@ def of_process() -> dict[str, Any]:
     return {
         "finished": datetime.now(UTC).isoformat(timespec="seconds"),
         "versions": {"python": platform.python_version(), **versions},
+        **({"drawn_by": sorted(drawn_by)} if drawn_by else {}),
     }

@@ -43,6 +43,12 @@ def _check(new: dict[str, Record], published: dict[str, Record]) -> None:
                 f"{name} was made by code with uncommitted edits, so nothing was published. "
                 "Commit the code, then train again with --fresh."
             )
+        if name in new and not record.provenance["commit"]:
+            raise AskewError(
+                f"{name} was made outside a git checkout, so no commit is known that makes it, "
+                "and nothing was published. Train again with --fresh in a checkout, or from a "
+                "pack of one."
+            )
         for source, checksum in record.sources.items():
             if source in new and new[source].checksum != checksum:
                 raise AskewError(

@@ -68,11 +68,20 @@ class Workers:
                 del self.busy[pipe]
             yield spec, message
 
+    def dismiss_idle(self) -> None:
+        """Even with no tensors, a process holds some of its GPU's memory."""
+        for pipe in self._processes.keys() - self.busy:
+            self._stop(pipe)
+
     def close(self) -> None:
-        for pipe, process in self._processes.items():
-            process.kill()
-            process.join()
-            pipe.close()
+        for pipe in list(self._processes):
+            self._stop(pipe)
+
+    def _stop(self, pipe: Connection) -> None:
+        process = self._processes.pop(pipe)
+        process.kill()
+        process.join()
+        pipe.close()
 
     def _spawn(self, gpu: str | None) -> Connection:
         context = multiprocessing.get_context("spawn")

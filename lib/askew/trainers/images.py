@@ -1,6 +1,7 @@
 """Labelled images, held where batches are quickest to draw."""
 
 import hashlib
+import warnings
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
@@ -9,6 +10,7 @@ import torch
 from numpy.typing import NDArray
 
 from askew.runs.devices import free_memory
+from askew.runs.room import amount
 
 
 class Batches(Protocol):
@@ -16,7 +18,15 @@ class Batches(Protocol):
 
 
 def _fit_on(device: torch.device, size: int) -> bool:
-    return device.type != "cpu" and size < free_memory(device) / 2
+    if device.type == "cpu":
+        return False
+    if size >= (free := free_memory(device)) / 2:
+        warnings.warn(
+            f"{amount(size)} of images don't fit into half of the {amount(free)} that are free on "
+            "the GPU. Each batch is copied there, which is slower. A lower --jobs may make room.",
+            stacklevel=3,
+        )
+    return size < free / 2
 
 
 class Images:

@@ -18,7 +18,15 @@ _CPU_PIXELS = 2**17  # in a batch. A CPU gains nothing from more, and would take
 def images_per_second(
     architecture: str, image_size: int, channels: int, batch_size: int, wanted: Device
 ) -> float:
-    device = devices.claim(wanted)
+    try:
+        return _measured(architecture, image_size, channels, batch_size, devices.claim(wanted))
+    finally:
+        devices.release()  # or the workers would find that much less
+
+
+def _measured(
+    architecture: str, image_size: int, channels: int, batch_size: int, device: torch.device
+) -> float:
     if device.type == "cpu":
         batch_size = max(2, min(batch_size, _CPU_PIXELS // image_size**2))
     model = models.build(architecture, classes=10, image_size=image_size, channels=channels)

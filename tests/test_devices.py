@@ -1,0 +1,89 @@
+"""What matters on a GPU. The tests marked `cuda` need one; the others stand in for it."""
+
+import weakref
+
+import numpy as np
+import pytest
+import torch
+from test_training import noisy_bars
+from toy import Toy
+
+from askew.runs import devices, job
+from askew.runs.workers import Ended, Workers
+from askew.trainers import images, inference, speed
+from askew.trainers.networks import models
+
+CODE = {"commit": None, "uncommitted_edits": False}
+
+
+@pytest.fixture
+def releases(monkeypatch):
+    """For each time that a pretended GPU's memory is given back, whether a network still lived."""
+    built, alive = [], []
+
+    def place(model, device):
+        built.append(weakref.ref(model))
+        return model
+
+    monkeypatch.setattr(models, "place", place)
+    monkeypatch.setattr(devices, "claim", lambda _: torch.device("cpu"))
+    monkeypatch.setattr(devices, "claimed", torch.device("cuda"))
+    monkeypatch.setattr(torch.cuda, "empty_cache", lambda: alive.append(any(r() for r in built)))
+    return alive
+
+
+def test_timing_a_network_gives_its_memory_back(releases):
+    assert speed.images_per_second.__wrapped__("narrow_resnet18", 32, 1, 8, "auto") > 0
+    assert releases == [False]
+
+
+@pytest.mark.parametrize("trouble", ["", "error"])
+def test_a_job_gives_its_memory_back_however_it_ends(releases, options, trouble, monkeypatch):
+    monkeypatch.setenv("ASKEW_CACHE", str(options.cache))
+    job.attempt(Toy(number=0, trouble=trouble), job.Job(options), CODE)
+    assert releases == [False]
+
+
+def test_an_idle_worker_is_dismissed_and_a_busy_one_is_not(options):
+    options.cache.mkdir()
+    workers = Workers()
+    try:
+        for trouble in "", "gate":
+            workers.submit(Toy(number=0, trouble=trouble), job.Job(options), CODE)
+        processes = list(workers._processes.values())
+        while not any(isinstance(message, Ended) for _, message in workers.news()):
+            pass
+        workers.dismiss_idle()
+        assert [each.is_alive() for each in processes] == [False, True]
+    finally:
+        workers.close()
+
+
+def test_images_that_stay_off_the_gpu_are_announced(monkeypatch):
+    monkeypatch.setattr(images, "free_memory", lambda _: 10**9)
+    assert images._fit_on(torch.device("cuda"), 4 * 10**8)
+    with pytest.warns(UserWarning, match="0.6 GB of images don't fit .* 1.0 GB"):
+        assert not images._fit_on(torch.device("cuda"), 6 * 10**8)
+
+
+def test_claiming_a_device_switches_tf32_off():
+    torch.backends.cudnn.allow_tf32 = True
+    devices.claim("cpu")
+    assert not (torch.backends.cudnn.allow_tf32 or torch.backends.cuda.matmul.allow_tf32)
+
+
+@pytest.mark.cuda
+def test_cuda_keeps_no_memory_after_timing():
+    speed.images_per_second.__wrapped__("resnet18", 224, 1, 32, "cuda")
+    assert torch.cuda.memory_reserved() < 200e6  # cuBLAS keeps a workspace
+
+
+@pytest.mark.cuda
+def test_cuda_evaluates_as_the_cpu_does():
+    """TF32 rounds to a thousandth."""
+    scores = []
+    for name in "cuda", "cpu":
+        device = devices.claim(name)
+        model = models.place(models.build("resnet18", classes=10, image_size=32), device)
+        scores.append(inference.logits(model, noisy_bars(32, device), 64).numpy())
+    assert np.abs(scores[0] - scores[1]).max() < 1e-4 * np.abs(scores[1]).max()
