@@ -7,9 +7,10 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from askew.claims import overview
+from askew.claims import overview, plots
 from askew.claims.claim import Claim, Claims
 from askew.claims.findings import BORROWED, Measure, every, under_readings
+from askew.claims.terms import linked
 from askew.metrics.intervals import Estimate, Spread
 
 HIGH, LOW, NOISY = [1.0, 1.1, 0.9], [-1.0, -1.1, -0.9], [-1.0, 1.2, 0.1]
@@ -129,4 +130,35 @@ def test_a_range_counts_only_the_cases_that_have_a_value():
         "-1.000 to 1.000 in 3 cases",
         "1.000 in 1 of 3 cases, and undefined in the rest",
         "undefined in 3 cases",
+    ]
+
+
+def test_a_plot_sets_each_interval_against_the_claimed_side():
+    held, failed, undefined = plots.rows(measure(HIGH, LOW, [math.nan] * 3).above(0.5))
+    threshold, right = held.claimed
+    assert 0 < failed.start < failed.middle < failed.end < threshold < held.start < held.end < right
+    assert (threshold - failed.middle) / (held.middle - threshold) == pytest.approx(3, rel=0.02)
+    assert right == 100 and math.isnan(undefined.middle)
+
+
+def test_a_card_says_whose_threshold_it_uses_and_draws_no_undefined_value():
+    def card(finding, paper=""):
+        shown = Claims("small", "toys", Claim("X1", "§1", "So.", finding, paper))
+        return shown._repr_mimebundle_()["text/html"]
+
+    assert "threshold of 0.8 is the paper" in card(measure(HIGH).above(0.8), "r > 0.8")
+    assert "threshold of 0.1 is our choice" in card(measure(HIGH).within(0.1), "0.1646")
+    assert "threshold of" not in card(measure(HIGH).above(0))
+    assert "nan" not in card(measure([1.0], [math.nan]).above(0))
+
+
+def test_terms_link_to_the_glossary_once():
+    text = "Fully-seen instances in G: a big gain at each seed, and in other seeds."
+    pieces = linked(text)
+    assert "".join(piece for piece, _ in pieces) == text
+    assert [each for each in pieces if each[1]] == [
+        ("Fully-seen", "term-Fully-seen"),
+        ("instances", "term-Instance"),
+        ("G", "term-G"),
+        ("seed", "term-Seed"),
     ]

@@ -6,7 +6,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from askew import templates
+from askew.claims import plots
 from askew.claims.findings import Finding, Verdict
+from askew.claims.terms import linked
 from askew.media import CLAIMS
 from askew.scales import Scale
 from askew.wording import subscripted
@@ -52,9 +54,9 @@ class Claims:
         ]
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        cards = [(each, _facts(each)) for each in self.claims]
+        cards = [(each, _facts(each), _plots(each.finding.final)) for each in self.claims]
         html = templates.render(
-            "claims.html", evidence=self.evidence, scale=self.scale, cards=cards
+            "claims.html", evidence=self.evidence, scale=self.scale, cards=cards, linked=linked
         )
         return {"text/html": subscripted(str(html)), CLAIMS: {"claims": self.entries()}}
 
@@ -74,16 +76,37 @@ def _sentence(words: str) -> str:
     return re.sub(r"^[a-z](?=[a-z])", lambda first: first[0].upper(), words) + "."
 
 
+def _plots(finding: Finding) -> list[tuple[str, list[plots.Row]]]:
+    """A plot for each part, under its test."""
+    parts = [each for each in finding.parts or [finding] if each.cases]
+    return [(_sentence(each.test), plots.rows(each)) for each in parts]
+
+
+def _whose(claim: Claim) -> str:
+    """Who chose the test's thresholds. A threshold of 0 is only the claim's direction."""
+    chosen = set(re.findall(r"(?:above |below |within ±)(-?[\d.]*\d)", claim.finding.final.test))
+    chosen.discard("0")
+    quoted = chosen & set(re.findall(r"-?[\d.]*\d", claim.paper))
+    whose = {"the paper's": quoted, "our choice": chosen - quoted}
+    return "".join(
+        f" The threshold of {each} is {name}."
+        for name, some in whose.items()
+        for each in sorted(some)
+    )
+
+
 def _facts(claim: Claim) -> dict[str, str]:
     first, final = claim.finding, claim.finding.final
     facts = {
         "Paper": "; ".join(filter(None, [claim.place, claim.paper])),
-        "Test": _sentence(final.test),
-        "Ours": final.ours,
+        "Test": _sentence(final.test) + _whose(claim),
+        "Ours": final.ours * (len(final.cases) <= 2),  # more are easier to read in the plot
         "Note": " ".join([*_counted(final), *final.notes]),
     }
     if final is not first:
-        facts["Pilot"] = _sentence(": ".join(filter(None, [first.verdict, first.ours])))
+        facts["Pilot"] = _sentence(
+            ": ".join(filter(None, [first.verdict, first.ours * (len(first.cases) <= 2)]))
+        )
     elif first.confirmation:
         same = first.confirmation.test == first.test
         facts["Next"] = "The confirmation decides, once its runs are all in." + (

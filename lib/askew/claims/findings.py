@@ -24,6 +24,7 @@ class Case(NamedTuple):
     estimate: Estimate
     verdict: Verdict
     logits: Estimate | None = None  # where the test was on that scale
+    bounds: tuple[float, float] = (-math.inf, math.inf)  # of the claimed side, as tested
 
 
 @dataclass(frozen=True)
@@ -102,7 +103,7 @@ class Measure:
                 notes.append(UNDEFINED)
             elif len(values) == 1 and not self.exact:
                 notes.append(BORROWED if spread else "No repeats give a single run its spread.")
-            cases.append(Case(label, estimate, verdict))
+            cases.append(Case(label, estimate, verdict, bounds=(low, high)))
         if run and (absent := len(self.values) - len(run)):
             notes.append(f"Not run: {absent} of its {len(self.values)} conditions.")
         verdict = worst(case.verdict for case in cases)

@@ -50,6 +50,7 @@ def measure(
     *,
     design: Design | None = None,
     logits: "pd.Series[float] | None" = None,
+    scale: str = "the logit scale",
     exact: bool = False,
     apart: Keys | None = None,
     **keys: Any,
@@ -57,7 +58,7 @@ def measure(
     """`what` names the quantity. Keywords choose conditions, as in `seed=["alpha", "gamma"]`.
 
     `exact` is for a count, which repeats could not change. The rest is for a confirmation:
-    `logits` is the same comparison on the logit scale, whose sign is tested in place of the value,
+    `logits` is the value less its threshold on another `scale`, whose sign is tested in its place,
     and the conditions that `apart` chooses share no spread with the others.
     """
     design = design or Design()
@@ -70,7 +71,7 @@ def measure(
     levels = [str(name) for name in values.index.names if name not in _RESERVED]
     for chosen in keys, apart or {}:
         _check(chosen, rows[levels], design)
-    return Quantity(what, rows, levels, design, keys, apart, exact)
+    return Quantity(what, rows, levels, design, keys, apart, exact, scale)
 
 
 def _listed(value: Any) -> list[Any]:
@@ -105,6 +106,7 @@ class Quantity:
     keys: Keys
     apart: Keys | None
     exact: bool
+    scale: str
     baseline: Keys | None = None
     averaged: bool = False
 
@@ -184,7 +186,7 @@ class Quantity:
         first = Finding("not run", "none in the pilot") if self.averaged else self._labelled(pilot)
         if self.design.awaited is None:
             return first
-        test = pilot.test + ", on the logit scale" * ("logits" in self.rows)
+        test = pilot.test + f", on {self.scale}" * ("logits" in self.rows)
         return replace(first, confirmation=protocol.decide(test, self._trials(), low, high))
 
     def _trials(self) -> list[Trial]:

@@ -66,7 +66,7 @@ def decide(test: str, trials: Sequence[Trial], low: float, high: float) -> Findi
         if math.isnan(trial.raw.value):
             notes.append(UNDEFINED)
         logits = trial.logits.estimate() if trial.logits else None
-        cases.append(Case(trial.label, trial.raw.estimate(), verdict, logits))
+        cases.append(Case(trial.label, trial.raw.estimate(), verdict, logits, bounds[number]))
     overall = worst(case.verdict for case in cases)
     if overall == "inconclusive" and not notes:
         notes.append(_what_would_decide(trials, tested, bounds))

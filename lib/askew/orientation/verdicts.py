@@ -122,12 +122,13 @@ class Judge:
             [["confirmation"], [bool(points.undertrained.any())], range(count)],
             names=["stage", "undertrained", "repeat"],
         )
-        # Fisher's z, on which r is nearly normal, is half the logit of (1 + r) / 2.
-        z = jackknife(lambda chosen: 2 * (np.arctanh(kept(chosen)) - np.arctanh(above)), count)
+        # On Fisher's scale, r is nearly normal.
+        z = jackknife(lambda chosen: np.arctanh(kept(chosen)) - np.arctanh(above), count)
         across = self.measure(
             f"{what}, across all experiments,",
             pd.Series(jackknife(kept, count), index),
             logits=pd.Series(z, index),
+            scale="Fisher's scale",
         )
         return revised(first, across.above(above))
 
