@@ -40,6 +40,8 @@ runs = study.fits()
 
 # %% tags=["remove-input"]
 
+import altair as alt
+
 from askew.claims.claim import Claim
 from askew.claims.findings import every, under_readings
 from askew.orientation import tables, wording
@@ -77,10 +79,10 @@ finer grid of the figures, where accuracies are noisier. These are means; the cl
 # full-size networks on ShapeNet objects and with seeds that were wider in $\beta$.
 
 # %%
-bars = layers.bars(layers.ALONG_N, "accuracy", "OoD accuracy", layers.BY_N, "authors")
-layers.panels(
-    networks, "Bars of OoD accuracy by N, for each condition.", *bars, layers.line("chance")
-)
+base = alt.Chart().encode(layers.ALONG_N)
+bars = base.mark_bar().encode(alt.Y("mean(accuracy):Q", title="OoD accuracy"), layers.BY_N)
+shared = layers.runs(base, "accuracy"), layers.marks(base, "authors"), layers.line("chance")
+layers.panels(networks, "Bars of OoD accuracy by N, for each condition.", bars, *shared)
 
 # %% tags=["remove-input"]
 means = (
@@ -98,7 +100,8 @@ and below chance in {wording.share(means.accuracy < means.chance, "bars")}.
 
 # %% [markdown]
 # The *gain* is the effect of $N$ in one number: accuracy at the largest $N$ less that at the
-# smallest, within a repeat. Lines are 95% intervals of its mean.
+# smallest, within a repeat. Lines are 95% intervals of its mean; a single run borrows the spread of
+# the repeated ones.
 
 # %%
 judge = Judge(study)
@@ -165,7 +168,7 @@ Prose(wording.growth(in_plane, "r", "the in-plane component's r"))
 # ## The paper's claims
 #
 # A claim whose id ends in *a* is the weaker form of the one before it: it asks about the mean over
-# conditions, not about each.
+# conditions, not about each. The confirmation judges r on cubelets twice as wide as the figures'.
 
 # %%
 what = "the gain in OoD accuracy"

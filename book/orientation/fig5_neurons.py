@@ -112,17 +112,20 @@ Prose(
 # A network's score is the mean of $\delta$ over the neurons and instances that are active enough
 # (Eqs. 7 and 8). The paper's text asks that *both* means pass a threshold, and its authors' code
 # that *either* does. The first drops the neurons that fire for one set only, so we show both
-# readings. Each run gives two points, for its partially-seen instances.
+# readings.
 
 # %%
-invariance = alt.X("tested:Q", title="Invariance, partially seen", scale=layers.UNIT)
-points = layers.scores(invariance, alt.Y("accuracy:Q", title="Accuracy", scale=layers.UNIT))
-layers.scatter(scores, "A scatter plot of accuracy against invariance.", points)
+x = alt.X("tested:Q", title="Invariance", scale=layers.UNIT)
+y = alt.Y("accuracy:Q", title="Accuracy", scale=layers.UNIT)
+fully = layers.scores(alt.X("fully_seen:Q"), alt.Y("fully_seen_accuracy:Q"))
+text = "A scatter plot of accuracy against invariance."
+layers.scatter(scores, text, layers.scores(x, y), fully)
 
 # %% [markdown]
-# The table gives r between the two. Two separate clusters correlate by themselves, so it also gives
-# r within each. A score is undefined where no neuron passes the threshold, and r where there are
-# under three points.
+# Each run gives a point for each kind of instance and set of orientations. A network that learned
+# its task puts its fully-seen instances along the top. The table gives r for the partially-seen
+# ones. Two separate clusters correlate by themselves, so it also gives r within each. A score is
+# undefined where no neuron passes the threshold, and r where there are under three points.
 
 # %% tags=["hide-input"]
 Table(tables.correlations_by_set(scores, "tested", "accuracy"), digits=2, missing="undefined")

@@ -67,14 +67,17 @@ clouds of points, and we ask for 0.5 and 0.8.
 # ## Invariance and accuracy
 
 # %%
-invariance = alt.X("tested:Q", title="Invariance, partially seen", scale=layers.UNIT)
-points = layers.scores(invariance, alt.Y("accuracy:Q", title="Accuracy", scale=layers.UNIT))
-layers.scatter(scores, "A scatter plot of accuracy against invariance.", points)
+x = alt.X("tested:Q", title="Invariance", scale=layers.UNIT)
+y = alt.Y("accuracy:Q", title="Accuracy", scale=layers.UNIT)
+fully = layers.scores(alt.X("fully_seen:Q"), alt.Y("fully_seen_accuracy:Q"))
+text = "A scatter plot of accuracy against invariance."
+layers.scatter(scores, text, layers.scores(x, y), fully)
 
 # %% [markdown]
-# The table gives r between the two. Two separate clusters correlate by themselves, so it also gives
-# r within each. A score is undefined where no neuron passes the threshold, and r where there are
-# under three points.
+# Each run gives a point for each kind of instance and set of orientations. A network that learned
+# its task puts its fully-seen instances along the top. The table gives r for the partially-seen
+# ones. Two separate clusters correlate by themselves, so it also gives r within each. A score is
+# undefined where no neuron passes the threshold, and r where there are under three points.
 
 # %% tags=["hide-input"]
 Table(tables.correlations_by_set(scores, "tested", "accuracy"), digits=2, missing="undefined")

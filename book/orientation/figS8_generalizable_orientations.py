@@ -77,7 +77,7 @@ Prose(f"{wording.everywhere(two_kinds, *answers)} {numbers}")
 # instances are a category of their own.
 
 # %%
-base = alt.Chart().encode(layers.ALONG_N, xOffset="set:N")
+base = alt.Chart().encode(layers.ALONG_N, alt.XOffset("set:N").scale(domain=["G", "not G"]))
 bars = base.mark_bar().encode(alt.Y("mean(accuracy):Q", title="Accuracy"), layers.BY_SET)
 drawn = bars, layers.runs(base, "accuracy"), layers.line("chance")
 usual = (sets.family == "resnet18") & (sets.control == "none")

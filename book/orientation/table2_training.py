@@ -133,9 +133,8 @@ Table(costs.rename(columns=str.capitalize).rename(columns={"Cpu_minutes": "CPU m
 
 # %%
 long_curves = tables.curves(long).assign(error=lambda table: 1 - table.validation_accuracy)
-layers.by_epoch(long_curves, titles) if long.predictions else Prose(
-    "Those runs are **not run** here."
-)
+not_run = Prose("Those runs are **not run** here.")
+layers.by_epoch(long_curves, titles) if long.predictions else not_run
 
 # %% [markdown]
 # ## The paper's claims

@@ -100,7 +100,7 @@ def _facts(claim: Claim) -> dict[str, str]:
     facts = {
         "Paper": "; ".join(filter(None, [claim.place, claim.paper])),
         "Test": _sentence(final.test) + _whose(claim),
-        "Ours": final.ours * (len(final.cases) <= 2),  # more are easier to read in the plot
+        "Ours": final.ours * (len(final.cases) == 1),  # more are easier to read in the plot
         "Note": " ".join([*_counted(final), *final.notes]),
     }
     if final is not first:

@@ -31,7 +31,7 @@ ALONG_N = alt.X("N:O", axis=alt.Axis(labelAngle=0))
 ALONG_MODELS = alt.X("Model:N", sort=list(wording.MODELS.values()), axis=None)
 UNIT = alt.Scale(domain=[0, 1])
 BY_STAGE = alt.Opacity(
-    "stage:N",
+    "stage:O",
     scale=alt.Scale(domain=["pilot", "confirmation"], range=[0.4, 1]),
     title="A dot is a run",
 )
@@ -88,9 +88,8 @@ def marks(base: alt.Chart, *columns: str, along: str = "y") -> alt.Chart:
 def line(level: str | float) -> alt.Chart:
     """A dashed line across a panel: at a column's mean, such as `chance`, or at a number."""
     rule = alt.Chart().mark_rule(strokeDash=[4, 3], color="#555555")
-    if isinstance(level, str):
-        return rule.encode(y=f"mean({level}):Q")
-    return rule.transform_aggregate(rows="count()").encode(y=alt.datum(level))
+    value = f"datum.{level}" if isinstance(level, str) else str(level)
+    return rule.transform_calculate(line=value).encode(y="mean(line):Q")
 
 
 def panels(table: pd.DataFrame, alt_text: str, *layers: alt.Chart) -> alt.TopLevelMixin:
