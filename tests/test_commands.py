@@ -47,6 +47,8 @@ FIG3 = ["--only", "orientation/fig3"]
         (["--only", "perspective/fig1", "-p", "focal_length=0.1"], "from 0.75 to 100"),
         (["--only", "deviations", "-p", "epochs=1"], "Choose from scale"),
         (["--only", "fig3"], "Did you mean orientation/fig3 or perspective/fig3?"),
+        (["trian"], "Choose from build, train, publish, verify, analyze, views, cache, pack,"),
+        (["--scale", "smoke", "verify"], "verify must come before its options"),
         (["--jobs", "0"], "--jobs must be"),
         (["publish", "--fresh"], "takes no --fresh"),
         (["publish", "--scale", "smoke", "-p", "epochs=3"], "the published book doesn't show"),
@@ -91,6 +93,15 @@ def test_what_cannot_fit_is_refused_under_a_cap_on_memory(settings, message, tmp
 @pytest.mark.parametrize("values", [{"scale": "small"}, {"whole_grid": True}, {"fully_seen": [40]}])
 def test_a_part_of_the_books_runs_may_be_published_and_so_may_a_whole_grid(values):
     commands._check_publishable(CHAPTERS["orientation/figS1"], values)
+
+
+def test_a_mistyped_command_is_told_all_that_the_help_lists(capsys):
+    with pytest.raises(SystemExit):
+        main(["--help"])
+    listed = re.findall(r"^  (\w+)  ", capsys.readouterr().out.partition("commands:")[2], re.M)
+    assert main(["verfiy", "orientation/fig3", "--retrain"]) == 2
+    told = capsys.readouterr().err.partition("Choose from")[2]
+    assert sorted(re.findall(r"\w+", told)) == sorted(listed) and len(listed) > 10
 
 
 def test_values_arrive_with_their_types():

@@ -8,10 +8,12 @@ import torch
 from test_training import noisy_bars
 from toy import Toy
 
+from askew import doctor
+from askew.cli import main
 from askew.runs import devices, job
 from askew.runs.workers import Ended, Workers
-from askew.trainers import images, inference, speed
-from askew.trainers.networks import models
+from askew.trainers import checkpoint, images, inference, speed
+from askew.trainers.networks import models, outside
 
 CODE = {"commit": None, "uncommitted_edits": False}
 
@@ -70,6 +72,44 @@ def test_claiming_a_device_switches_tf32_off():
     torch.backends.cudnn.allow_tf32 = True
     devices.claim("cpu")
     assert not (torch.backends.cudnn.allow_tf32 or torch.backends.cuda.matmul.allow_tf32)
+
+
+@pytest.mark.parametrize("name", outside.PRETRAINED)
+def test_a_pretrained_network_drops_no_more_than_ours_does(name):
+    def rates(model):
+        layers = list(model.modules())
+        return {getattr(each, key, 0) for each in layers for key in ("p", "drop_prob")} - {0}
+
+    with torch.device("meta"):
+        assert not rates(outside.build(name, 10, 224, 3, pretrained=False))
+        assert not rates(models.build(name, classes=10, image_size=224, channels=3))
+
+
+def test_the_doctor_names_what_a_cpu_will_use_and_tries_nothing(capsys):
+    assert main(["doctor", "--device", "cpu"]) == 0
+    said = {line[:15].strip(): line[15:] for line in capsys.readouterr().out.splitlines()}
+    assert said["PyTorch"].startswith(torch.__version__) and "--device asks" in said["Device"]
+    assert said["Renderer"].startswith("OpenGL on") and "Training" not in said
+    assert {"Precision", "Fashion-MNIST", "FlightGear", "Pretrained"} <= set(said)
+
+
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=pytest.mark.cuda)])
+def test_the_doctors_trial_passes(device, capsys, monkeypatch):
+    monkeypatch.setattr(doctor, "_TIMED", doctor._TIMED[:1])
+    assert main(["doctor", "--device", device, "--trial"]) == 0
+    said = capsys.readouterr().out
+    assert "stopped, resumed" in said and "images a second" in said and "trial passed" in said
+
+
+def test_the_doctors_trial_fails_on_wrong_outputs_and_on_a_lost_checkpoint(capsys, monkeypatch):
+    monkeypatch.setattr(doctor, "_TIMED", ())
+    monkeypatch.setattr(doctor, "_VIEWS", 16)
+    monkeypatch.setattr(inference, "logits", lambda *_: torch.rand(80, 5))
+    assert main(["doctor", "--device", "cpu", "--trial"]) == 1
+    assert "outputs differ" in capsys.readouterr().err
+    monkeypatch.setattr(checkpoint.Checkpoint, "load", lambda _: None)
+    assert main(["doctor", "--device", "cpu", "--trial"]) == 1
+    assert "did not resume" in capsys.readouterr().err
 
 
 @pytest.mark.cuda

@@ -73,8 +73,8 @@ def test_what_both_papers_share_knows_neither(folder):
     assert not IMPORTS[folder] & {"orientation", "perspective"}
 
 
-def test_metrics_know_no_chart():
-    assert IMPORTS["metrics"] <= {"allowed", "errors", "renderers", "runs", "streams"}
+def test_metrics_know_no_spec_record_or_chart():
+    assert IMPORTS["metrics"] <= {"allowed", "errors", "renderers", "streams"}
     assert not {name.partition(".")[0] for name in imports(PARTS["metrics"])} & {"altair", "torch"}
 
 

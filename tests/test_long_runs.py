@@ -8,6 +8,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import permutations
 from subprocess import PIPE, CompletedProcess
 
 import numpy as np
@@ -19,10 +20,11 @@ from test_training import RECIPE, noisy_bars
 from toy import Look, Toy
 
 from askew.cli import main
-from askew.errors import DiskFull
+from askew.errors import DiskFull, OutOfTime
 from askew.files import locked, replacing
 from askew.perspective.setup import Setup
 from askew.runs import cache, devices, job, local, memos, progress, room, store
+from askew.runs.stock import Summary
 from askew.site import site
 from askew.trainers import checkpoint, loop, speed
 from askew.trainers.networks import models
@@ -60,6 +62,29 @@ def test_a_resumed_training_ends_as_an_unbroken_one(stops, tmp_path, monkeypatch
             train(checkpoint=tmp_path / "state", report=stopping_after(samples))
     resumed = train(checkpoint=tmp_path / "state", report=lambda done, _: seen.append(done))
     assert resumed == train() and seen == list(range(stops[-1] + 16, 145, 16))
+
+
+@pytest.mark.parametrize(
+    "precisions", permutations([torch.float32, torch.bfloat16, torch.float16], 2), ids=str
+)
+def test_a_training_stops_at_its_deadline_and_resumes_in_any_precision(precisions, tmp_path):
+    data, seen = noisy_bars(24), []
+
+    def train(precision, **more):
+        model = torch.nn.Sequential(torch.nn.Flatten(), torch.nn.Linear(32 * 32, 2))
+        more |= {"checkpoint": tmp_path / "state", "report": lambda done, _: seen.append(done)}
+        return loop.train(model, RECIPE, data, data, key=(0, 0), precision=precision, **more)
+
+    with pytest.raises(OutOfTime):
+        train(precisions[0], deadline=time.time())
+    assert len(train(precisions[1])["loss"]) == 1 and seen == [32, 48]
+
+
+def test_no_work_starts_after_the_deadline_and_none_goes_on_after_the_last_moment(options):
+    options.cache.mkdir()
+    late = local.complete([Toy(number=0)], replace(options, deadline=time.time()))
+    endless = local.complete([Toy(number=0, trouble="gate")], options, last=time.time() + 0.5)
+    assert late == endless == Summary() and not list(options.cache.glob("records/*"))
 
 
 def test_a_run_resumes_from_the_cache_unless_its_checkpoint_is_damaged(options, monkeypatch):

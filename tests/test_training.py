@@ -72,7 +72,7 @@ def test_the_loop_takes_the_steps_of_plain_adam():
     assert curve["loss"] == pytest.approx(losses, rel=1e-2)
 
 
-@pytest.mark.parametrize("name", ["cpu", "cuda", "mps"])
+@pytest.mark.parametrize("name", ["cpu", pytest.param("cuda", marks=pytest.mark.cuda), "mps"])
 @pytest.mark.parametrize("mixed", [False, True])
 def test_a_network_learns_on_each_device(name, mixed):
     try:

@@ -5,12 +5,12 @@ import io
 import os
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import get_args
 
 from askew import commands
-from askew.errors import AskewError, warning_line
+from askew.errors import AskewError, InputError, warning_line
 from askew.metrics.seeds import SEEDS
 from askew.runs.cache import Part
 from askew.runs.options import Device, default_cache
@@ -28,6 +28,9 @@ commands:
   analyze   the orientation analysis on your own predictions; see analyze --help
   views     write the test views as images, for your own model; see views --help
   cache     show the cache's size, and prune it; see cache --help
+  pack      write the missing runs as one file, to train on another machine; see pack --help
+  import    put that machine's records into the cache; see import --help
+  doctor    say what this machine will use and why, and try its GPU
   test      run the quick tests, or with --slow the rest; further arguments go to pytest
 """
 
@@ -41,21 +44,10 @@ def _parser() -> argparse.ArgumentParser:
         allow_abbrev=False,
     )
     add = parser.add_argument
-    add(
-        "command", nargs="?", default="build", choices=COMMANDS, metavar="COMMAND", help="see below"
-    )
-    add("--scale", choices=get_args(Scale), help="the parameters' defaults (default: small)")
-    add(
-        "--only",
-        action="append",
-        default=[],
-        metavar="CHAPTER",
-        help="such as orientation/fig3; may be repeated",
-    )
-    _add_settings(parser, "set a parameter; may be repeated")
+    add("command", nargs="?", default="build", metavar="COMMAND", help="see below")
+    _add_work(parser)
     add("--list", action="store_true", help="show the chapters and their parameters")
     add("--plan", action="store_true", help="show what would be trained, and about how long")
-    add("--fresh", action="store_true", help="ignore earlier runs: render and train everything")
     _add_out(parser, "the site")
     _add_machine(parser)
     add("--executor", choices=["local", "slurm"], default="local", help="(default: local)")
@@ -67,6 +59,20 @@ def _parser() -> argparse.ArgumentParser:
     add("--cpus", type=int, metavar="N", help="of a job (default: 1, or 2 beside a GPU)")
     add("--memory", type=int, metavar="GB", help="of a job (default: what the largest run needs)")
     return parser
+
+
+def _add_work(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--scale", choices=get_args(Scale), help="the parameters' defaults (default: small)")
+    add(
+        "--only",
+        action="append",
+        default=[],
+        metavar="CHAPTER",
+        help="such as orientation/fig3; may be repeated",
+    )
+    _add_settings(parser, "set a parameter; may be repeated")
+    add("--fresh", action="store_true", help="ignore earlier runs: render and train everything")
 
 
 def _add_settings(parser: argparse.ArgumentParser, help: str) -> None:
@@ -166,6 +172,73 @@ def _analyze_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _plain_parser(command: str, description: str) -> argparse.ArgumentParser:
+    """For a command that uses the cache, and trains none of the book's runs."""
+    parser = argparse.ArgumentParser(f"askew {command}", None, description, allow_abbrev=False)
+    parser.set_defaults(device="auto", jobs=None, yes=True, fresh=False)
+    _add_cache(parser)
+    return parser
+
+
+def _pack_parser() -> argparse.ArgumentParser:
+    parser = _plain_parser(
+        "pack",
+        "Write the missing runs as one file. Elsewhere, `python FILE --out DIR` trains them.",
+    )
+    parser.add_argument("file", type=Path, metavar="FILE", help="such as runs.pyz")
+    _add_work(parser)
+    parser.add_argument(
+        "--pretrained", action="store_true", help="also pack ImageNet weights, 45 MB or more each"
+    )
+    return parser
+
+
+def _import_parser() -> argparse.ArgumentParser:
+    parser = _plain_parser("import", "Check the records that a pack made, and cache all or none.")
+    add = parser.add_argument
+    add("files", type=Path, nargs="+", metavar="FILE", help="the pack's records-*.zip")
+    add("--replace", action="store_true", help="give up other results that the cache has for them")
+    return parser
+
+
+def _doctor_parser() -> argparse.ArgumentParser:
+    parser = _plain_parser("doctor", "Say what this machine will use and why, and try its GPU.")
+    add = parser.add_argument
+    add("--device", choices=get_args(Device), default="auto", help="to examine (default: auto)")
+    add("--trial", action="store_true", help="make the trial on a CPU too")
+    return parser
+
+
+# The commands that have arguments of their own, and so come first.
+_OWN_ARGUMENTS = {
+    "verify": (_verify_parser, commands.verify),
+    "analyze": (_analyze_parser, commands.analyze),
+    "views": (_views_parser, commands.views),
+    "cache": (_cache_parser, commands.show_cache),
+    "pack": (_pack_parser, commands.pack),
+    "import": (_import_parser, commands.import_records),
+    "doctor": (_doctor_parser, commands.doctor),
+}
+
+
+def _parsed(
+    arguments: list[str],
+) -> tuple[Callable[[argparse.Namespace], None], argparse.Namespace]:
+    if arguments and arguments[0] in _OWN_ARGUMENTS:
+        parser, command = _OWN_ARGUMENTS[arguments[0]]
+        return command, parser().parse_intermixed_args(arguments[1:])
+    given, unknown = _parser().parse_known_args(arguments)
+    every = [*COMMANDS, *_OWN_ARGUMENTS, "test"]
+    # After a misspelt option, what looks like a command may be that option's value.
+    if given.command not in COMMANDS and not (unknown and unknown[0] == arguments[0]):
+        if given.command in every:
+            raise InputError(f"{given.command} must come before its options.")
+        raise InputError(f"There is no command {given.command!r}. Choose from {', '.join(every)}.")
+    given = _parser().parse_args(arguments)
+    command = commands.show_plan if given.plan else COMMANDS[given.command]
+    return commands.show_list if given.list else command, given
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else list(arguments)
     sys.modules.setdefault(SLOW_IMPORT, None)  # type: ignore[arg-type]
@@ -175,21 +248,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         if arguments[:1] == ["test"]:
             return commands.test(arguments[1:])
-        if arguments[:1] == ["analyze"]:
-            commands.analyze(_analyze_parser().parse_args(arguments[1:]))
-            return 0
-        if arguments[:1] == ["verify"]:
-            command, given = commands.verify, _verify_parser().parse_intermixed_args(arguments[1:])
-        elif arguments[:1] == ["cache"]:
-            command, given = commands.show_cache, _cache_parser().parse_args(arguments[1:])
-        elif arguments[:1] == ["views"]:
-            command, given = commands.views, _views_parser().parse_args(arguments[1:])
-        else:
-            given = _parser().parse_args(arguments)
-            command = commands.show_plan if given.plan else COMMANDS[given.command]
-            command = commands.show_list if given.list else command
-        # Building a spec for a user's folder keeps the folder's digest in the cache.
-        os.environ["ASKEW_CACHE"] = str(given.cache.expanduser().resolve())
+        command, given = _parsed(arguments)
+        if "cache" in given:  # building a spec for a user's folder keeps its digest there
+            os.environ["ASKEW_CACHE"] = str(given.cache.expanduser().resolve())
         command(given)
     except BrokenPipeError:  # as in `--list | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

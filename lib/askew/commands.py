@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import shlex
 import subprocess
 import sys
 import warnings
@@ -21,7 +22,7 @@ from askew.files import as_text, book_root, replacing
 from askew.metrics.cube import Cube, Cubelets
 from askew.metrics.seeds import SEEDS
 from askew.renderers import backend
-from askew.runs import cache, fresh, local, plan, publishing
+from askew.runs import cache, fresh, local, plan, publishing, room
 from askew.runs.options import Options, cores
 from askew.runs.slurm.cluster import Cluster, minutes
 from askew.runs.spec import Run, Spec
@@ -148,6 +149,34 @@ def views(given: Namespace) -> None:
         written = {name: export.write(each, draft, name) for name, each in sets.items()}
     for name, count in written.items():
         print(f"Wrote {count:,} images, which {folder / name}.csv lists.")
+
+
+def pack(given: Namespace) -> None:
+    from askew.packs import packing
+
+    specs, file = _specs(_chosen(given)), given.file.expanduser()
+    _folder("FILE's folder", file.parent)
+    missing = packing.write(file, specs, _options(given), given.pretrained)
+    runs = sum(isinstance(spec, Run) for spec in missing)
+    size = room.amount(file.stat().st_size)
+    print(f"{file} ({size}) makes {len(missing)} records, {runs} of them runs.")
+    print(f"On the other machine: python {shlex.quote(file.name)} --out DIR")
+
+
+def import_records(given: Namespace) -> None:
+    from askew.packs import archives
+
+    options = _options(given)
+    new, known = archives.bring_home(given.files, options, given.replace)
+    print(f"Imported {len(new)} records into {options.cache}, which already had {known} more.")
+    if hidden := sum((options.results / each.folder.name).exists() for each in new):
+        print(f"The book takes {hidden} of them from results/ until publish replaces those.")
+
+
+def doctor(given: Namespace) -> None:
+    from askew.doctor import examine
+
+    examine(_options(given), given.trial)
 
 
 def test(arguments: Sequence[str]) -> int:

@@ -21,6 +21,10 @@ class DiskFull(AskewError):
         )
 
 
+class OutOfTime(AskewError):
+    """A training has reached its deadline, and has saved a checkpoint."""
+
+
 def warning_line(message: object, *_: object, **__: object) -> str:
     """For `warnings.formatwarning`."""
     return f"Warning: {message}\n"

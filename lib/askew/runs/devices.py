@@ -6,11 +6,11 @@ import shutil
 import subprocess
 import warnings
 
-import psutil
 import torch
 
 from askew.errors import InputError
 from askew.runs.options import Device, cores
+from askew.runs.room import available_memory
 
 # Sums come out in another order with another thread count, so CPU runs that are to repeat
 # exactly need a fixed one. More cores are used by training more runs at once.
@@ -75,7 +75,7 @@ def describe(device: torch.device) -> str:
 def free_memory(device: torch.device) -> int:
     if device.type == "cuda":
         return torch.cuda.mem_get_info(device)[0]
-    return int(psutil.virtual_memory().available)
+    return available_memory()
 
 
 def gpus(device: torch.device) -> list[str]:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from askew.errors import AskewError
+from askew.errors import AskewError, OutOfTime
 from askew.runs import provenance
 from askew.runs.options import Options
 from askew.runs.record import Outcome, Record
@@ -19,6 +19,7 @@ from askew.runs.spec import Run, Spec
 from askew.runs.store import cached_folder
 
 OUT_OF_MEMORY = "Lower batch_size or image_size, or --jobs if several runs share the device."
+OUT_OF_TIME = "The time ran out."
 
 
 def _ignore(samples: int, activity: str) -> None:
@@ -52,6 +53,8 @@ def attempt(spec: Spec, job: Job, code: dict[str, Any]) -> str | None:
 def _failure(spec: Spec, job: Job, code: dict[str, Any]) -> str | None:
     try:
         make(spec, job, code)
+    except OutOfTime:
+        return OUT_OF_TIME
     except (AskewError, OSError) as error:
         return str(error)
     except Exception as error:

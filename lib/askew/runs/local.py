@@ -1,12 +1,13 @@
 """Making the missing records on this machine, several at a time."""
 
 import sys
+import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 
 from askew.files import locked
 from askew.runs import provenance, room, stock, store
-from askew.runs.job import Job
+from askew.runs.job import OUT_OF_TIME, Job
 from askew.runs.options import Options
 from askew.runs.progress import Progress
 from askew.runs.record import Record
@@ -17,15 +18,24 @@ from askew.runs.workers import Ended, Workers
 Loader = Callable[[Sequence[Spec]], dict[Spec, Record]]
 
 
-def complete(specs: Sequence[Spec], options: Options) -> Summary:
-    """Make what the specs lack, in their order. A failure stops only what depends on it."""
+def complete(
+    specs: Sequence[Spec],
+    options: Options,
+    finished: Callable[[Record], None] = lambda record: None,
+    last: float | None = None,
+) -> Summary:
+    """Make what the specs lack, in their order. A failure stops only what depends on it.
+
+    `finished` is given each new record. No work starts after the options' deadline, and any that
+    is still going at the time `last` is given up.
+    """
     ordered = with_sources(specs)
     found = stock.take(ordered, options)
     summary = Summary(reused=sum(isinstance(spec, Run) for spec in found))
     if missing := [spec for spec in ordered if spec not in found]:
         room.check_memory(missing)
         stock.prepare(missing, options)
-        _make(missing, options, summary)
+        _make(missing, options, summary, finished, last)
     return summary
 
 
@@ -41,7 +51,17 @@ def load(specs: Sequence[Spec]) -> dict[Spec, Record]:
     return store.find(specs, options)
 
 
-def _make(missing: Sequence[Spec], options: Options, summary: Summary) -> None:
+def _is_past(moment: float | None) -> bool:
+    return moment is not None and time.time() >= moment
+
+
+def _make(
+    missing: Sequence[Spec],
+    options: Options,
+    summary: Summary,
+    finished: Callable[[Record], None],
+    last: float | None,
+) -> None:
     from askew.runs import devices  # here, so that reading records imports no torch
 
     jobs, gpus = room.jobs(missing, options), devices.gpus(devices.choose(options.device))
@@ -53,7 +73,9 @@ def _make(missing: Sequence[Spec], options: Options, summary: Summary) -> None:
         closing(Progress(missing)) as progress,
         closing(Workers(gpus)) as workers,
     ):
-        while True:
+        while not _is_past(last):
+            if _is_past(options.deadline):
+                waiting.clear()
             ready = [spec for spec in waiting if all(each in found for each in spec.sources())]
             if not (ready or workers.busy):
                 return
@@ -78,6 +100,8 @@ def _make(missing: Sequence[Spec], options: Options, summary: Summary) -> None:
                     progress.update(spec, message.samples, message.activity)
                     continue
                 locks.release(spec)
+                if message.failure == OUT_OF_TIME:
+                    continue
                 progress.finish(spec, message.failure)
                 if message.failure:
                     summary.failures[spec] = message.failure
@@ -86,6 +110,7 @@ def _make(missing: Sequence[Spec], options: Options, summary: Summary) -> None:
                     found = store.find(missing, options)
                     if spec in found:
                         progress.drawn_by(found[spec].provenance.get("drawn_by", []))
+                        finished(found[spec])
 
 
 class _Locks:

@@ -6,8 +6,6 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
-from platformdirs import user_cache_path
-
 from askew.files import book_root
 
 Device = Literal["auto", "cuda", "mps", "cpu"]
@@ -16,7 +14,11 @@ _VARIABLE = "ASKEW_OPTIONS"
 
 
 def default_cache() -> Path:
-    return Path(os.environ.get("ASKEW_CACHE") or user_cache_path("askew"))
+    if folder := os.environ.get("ASKEW_CACHE"):
+        return Path(folder)
+    from platformdirs import user_cache_path  # here, as a pack runs without it
+
+    return user_cache_path("askew")
 
 
 def cores() -> int:
@@ -32,6 +34,7 @@ class Options:
     jobs: int | None = None  # None: as many as the machine can hold
     ask: bool = False  # before training that will take long
     fresh_since: int | None = None  # with --fresh, the file time at which the command began
+    deadline: float | None = None  # the `time.time()` at which trainings save a checkpoint and stop
 
     def usable(self, path: Path) -> bool:
         """Whether a file exists and, with --fresh, was written by this command."""

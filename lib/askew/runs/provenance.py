@@ -1,7 +1,9 @@
 """Which code made a record."""
 
 import hashlib
+import json
 import platform
+import re
 import shutil
 import subprocess
 import sys
@@ -13,6 +15,7 @@ from askew.errors import AskewError
 from askew.files import PACKAGE, book_root
 
 _LIBRARIES = "numpy", "scipy", "torch", "timm", "moderngl", "pyrender", "sklearn"
+PACKED = "packed.json"  # in a pack's copy of the package: what git said when it was packed
 
 # What drew the images that this process has used since its present job began.
 drawn_by: set[str] = set()
@@ -25,18 +28,31 @@ def _git(*arguments: str) -> str:
     return subprocess.run(["git", *arguments], cwd=PACKAGE, capture_output=True, text=True).stdout
 
 
+def _packed() -> dict[str, Any]:
+    return json.loads(file.read_bytes()) if (file := PACKAGE / PACKED).exists() else {}
+
+
+def is_foreign(commit: str) -> bool:
+    """Whether this is a checkout that lacks the commit."""
+    if not re.fullmatch("[0-9a-f]{40,64}", commit):
+        return True
+    return bool(_git("rev-parse", "HEAD")) and _git("cat-file", "-t", commit) != "commit\n"
+
+
 def uncommitted_edits(code: Iterable[str]) -> list[str]:
     """The files among these files and folders of the package that differ from the commit."""
     paths = sorted(set(code))
     if absent := [path for path in paths if not (PACKAGE / path).exists()]:
         raise AskewError(f"A spec's `code` names {', '.join(absent)}, which {PACKAGE} lacks.")
+    if packed := _packed():
+        return [file for path in paths for file in packed["edits"][path]]
     status = _git("status", "--porcelain", "--", *paths) if paths else ""
     return [line[3:] for line in status.splitlines()]
 
 
 def of_code(code: Iterable[str]) -> dict[str, Any]:
     return {
-        "commit": _git("rev-parse", "HEAD").strip() or None,
+        "commit": _git("rev-parse", "HEAD").strip() or _packed().get("commit"),
         "uncommitted_edits": bool(uncommitted_edits(code)),
     }
 

@@ -1,20 +1,31 @@
 """How much work fits at once, and refusing what can't fit in memory or on disk at all."""
 
+import os
+import re
 import resource
 import shutil
+import sys
 from collections.abc import Sequence
-
-import psutil
+from pathlib import Path
 
 from askew.errors import InputError
 from askew.runs.options import Options
 from askew.runs.spec import Run, Spec, with_sources
 
 
+def available_memory() -> int:
+    if sys.platform == "linux":  # where a pack must run without psutil
+        return 1024 * int(re.findall(r"MemAvailable: *(\d+)", Path("/proc/meminfo").read_text())[0])
+    import psutil
+
+    return int(psutil.virtual_memory().available)
+
+
 def check_memory(specs: Sequence[Spec]) -> None:
     """The need is a lower bound, so nothing that would fit is refused."""
     cap = resource.getrlimit(resource.RLIMIT_AS)[0]
-    memory = min(psutil.virtual_memory().total, *[cap] * (cap != resource.RLIM_INFINITY), 2**62)
+    total = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    memory = min(total, *[cap] * (cap != resource.RLIM_INFINITY), 2**62)
     hungriest = max(specs, key=lambda spec: spec.least_memory())
     if hungriest.least_memory() > memory:
         raise InputError(

@@ -8,14 +8,17 @@ from typing import Any
 
 import torch
 
+from askew.errors import OutOfTime
 from askew.files import replacing
 
 EVERY = 120  # seconds
 
 
 class Checkpoint:
-    def __init__(self, file: Path | None) -> None:
-        self._file, self._saved = file, time.monotonic()
+    """Past the `deadline`, a `time.time()`, one is due at once, and saving it stops training."""
+
+    def __init__(self, file: Path | None, deadline: float | None = None) -> None:
+        self._file, self._deadline, self._saved = file, deadline, time.monotonic()
 
     def load(self) -> dict[str, Any] | None:
         if not (self._file and self._file.exists()):
@@ -32,7 +35,11 @@ class Checkpoint:
 
     @property
     def is_due(self) -> bool:
-        return self._file is not None and time.monotonic() >= self._saved + EVERY
+        return self._file is not None and (time.monotonic() >= self._saved + EVERY or self._is_late)
+
+    @property
+    def _is_late(self) -> bool:
+        return self._deadline is not None and time.time() >= self._deadline
 
     def save(self, state: dict[str, Any]) -> None:
         assert self._file is not None
@@ -40,6 +47,8 @@ class Checkpoint:
         with replacing(self._file) as draft:
             draft.write_bytes(content.getbuffer())
         self._saved = time.monotonic()
+        if self._is_late:
+            raise OutOfTime
 
 
 def random_state(device: torch.device) -> dict[str, Any]:

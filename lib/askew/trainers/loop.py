@@ -33,6 +33,7 @@ def train(
     report: Callable[[int, str], None] = lambda samples, activity: None,
     checkpoint: Path | None = None,
     watched: Images | None = None,
+    deadline: float | None = None,
 ) -> dict[str, list[float]]:
     """Train the model in place and return its learning curve, with one value per epoch.
 
@@ -40,6 +41,7 @@ def train(
     resumes from its `checkpoint` file goes on as if it had never stopped.
 
     Accuracy on the `watched` images is recorded too. It never steers training or stopping.
+    At the `deadline`, it saves one and raises `OutOfTime`.
     """
     device = training.device
     batch_size = min(recipe.batch_size, len(training))
@@ -50,7 +52,7 @@ def train(
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: rate_factor(recipe, (step + 0.5) / (steps * recipe.most_epochs))
     )
-    scaler = torch.amp.GradScaler(enabled=precision == torch.float16)
+    scaler = torch.amp.GradScaler(device.type, enabled=precision == torch.float16)
     losses: list[float] = []
     accuracies: list[float] = []
     watched_accuracies: list[float] = []
@@ -62,10 +64,11 @@ def train(
         "schedule": schedule,
         "scaler": scaler,
     }
-    saver = Checkpoint(checkpoint)
+    saver = Checkpoint(checkpoint, deadline)
     if state := saver.load():
         for name, part in parts.items():
-            part.load_state_dict(state[name])
+            if state[name]:  # only float16 has a scaler's state, and the precision may be new
+                part.load_state_dict(state[name])
         losses, accuracies, total, done = state["progress"]
         watched_accuracies = state.get("watched", [])
         total = total.to(device)

@@ -37,6 +37,7 @@ def outcome(
         report=job.report,
         checkpoint=job.checkpoint,
         watched=watched,
+        deadline=job.options.deadline,
     )
     provenance = {
         "training_seconds": round(time.perf_counter() - start, 1),

@@ -20,6 +20,7 @@ Name = Literal["fashion_mnist", "cifar10"]
 Arrays = tuple[NDArray[np.uint8], NDArray[Any]]
 
 SYSTEM_FASHION_MNIST = Path("/usr/share/datasets/fashion-mnist")  # Debian's package
+_RAW = "FashionMNIST/raw"  # where torchvision puts it
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,6 +47,14 @@ class Public(Dataset):
     def prepare(self, options: Options) -> None:
         self._read(False, options)
 
+    def files(self, options: Options) -> dict[str, Path]:
+        """Those that are on this machine, each under the name by which a cache would hold it."""
+        place = "datasets/cifar-10-batches-py" if self.name == "cifar10" else f"datasets/{_RAW}"
+        found = options.cache.glob(f"{place}/*")
+        if self.name == "fashion_mnist":
+            found = _fashion_folder(options.cache / "datasets").glob("*-ubyte.gz")
+        return {f"{place}/{file.name}": file for file in found}
+
     def load(self, split: Split, options: Options) -> Labelled:
         """Both datasets ship in random order."""
         images, labels = self._read(split != "test", options)
@@ -58,13 +67,17 @@ class Public(Dataset):
         return read(train, options.cache / "datasets")
 
 
+def _fashion_folder(root: Path) -> Path:
+    return SYSTEM_FASHION_MNIST if any(SYSTEM_FASHION_MNIST.glob("*-ubyte.gz")) else root / _RAW
+
+
 def _fashion_mnist(train: bool, root: Path) -> Arrays:
     """Its 28 px images get a black border that makes them 32 px."""
-    folder = SYSTEM_FASHION_MNIST
-    if not any(folder.glob("*-ubyte.gz")):
+    folder = _fashion_folder(root)
+    # torchvision would refuse a copy of Debian's files, which are compressed otherwise.
+    if folder != SYSTEM_FASHION_MNIST and len(list(folder.glob("*-ubyte.gz"))) < 4:
         from torchvision.datasets import FashionMNIST
 
-        folder = root / "FashionMNIST" / "raw"
         advice = (
             "Install Debian's or Ubuntu's dataset-fashion-mnist, or put the four .gz files from "
             f"github.com/zalandoresearch/fashion-mnist into {folder}."

@@ -39,6 +39,8 @@ def build(name: str, classes: int, image_size: int, channels: int, pretrained: b
         function = _function(name)
         sized = "img_size" in inspect.signature(function).parameters
         return function(**shape, **{"img_size": image_size} if sized else {})
+    if name == "swin_tiny":  # as ours does from scratch, it drops no blocks at random
+        shape["drop_path_rate"] = 0.0
     name = PRETRAINED.get(name, name)
     if getattr(timm.get_pretrained_cfg(name), "fixed_input_size", False):
         shape["img_size"] = image_size
@@ -62,6 +64,13 @@ def _normalised(model: Any, inputs: tuple[torch.Tensor]) -> tuple[torch.Tensor]:
 def fetch(name: str, cache: Path) -> None:
     """Have the network's pretrained weights in the cache."""
     _create(PRETRAINED.get(name, name), True, cache)
+
+
+def fetched(name: str, cache: Path) -> list[Path]:
+    """The files with which another cache would need no network for these weights."""
+    settings: Any = timm.get_pretrained_cfg(PRETRAINED.get(name, name))
+    folder = cache / "weights" / f"models--{settings.hf_hub_id.replace('/', '--')}"
+    return [*folder.glob("refs/*"), *folder.glob("snapshots/*/*")]
 
 
 def _create(name: str, pretrained: bool, cache: Path, **shape: Any) -> nn.Module:
