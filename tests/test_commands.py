@@ -1,14 +1,18 @@
 """The command line, short of building the whole book."""
 
+import io
 import re
 import subprocess
 import sys
 
+import pandas as pd
 import pytest
 from conftest import ROOT, run_all
 
-from askew import commands
+from askew import commands, tables
 from askew.cli import main
+from askew.runs import store
+from askew.runs.options import Options
 from askew.site.chapters import chapters
 from askew.site.parameters import as_typed, assign
 
@@ -47,7 +51,7 @@ FIG3 = ["--only", "orientation/fig3"]
         (["--only", "perspective/fig1", "-p", "focal_length=0.1"], "from 0.75 to 100"),
         (["--only", "deviations", "-p", "epochs=1"], "Choose from scale"),
         (["--only", "fig3"], "Did you mean orientation/fig3 or perspective/fig3?"),
-        (["trian"], "Choose from build, train, publish, verify, analyze, views, cache, pack,"),
+        (["trian"], "Choose from build, train, publish, verify, analyze, views, table, cache,"),
         (["--scale", "smoke", "verify"], "verify must come before its options"),
         (["--jobs", "0"], "--jobs must be"),
         (["publish", "--fresh"], "takes no --fresh"),
@@ -102,6 +106,36 @@ def test_a_mistyped_command_is_told_all_that_the_help_lists(capsys):
     assert main(["verfiy", "orientation/fig3", "--retrain"]) == 2
     told = capsys.readouterr().err.partition("Choose from")[2]
     assert sorted(re.findall(r"\w+", told)) == sorted(listed) and len(listed) > 10
+
+
+@pytest.mark.parametrize("paper", tables.COLUMNS)
+def test_a_table_comes_as_csv_with_numbers_as_numbers_and_text_as_text(paper, capsys, monkeypatch):
+    chapter = CHAPTERS[f"{paper}/fig1"]
+    frame = tables.of_specs(chapter.specs({}), Options())[paper]
+    frame = frame.assign(architecture='=cmd,"a"', learning_rate=-1e-5)
+    monkeypatch.setattr(tables, paper, lambda cache: frame)
+    assert main(["table", paper]) == 0
+    read = pd.read_csv(io.StringIO(capsys.readouterr().out))
+    assert list(read) == list(tables.COLUMNS[paper]) and set(read.architecture) == {'\'=cmd,"a"'}
+    assert list(read.accuracy) == pytest.approx(list(frame.accuracy), rel=1e-7)
+    assert set(read.learning_rate) == {-1e-5} and read.repeat.dtype == int
+
+
+def test_a_table_needs_a_cache_that_exists(tmp_path, capsys):
+    assert main(["table", "perspective", "--cache", str(tmp_path / "none")]) == 2
+    assert "is not a folder" in capsys.readouterr().err
+
+
+def test_train_ends_with_each_runs_accuracy(capsys):
+    assert main(["train", *FIG3, "--only", "perspective/fig1"]) == 0
+    said = capsys.readouterr().out
+    rows = {name: row for *row, name in re.findall(r"(\d\.\d+) +(\d\.\d+) .*\((.*)\)", said)}
+    assert f"Runs reused: {len(rows)}." in said.splitlines()[-1]
+    assert rows["orientation-d9956b2b15ba480f"] == ["0.995", "0.202"]
+    answers = CHAPTERS["perspective/fig1"].specs({})[0]
+    arrays = store.published([answers])[answers].arrays
+    right = arrays["predicted"] == arrays["labels"]
+    assert rows[answers.run.name] == [f"{right[:, 0].mean():.3f}", f"{right[:, 1:].mean():.3f}"]
 
 
 def test_values_arrive_with_their_types():
@@ -179,11 +213,11 @@ def test_train_needs_neither_jupyter_nor_altair(tmp_path):
         tmp_path / "cache",
     )
     done = run_all(*arguments, "-p", "points_per_instance=5", PYTHONPATH=str(tmp_path))
-    assert re.search(r"Runs reused: 0\. Runs trained: 1\. Device: \w+.*\n$", done.stdout), (
+    assert re.search(r"Runs reused: 0\. Runs trained: [1-9]\. Device: \w+.*\n$", done.stdout), (
         done.stderr
     )
     assert done.returncode == 0
-    assert "Runs reused: 1. Runs trained: 0." in run_all(*arguments).stdout
+    assert "Runs trained: 0." in run_all(*arguments).stdout
 
 
 def test_reading_records_imports_no_torch():

@@ -96,16 +96,18 @@ def test_the_round_trip_gives_what_a_local_run_does(elsewhere, tmp_path):
     there = pack, "--out", out, "--minutes", 10, "--jobs", 1, "--device", "cpu"
 
     stopped = elsewhere(*there, CLOCK=str(out))
-    assert stopped.returncode == 3 and "with 1 of 3 runs" in stopped.stdout, stopped.stderr
+    assert stopped.returncode == 3, stopped.stderr
+    before, runs = map(int, re.search(r"with (\d+) of (\d+) runs", stopped.stdout).groups())
+    assert before == runs - 2 > 0  # the orientation paper's come first
     assert len(list(out.glob("work-*/cache/checkpoints/*.pt"))) == 1
     assert run_all("import", *out.glob("*.zip"), "--cache", home).returncode == 0
     assert len(checksums(home)) >= 2
     finished = elsewhere(*there)
-    assert finished.returncode == 0 and "with 3 of 3 runs" in finished.stdout, finished.stderr
+    assert finished.returncode == 0 and f"with {runs} of {runs}" in finished.stdout, finished.stderr
     assert run_all("import", *out.glob("*.zip"), "--cache", home).returncode == 0
 
     built = run_all(*BOTH_PAPERS, "--cache", home, "--out", tmp_path / "book")
-    assert "Runs reused: 3. Runs trained: 0." in built.stdout, built.stderr
+    assert f"Runs reused: {runs}. Runs trained: 0." in built.stdout, built.stderr
     local = "--cache", tmp_path / "local", "--jobs", 1, "--device", "cpu"
     assert run_all("train", *BOTH_PAPERS, *local, ASKEW_RASTERISER="torch").returncode == 0
     assert checksums(home) == checksums(tmp_path / "local")

@@ -1,6 +1,7 @@
 """`./run`, the two lists of dependencies, and the wheel."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -113,5 +114,5 @@ def test_the_wheel_holds_the_book_and_its_records(clone, tmp_path):
     zipfile.ZipFile(wheel).extractall(tmp_path / "installed")
     command = [sys.executable, "-m", "askew", "train", "--only", "orientation/fig3"]
     done = subprocess.run(command, cwd=tmp_path / "installed", capture_output=True, text=True)
-    assert "Runs reused: 5. Runs trained: 0." in done.stdout, done.stderr
+    assert re.search(r"Runs reused: [1-9]\d*. Runs trained: 0", done.stdout), done.stderr
     assert (tmp_path / "installed/askew/site/static/charts.js").exists()

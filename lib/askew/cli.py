@@ -27,6 +27,7 @@ commands:
   verify    check the published figures; see verify --help
   analyze   the orientation analysis on your own predictions; see analyze --help
   views     write the test views as images, for your own model; see views --help
+  table     write a paper's results as CSV; see table --help
   cache     show the cache's size, and prune it; see cache --help
   pack      write the missing runs as one file, to train on another machine; see pack --help
   import    put that machine's records into the cache; see import --help
@@ -172,6 +173,27 @@ def _analyze_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _table_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="askew table",
+        description="Write the accuracies of a paper's published runs to the output, as CSV.",
+        allow_abbrev=False,
+    )
+    add = parser.add_argument
+    add("paper", choices=["orientation", "perspective"])
+    add(
+        "--cache",
+        dest="also",
+        type=Path,
+        nargs="?",
+        const=default_cache(),
+        metavar="DIR",
+        help="add the runs of this cache (without DIR: %(const)s)",
+    )
+    add("--columns", action="store_true", help="only say what each column holds")
+    return parser
+
+
 def _plain_parser(command: str, description: str) -> argparse.ArgumentParser:
     """For a command that uses the cache, and trains none of the book's runs."""
     parser = argparse.ArgumentParser(f"askew {command}", None, description, allow_abbrev=False)
@@ -214,6 +236,7 @@ _OWN_ARGUMENTS = {
     "verify": (_verify_parser, commands.verify),
     "analyze": (_analyze_parser, commands.analyze),
     "views": (_views_parser, commands.views),
+    "table": (_table_parser, commands.table),
     "cache": (_cache_parser, commands.show_cache),
     "pack": (_pack_parser, commands.pack),
     "import": (_import_parser, commands.import_records),

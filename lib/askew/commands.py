@@ -25,7 +25,7 @@ from askew.renderers import backend
 from askew.runs import cache, fresh, local, plan, publishing, room
 from askew.runs.options import Options, cores
 from askew.runs.slurm.cluster import Cluster, minutes
-from askew.runs.spec import Run, Spec
+from askew.runs.spec import Run, Spec, with_sources
 from askew.site.chapters import Chapter, chapters, unknown
 from askew.site.parameters import Values, as_typed, assign, listing
 
@@ -57,7 +57,19 @@ def show_cache(given: Namespace) -> None:
 def train(given: Namespace) -> None:
     specs, options, cluster = _specs(_chosen(given)), _options(given), _cluster(given)
     with fresh.since(specs, options) as options, _trained(specs, options, cluster):
-        pass
+        for line in _accuracies(specs, options):
+            print(line)
+
+
+def table(given: Namespace) -> None:
+    from askew import tables
+    from askew.spreadsheets import as_csv
+
+    if given.columns:
+        print(*(f"{name:23}{text}" for name, text in tables.COLUMNS[given.paper].items()), sep="\n")
+    else:
+        read = tables.orientation if given.paper == "orientation" else tables.perspective
+        print(as_csv(read(given.also)), end="")
 
 
 def build(given: Namespace) -> None:
@@ -201,6 +213,26 @@ def _chosen(given: Namespace) -> dict[Chapter, Values]:
 
 def _specs(chosen: Mapping[Chapter, Values]) -> list[Spec]:
     return [spec for chapter, values in chosen.items() for spec in chapter.specs(values)]
+
+
+def _accuracies(specs: Sequence[Spec], options: Options) -> Iterator[str]:
+    """A line for each run that has been tested, under a heading for its paper."""
+    from askew import tables
+
+    both = tables.of_specs(specs, options)
+    orientation, perspective = both["orientation"], both["perspective"]
+    orientation = orientation.groupby("run")[["fully_seen_accuracy", "accuracy"]].first()
+    standard = perspective[perspective.test == "standard"]
+    perspective = standard.groupby(["run", standard.severity > 0]).accuracy.mean().unstack()
+    runs = [spec for spec in with_sources(specs) if isinstance(spec, Run)]
+    for frame, first, second in (
+        (orientation, "Fully seen", "OoD"),
+        (perspective, "Undistorted", "Distorted"),
+    ):
+        if len(frame):
+            yield f"{first:>11}{second:>11}  Accuracy of"
+        for run in (each for each in runs if each.name in frame.index):
+            yield "{:11.3f}{:11.3f}  {} ({})".format(*frame.loc[run.name], run.label, run.name)
 
 
 def _check_publishable(chapter: Chapter, values: Values) -> None:

@@ -2,7 +2,6 @@
 
 import base64
 import io
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -15,11 +14,10 @@ from PIL import Image
 
 from askew import templates
 from askew.media import TABLE, VEGA_LITE
+from askew.spreadsheets import as_csv
 from askew.wording import Prose as Prose
 from askew.wording import listed as listed
 from askew.wording import subscripted
-
-_FORMULA = re.compile(r"\s*(?:[=+@]|-(?![\d.]+$))")
 
 ChartT = TypeVar("ChartT", bound=alt.TopLevelMixin)
 
@@ -72,15 +70,7 @@ def described(chart: ChartT, text: str, data: pd.DataFrame) -> ChartT:
 
 
 def _csv(frame: pd.DataFrame) -> str:
-    """A text that a spreadsheet would take for a formula gets an apostrophe in front."""
-    frame = frame.map(
-        lambda each: f"'{each}" if isinstance(each, str) and _FORMULA.match(each) else each
-    )
-    return (
-        ""
-        if frame.empty
-        else str(frame.to_csv(index=False, float_format="%.8g", lineterminator="\n"))
-    )
+    return "" if frame.empty else as_csv(frame)
 
 
 def tiles(
