@@ -34,6 +34,7 @@ parts:
       - file: book/perspective/fig4_distortions
       - file: book/perspective/fig5_learned_fraction
       - file: book/perspective/fig6_gap
+      - file: book/perspective/protocol
   - caption: Beyond the papers
     chapters:
       - file: book/beyond/holes_blind_or_betting

@@ -19,6 +19,8 @@ from askew.compat.perspective import (
     tolerance,
 )
 from askew.compat.perspective.study import Study
+from askew.metrics import tolerance as metrics
+from askew.perspective import verdicts
 from askew.perspective.setup import DESIGNS, Setup
 from askew.renderers.geometry import SEVERITIES
 
@@ -169,3 +171,38 @@ def test_fishers_interval_is_scipys():
     assert stability.fisher_interval(theirs.statistic, 6) == pytest.approx(
         theirs.confidence_interval()
     )
+
+
+@pytest.mark.parametrize("count", [3, 6, 18])
+def test_a_slopes_interval_is_that_of_scipys_regression(count):
+    x, y = np.random.default_rng(count).normal(size=(2, count))
+    theirs = stats.linregress(x, y)
+    ends = stats.t.interval(0.95, count - 2, theirs.slope, theirs.stderr)
+    assert metrics.slope_interval(x, y) == pytest.approx(ends)
+
+
+@pytest.mark.parametrize(("count", "margin"), [(6, 1e-9), (18, 0.03)])
+def test_the_share_of_shuffles_is_scipys(count, margin):
+    x, y = np.random.default_rng(count).normal(size=(2, count))
+    method = stats.PermutationMethod(n_resamples=10**6 if count == 6 else 5000, rng=0)
+    theirs = stats.pearsonr(x, y, alternative="less", method=method)
+    assert metrics.shuffled(x, y).p == pytest.approx(theirs.pvalue, abs=margin)
+
+
+def test_arithmetic_alone_seldom_passes_for_compensation():
+    random, passed, negative = np.random.default_rng(0), 0, 0
+    for _ in range(60):
+        innate, total = random.normal(0.6, 0.05, 5), random.normal(0.9, 0.01, 5)
+        means = pd.DataFrame({"innate": innate, "total": total, "learned": total - innate})
+        negative += verdicts.correlation(means.innate, means.learned).high < 0
+        passed += verdicts.beyond_arithmetic(means).verdict == "holds"
+    assert negative > 45 and passed <= 7
+    means = means.assign(total=0.6 + innate / 2, learned=0.6 - innate / 2 + total / 1000)
+    assert verdicts.beyond_arithmetic(means).verdict == "holds"
+
+
+def test_a_familys_lead_is_scipys_paired_interval():
+    names = [f"{family}.{each}" for family in ("attention", "mlp") for each in ("plain", "all")]
+    lead = verdicts.lead(pd.Series([0.7, 0.9, 0.6, 0.85], names), "attention", "mlp")
+    theirs = stats.ttest_rel([0.7, 0.9], [0.6, 0.85]).confidence_interval()
+    assert (lead.low, lead.high) == pytest.approx(theirs)

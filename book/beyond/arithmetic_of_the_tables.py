@@ -19,10 +19,20 @@ from askew.metrics import tolerance
 from askew.page import Prose, Table, described
 from askew.perspective import authors
 from askew.perspective.charts import layers
-from askew.perspective.wording import LABELS
+from askew.perspective.verdicts import made_up
+from askew.perspective.wording import LABELS, answer
 from askew.renderers.geometry import SEVERITIES
 from askew.wording import scale_heading
 
+share = made_up(authors.NETWORKS).value
+answer(
+    "They say less than the paper's text.",
+    "Innate tolerance is almost exactly a straight line in the paper's score, and that alone gives "
+    f"its headline correlation. Learning makes up {share:.0%} of a lower innate tolerance, where "
+    'the text says "almost exactly".',
+)
+
+# %% tags=["remove-input"]
 Prose(scale_heading(scale) + "No run of ours enters this page.")
 
 # %% [markdown]
@@ -59,8 +69,8 @@ r_if_same = tolerance.trend(networks.sigma, same / (networks.innate + same)).r
 Prose(f"""
 The line τI = {intercept:.4f} + {slope:.4f} σ misses no architecture by more than {miss:.4f}.
 
-The slope of τL is {learned_slope:.4f}. So learning recovers {-learned_slope / slope:.0%} of what a
-lower σ costs, where the text speaks of almost exact compensation.
+The slope of τL is {learned_slope:.4f}. So learning recovers only a small part of what a lower σ
+costs: {share:.0%}, by the slope of τL on τI.
 
 From Tables 1 and 3, r between σ and φ is {r:.4f}; the paper prints {authors.CORRELATION}. If every
 architecture had the same τL, it would be {r_if_same:.4f}. So the correlation follows from τI alone.

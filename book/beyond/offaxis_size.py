@@ -41,41 +41,50 @@ shifted = [pair.shifted(size) for pair in setup.pairs() for size in off_axis_siz
 runs = setup.answers() + shifted
 
 # %% tags=["remove-input"]
-from dataclasses import replace
-
 import altair as alt
 import pandas as pd
 
 from askew import colours
 from askew.metrics import tolerance
-from askew.page import Prose, Table, described, listed
-from askew.perspective import authors, tables, wording
+from askew.page import described, listed
+from askew.perspective import authors, wording
 from askew.perspective.charts import layers
+from askew.perspective.charts.printed import Printed
 from askew.perspective.study import PairedStudy
 from askew.perspective.wording import LABELS
 from askew.renderers.geometry import DISTORTIONS
 
-wording.scale_note(setup)
-
-# %% [markdown]
-# The table has a row for each pair of networks, distortion and severity. For each size, we put in
-# the restricted network's accuracy at that size, and work out innate tolerance again. Tilt and pan
-# involve no shift, so they keep their accuracy.
-
 # %%
+# For each size: the restricted networks' accuracy at that size, and from it innate tolerance.
 study, parts = PairedStudy(setup), []
-usual = study.table()
 for size in sorted({*off_axis_sizes, setup.camera.off_axis}):
-    pairs = [replace(pair, restricted=pair.shifted(size)) for pair in setup.pairs()]
-    retested = tables.paired(pairs).restricted.fillna(usual.restricted)
-    conditions = tolerance.decompose(usual.assign(restricted=retested))
+    conditions = tolerance.decompose(study.retested(size))
     distorted = conditions[(conditions.severity > 0) | include_zero]
     parts.append(tolerance.summary(distorted, ["distortion"], "innate").assign(shift=size))
 innate = pd.concat(parts, ignore_index=True).drop(columns="over_conditions")
+levels = innate.pivot(index="shift", columns="distortion", values="mean")[list(DISTORTIONS)]
+
+# %% tags=["remove-input"]
+if levels.isna().any(axis=None):
+    short, rest = "We can't tell.", "A diverse network names no undistorted image correctly."
+else:
+    count = len(levels.rank(axis=1, ascending=False, method="first").drop_duplicates())
+    short = f"Yes: {len(levels)} sizes give {count} different rankings."
+    short = short if count > 1 else "Not at the sizes that we tried."
+    easiest = [f"{size:.1%}" for size in levels.index[levels.idxmax(axis=1) == "off_axis"]]
+    rest = (
+        f"We shift the view by {wording.between(levels.index.to_series(), '.1%')} of its width. "
+        "Off-axis is the easiest distortion, as in the paper, at "
+        f"{listed(easiest) or 'none of these'}."
+    )
+wording.answer(short, rest)
+
+# %% tags=["remove-input"]
+wording.scale_note(setup)
 
 # %% [markdown]
 # Each point is a mean over networks, severities and repeats. Lines show one standard deviation over
-# repeats.
+# repeats. Tilt and pan involve no shift, so they stay level.
 
 # %%
 table = study.labelled(innate).rename(columns={"shift": "Off-axis size"}).round(4)
@@ -94,27 +103,13 @@ described(lines + points + layers.whiskers(base, "y"), text, table)
 # Here is the ranking at each size, with the paper's under it.
 
 # %%
-levels = innate.pivot(index="shift", columns="distortion", values="mean")[list(DISTORTIONS)]
 shown = levels.rename("{:.1%}".format)
 shown.loc[authors.CREDIT] = authors.DISTORTIONS.innate
 shown = shown.rename(columns=LABELS["distortion"]).rename_axis(columns=None)
 orders = [row.sort_values(ascending=False, kind="stable").index for _, row in shown.iterrows()]
 rankings = pd.Series([", ".join(each).lower() for each in orders], shown.index)
-shown["Easiest first"] = rankings.where(shown.notna().all(axis=1), "undefined")
-Table(shown.reset_index(names="Off-axis size"), missing="undefined")
-
-# %% tags=["remove-input"]
-if levels.isna().any(axis=None):
-    reading = "τI is undefined, as a diverse network names no undistorted image correctly."
-else:
-    count = len(levels.rank(axis=1, ascending=False, method="first").drop_duplicates())
-    easiest = [f"{size:.1%}" for size in levels.index[levels.idxmax(axis=1) == "off_axis"]]
-    where = f"at {listed(easiest)}" if easiest else "at none of these sizes"
-    answer = "**The ranking is the same at each size.**"
-    if count > 1:
-        answer = f"**The ranking depends on the size:** we get {count} different ones."
-    reading = f"{answer} Off-axis is the easiest distortion, as in the paper, {where}."
-Prose(reading)
+rankings = rankings.where(shown.notna().all(axis=1), "undefined").rename_axis("Off-axis size")
+Printed(rankings.reset_index(name="Easiest first"), numbers=levels.reset_index())
 
 # %% [markdown]
 # ## Provenance

@@ -1,14 +1,10 @@
 # %% [markdown]
 # # Can the spatial invariance score be measured?
 #
-# The perspective paper's $\sigma$ is quoted, never measured. So we measure a stand-in: how little a
-# network's features change when the image moves a little. Does that predict the learned fraction
-# $\varphi$, as $\sigma$ is said to?
-#
-# We move each test image by 1/32 and by 2/32 of its width, in four directions. *Stability* is the
-# mean cosine between the penultimate features of an image and of its moved copy, after taking off
-# the mean features of all images. We measure it on the restricted network, before and after its
-# training. The definition was fixed before any $\varphi$ of ours was computed.
+# The perspective paper says that its score $\sigma$, of how much an architecture assumes about
+# space, predicts how much of its tolerance is innate and how much learned. But $\sigma$ is quoted,
+# never measured. So we measure a stand-in, *stability*: how little a network's features change when
+# the image moves by a pixel or two. Does it predict what $\sigma$ is said to?
 
 # %% tags=["parameters", "hide-input"]
 from askew import parameters as allowed
@@ -29,9 +25,11 @@ focal_length: allowed.FocalLength = 1.0  # in image widths
 max_angle: allowed.Angle = 60.0  # in degrees, at severity 1
 off_axis: allowed.Offset = 0.175  # the shift at severity 1, in image widths
 restricted_severity: allowed.Severity = 0.1  # the most that restricted training shows
-include_zero: bool = False  # let severity 0 into the means
+include_zero: bool = False  # let severity 0 into the six stand-ins' means
+train_designs: bool = False  # train those of the 18 designs' runs that are not published
 
 # %% tags=["runs", "hide-input"]
+from askew.perspective import designs
 from askew.perspective.setup import Setup
 
 setup = Setup(
@@ -41,34 +39,181 @@ setup = Setup(
     focal_length=focal_length, max_angle=max_angle, off_axis=off_axis,
     restricted_severity=restricted_severity,
 )  # fmt: skip
-runs = [*setup.answers(), *(spec for pair in setup.pairs() for spec in pair.stabilities)]
+eighteen = designs.setup(setup)
+runs = designs.specs(eighteen, train_designs) + setup.answers()
+runs += [spec for pair in setup.pairs() for spec in pair.stabilities]
 
 # %% tags=["remove-input"]
+from functools import partial
 from itertools import product
 
 import altair as alt
 import pandas as pd
 
 from askew import colours
+from askew.claims.claim import Claim
+from askew.claims.findings import Finding
 from askew.metrics import tolerance
-from askew.page import Prose, Table, described, listed
-from askew.perspective import tables, wording
+from askew.page import Prose, Table, described, listed, not_run
+from askew.perspective import authors, tables, verdicts, wording
 from askew.perspective.charts import layers
 from askew.perspective.study import PairedStudy
-from askew.perspective.wording import LABELS, number
-
-wording.scale_note(setup)
-
-# %% [markdown]
-# The table has a row for each pair of networks, distortion and severity, with the pair's stability.
-# The off-axis distortion is itself a shift, which would favour our score. So we also take $\varphi$
-# from tilt and pan alone.
+from askew.perspective.verdicts import both_readings, correlation, told
+from askew.perspective.wording import LABELS, between, number
+from askew.trainers.networks import priors
 
 # %%
+# The paper's six architectures: a row for each pair, distortion and severity, with its stability.
 study = PairedStudy(setup)
 conditions = tolerance.decompose(study.table())
 conditions = conditions.merge(tables.stabilities(setup.pairs()), on=["design", "repeat"])
 distorted = conditions[(conditions.severity > 0) | include_zero]
+
+# The same for the 18 designs, and its means. Both are empty until all of their runs are in.
+tested = designs.table(eighteen, runs)
+each = tolerance.means(tested, ["design"])
+undertrained = bool(each.a0.min() < PairedStudy(eighteen).learned_bar)
+judged = partial(verdicts.judged, undertrained=undertrained)
+what = "the correlation of untrained stability with"
+falls = judged(f"{what} the learned fraction", correlation(each.untrained, each.fraction), below=0)
+
+# %% tags=["remove-input"]
+six = tolerance.means(distorted, ["design"])
+first_look = (
+    f"Over our {len(six)} versions of the paper's networks, the stability of the untrained network "
+    f"correlates with the learned fraction at {correlation(six.untrained, six.fraction)}."
+)
+if each.empty:
+    short = "We can measure a stand-in, but can't yet tell whether it predicts anything."
+    rest = f"{first_look} The runs of a larger study are not yet published."
+else:
+    short = {
+        "holds": "Yes: the more stable an untrained design, the less of its tolerance is learned.",
+        "fails": "We can measure a stand-in, and it points the other way than the paper's score.",
+    }.get(falls.verdict, "We can measure a stand-in, but can't show that it predicts anything.")
+    rest = f"Over {len(each)} designs, its correlation with the learned fraction is {falls.ours}."
+wording.answer(short, f"{rest} For its own score, the paper prints {authors.CORRELATION:.2f}.")
+
+# %% tags=["remove-input"]
+wording.scale_note(setup)
+
+# %% [markdown]
+# ## Eighteen designs
+#
+# Six networks are too few to test a claim about architectures. So we take 18 of one size, six in
+# each family, that differ in stem, patch size, pooling and locality. The
+# [protocol](../perspective/protocol.ipynb#the-study-of-18-designs) fixed them, the score, the
+# severities and the tests before their first run. Each point below is one design.
+
+# %%
+table = each[["untrained", "a0", "innate", "learned", "fraction"]].round(4).reset_index()
+table["Family"] = table.design.map(priors.FAMILIES).map(LABELS["family"])
+table["Network"] = table.design.map(priors.ARCHITECTURES).map(wording.network)
+base = alt.Chart(table, width=260, height=160).encode(
+    x=alt.X("untrained:Q", title="Stability, untrained").scale(zero=False, padding=10),
+    shape=alt.Shape("Family:N", title=None).legend(orient="bottom"),
+    tooltip=list(table.columns[1:]),
+)
+free = alt.Scale(zero=False, padding=10)
+chart = alt.vconcat(
+    layers.circles(base, colours.INNATE).encode(alt.Y("innate:Q", scale=free, title="Innate, τI")),
+    layers.circles(base, colours.LEARNED).encode(
+        alt.Y("fraction:Q", scale=free, title="Learned, φ")
+    ),
+)
+text = "Each design's innate tolerance and learned fraction against its untrained stability."
+described(not_run() if each.empty else chart, text, table)
+
+# %% tags=["remove-input"]
+if each.empty:
+    reading = (
+        f"**These runs are not yet published**: `results/` has "
+        f"{sum(spec in runs for spec in eighteen.answers())} of the {len(eighteen.answers())}, and "
+        "no verdict is given before all are in. Building the book doesn't train them. "
+        "`./run --only beyond/stability -p train_designs=true` does, in about nine CPU hours."
+    )
+else:
+    flat = tolerance.means(tested[tested.distortion.isin(["tilt", "pan"])], ["design"])
+    curves = tables.learning_curves(eighteen.pairs()).groupby(["design", "regime"])
+    last = curves.validation_accuracy.agg(lambda curve: curve.diff().iloc[-1])
+    reading = (
+        f"The designs keep {between(each.innate)} of their accuracy innately, and owe "
+        f"{between(each.fraction)} of their tolerance to training. For tilt and pan alone, "
+        f"stability correlates with the first at {correlation(flat.untrained, flat.innate)}, and "
+        f"with the second at {correlation(flat.untrained, flat.fraction)}.\n\n"
+        f"Base accuracy is {between(each.a0)}, and the last epoch changed validation accuracy by "
+        f"{between(last, 'z.3f')}. At the tested severities, the lowest accuracy of a restricted "
+        f"network is {tested.restricted.min():.0%}, and chance is {1 / eighteen.data.classes:.0%}."
+    )
+Prose(reading)
+
+# %% [markdown]
+# The test of the learned fraction is at the top of the page. Here are the other four.
+
+
+# %%
+def ahead(first: str, second: str) -> Finding:
+    name = f"innate tolerance, {LABELS['family'][first]} less {LABELS['family'][second]},"
+    lead = both_readings(each, lambda y: judged(name, verdicts.lead(y, first, second), above=0))
+    return told(lead, f"I{name[1:]} is {{}}")
+
+
+ordered = verdicts.all_of(ahead("convolutional", "attention"), ahead("attention", "mlp"))
+rises = both_readings(
+    each, lambda y: judged(f"{what} innate tolerance", correlation(each.untrained, y), above=0)
+)
+share = "the share of a lower innate tolerance that learning makes up"
+recovered = judged(share, verdicts.made_up(each), above=0.8)
+trade = verdicts.beyond_arithmetic(each, undertrained)
+
+# %% tags=["hide-input"]
+PairedStudy(eighteen).claims(
+    Claim(
+        "P15a",
+        "",
+        "Among 18 designs of one size, those with less innate tolerance to perspective learn more "
+        "of it, beyond what arithmetic gives.",
+        trade,
+    ),
+    Claim(
+        "P16a",
+        "",
+        "Among 18 designs of one size, innate tolerance to perspective is highest for "
+        "convolutions, then attention, then MLPs.",
+        ordered,
+    ),
+    Claim(
+        "P17a",
+        "",
+        "A design whose untrained features change less under a small shift has more innate "
+        "tolerance to perspective.",
+        told(rises, "r = {}"),
+    ),
+    Claim(
+        "P18a",
+        "",
+        "A design whose untrained features change less under a small shift owes less of its "
+        "tolerance to training.",
+        told(falls, "r = {}"),
+    ),
+    Claim(
+        "P20a",
+        "",
+        "Among 18 designs of one size, training on distortions makes up almost exactly for a lower "
+        "innate tolerance.",
+        told(recovered, "Learning makes up a share of {}"),
+    ),
+)
+
+# %% [markdown]
+# ## A first look, with the paper's six
+#
+# Here we measure stability on the restricted network, before and after its training. Its
+# [definition](../perspective/protocol.ipynb#the-study-of-18-designs) was fixed before any learned
+# fraction $\varphi$ of ours was computed. The off-axis distortion is itself a shift, which would
+# favour our score. So we also take $\varphi$ from tilt and pan alone.
+
+# %%
 turns = distorted[distorted.distortion.isin(["tilt", "pan"])]
 scopes = {"All four": distorted, "Tilt and pan": turns}
 scores = {
@@ -106,8 +251,8 @@ text = "φ against the quoted σ and against two measured scores."
 described(chart.resolve_scale(x="independent", y="independent"), text, table)
 
 # %% [markdown]
-# The paper's thesis needs r to be negative. The 95% intervals are Fisher's. They treat our networks
-# as a sample of architectures, and are wide because the sample is so small.
+# The paper's thesis needs r to be negative. The 95% intervals are over architectures, as in
+# [Figure 3](../perspective/fig3_families.ipynb), and are wide because there are so few.
 
 # %%
 intervals = pd.DataFrame(correlations, columns=["Score", "Distortions", "r", "From", "To"])
@@ -122,11 +267,12 @@ which = listed(
 answer = f"**The interval leaves out 0 for** {which}." if which else "**No interval leaves out 0.**"
 means = study.means(distorted, "design")
 before, after = (
-    number(tolerance.trend(means.sigma, means[each]).r, "z.2f") for each in ("untrained", "trained")
+    number(tolerance.trend(means.sigma, means[key]).r, "z.2f") for key in ("untrained", "trained")
 )
 Prose(
-    f"{answer} The quoted σ itself correlates {before} with the untrained score and {after} "
-    f"with the trained one. Raw pixels score {distorted.pixels.mean():.3f}."
+    f"{answer} These are {len(intervals)} looks at the same networks, and a trained network's "
+    f"stability is partly learned. The quoted σ itself correlates {before} with the untrained "
+    f"score and {after} with the trained one. Raw pixels score {distorted.pixels.mean():.3f}."
 )
 
 # %% [markdown]

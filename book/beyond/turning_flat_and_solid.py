@@ -55,12 +55,42 @@ import pandas as pd
 
 from askew.metrics import tolerance
 from askew.metrics.intervals import Estimate
-from askew.page import Prose, Table, described
+from askew.page import Prose, described
 from askew.perspective import tables, wording
 from askew.perspective.charts import layers, pictures
+from askew.perspective.charts.printed import Printed
 from askew.perspective.wording import LABELS
 from askew.renderers.geometry import SEVERITIES, fixed_poses
 
+# %%
+# A row for each category, test, repeat and severity, with both regimes' mean under tilt and pan.
+tests, regimes = {False: "Picture warped", True: "Object turned"}, ["diverse", "restricted"]
+conditions = pd.concat(
+    tables.paired(each.pairs(solid=solid)).assign(category=each.category, solid=solid)
+    for each, solid in product(setups, tests)
+)
+turns = conditions[conditions.distortion.isin(["tilt", "pan"])]
+accuracies = tolerance.means(turns, ["category", "solid", "repeat", "severity"]).reset_index()
+each_repeat = tolerance.means(accuracies[accuracies.severity > 0], ["category", "solid", "repeat"])
+gain = (each_repeat.diverse - each_repeat.restricted).groupby(["category", "solid"], sort=False)
+gains = {key: Estimate.of(list(values)) for key, values in gain}
+
+# %% tags=["remove-input"]
+paragraphs = []
+for category in dict.fromkeys(categories):
+    flat, solid = gains[category, False], gains[category, True]
+    short = f"no help shows, and any gain is under {solid.value + solid.margin:.3f}"
+    if abs(solid.value) > solid.margin:
+        short = "yes" if solid.value > 0 else "no, it hurts"
+    elif np.isnan(solid.margin):
+        short = "one repeat can't tell"
+    paragraphs.append(
+        f"**{LABELS['category'][category]}: {short}.** Training on warps changes accuracy by "
+        f"{solid} when the object turns, and by {flat} when its picture is warped."
+    )
+Prose("\n\n".join(paragraphs))
+
+# %% tags=["remove-input"]
 wording.scale_note(*setups)
 
 # %% [markdown]
@@ -76,24 +106,11 @@ for each, severity in product(setups, SEVERITIES):
 pictures.with_slider(rows, "Objects under a pan: their picture warped, and themselves turned.")
 
 # %% [markdown]
-# The table has a row for each category, test, repeat and severity. It holds the accuracy after
-# diverse and after restricted training, as a mean over networks, tilt and pan.
-
-# %%
-tests, regimes = {False: "Picture warped", True: "Object turned"}, ["diverse", "restricted"]
-conditions = pd.concat(
-    tables.paired(each.pairs(solid=solid)).assign(category=each.category, solid=solid)
-    for each, solid in product(setups, tests)
-)
-turns = conditions[conditions.distortion.isin(["tilt", "pan"])]
-accuracies = tolerance.means(turns, ["category", "solid", "repeat", "severity"]).reset_index()
-accuracies["Objects"] = accuracies.category.map(LABELS["category"])
-accuracies["Test"] = accuracies.solid.map(tests)
-
-# %% [markdown]
 # Lines are means over repeats, with one standard deviation either side.
 
 # %%
+accuracies["Objects"] = accuracies.category.map(LABELS["category"])
+accuracies["Test"] = accuracies.solid.map(tests)
 keys = ["Objects", "Test", "Severity"]
 long = accuracies.rename(columns={"severity": "Severity"}).melt(keys, regimes, "Training")
 groups = long.groupby([*keys, "Training"], sort=False).value
@@ -107,30 +124,18 @@ described(panel.facet(row=alt.Row("Objects:N", title=None), column=column), text
 
 # %% [markdown]
 # The *gain* is the diverse network's accuracy less the restricted one's, over severities above 0.
-# Its ± is a 95% interval from the repeats.
+# Its ±, here and at the top, is a 95% interval over repeats.
 
 # %%
-each_repeat = tolerance.means(accuracies[accuracies.severity > 0], ["category", "solid", "repeat"])
-gain = (each_repeat.diverse - each_repeat.restricted).groupby(["category", "solid"], sort=False)
-gains = {key: Estimate.of(list(values)) for key, values in gain}
 summary = each_repeat[regimes].groupby(["category", "solid"], sort=False).mean()
-summary["gain"] = [str(gains[key]) for key in summary.index]
-summary = summary.rename(LABELS["category"] | tests).rename(columns=str.capitalize)
-Table(summary.reset_index(names=["Objects", "Test"]))
+estimates = [gains[key] for key in summary.index]
+summary = summary.rename(LABELS["category"] | tests).reset_index(names=["Objects", "Test"])
+numbers = summary.assign(gain=[e.value for e in estimates], margin=[e.margin for e in estimates])
+Printed(summary[["Objects", "Test"]].assign(Gain=list(map(str, estimates))), numbers=numbers)
 
 # %% tags=["remove-input"]
-paragraphs = []
-for category, unturned in accuracies[accuracies.severity == 0].groupby("category", sort=False):
-    flat, solid = gains[category, False], gains[category, True]
-    answer = "The repeats can't tell whether flat warps help"
-    if abs(solid.value) > solid.margin:
-        answer = f"Flat warps {'help' if solid.value > 0 else 'hurt'}"
-    paragraphs.append(
-        f"*{LABELS['category'][category]}.* **{answer}** when the object turns: they change "
-        f"accuracy by {solid}, against {flat} when its picture is warped. Without any turn, the "
-        f"lowest accuracy is {unturned[regimes].min(axis=None):.3f}."
-    )
-Prose("\n\n".join(paragraphs))
+unturned = accuracies[accuracies.severity == 0][regimes].min(axis=None)
+Prose(f"Without any turn, the lowest accuracy is {unturned:.3f}. Neither paper has these numbers.")
 
 # %% [markdown]
 # ## Provenance

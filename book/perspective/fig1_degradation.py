@@ -42,26 +42,38 @@ import altair as alt
 import pandas as pd
 
 from askew.claims.claim import Claim
-from askew.claims.findings import every
 from askew.metrics import tolerance
 from askew.page import Prose, described
 from askew.perspective import authors, wording
 from askew.perspective.charts import layers
 from askew.perspective.study import REPEAT, PairedStudy
-from askew.perspective.wording import ends
+from askew.perspective.verdicts import all_of, told
+from askew.perspective.wording import between, ends
 from askew.wording import course
 
-wording.scale_note(setup)
-
-# %% [markdown]
-# The table has a row for each pair of networks, distortion and severity. It holds the accuracy of
-# both networks: `diverse` and `restricted`. We keep the combined distortion, and average over
-# repeats.
-
 # %%
+# A row for each pair of networks, distortion and severity, with its accuracies and tolerances.
 study = PairedStudy(setup)
 conditions = tolerance.decompose(study.table())
 combined = conditions[conditions.distortion == "combined"]
+
+# %% tags=["remove-input"]
+overall, paper = study.means(combined, "severity"), authors.SEVEREST.dropna()
+wording.answer(
+    f"From {overall.restricted[0]:.0%} to {overall.restricted[1]:.0%} without training on strong "
+    f"distortions, and from {overall.diverse[0]:.0%} to {overall.diverse[1]:.0%} with it.",
+    f"That is between no distortion and the strongest; chance is {1 / setup.data.classes:.0%}. The "
+    f"paper's networks end at {between(paper.restricted)} and at {between(paper.diverse)}.",
+)
+
+# %% tags=["remove-input"]
+wording.scale_note(setup)
+
+# %% [markdown]
+# Lines are means over repeats, with one standard deviation either side. The paper prints four
+# values from its curves, all at severity 1.
+
+# %%
 curves = pd.concat(
     tolerance.summary(combined, ["design", "severity"], regime)
     .assign(paper=lambda rows, regime=regime: rows.design.map(authors.SEVEREST[regime]))
@@ -69,12 +81,6 @@ curves = pd.concat(
     for regime in ("diverse", "restricted")
 )
 curves["paper"] = curves.paper.where(curves.severity == 1)
-
-# %% [markdown]
-# Lines are means over repeats, with one standard deviation either side. The paper prints four
-# values from its curves, all at severity 1.
-
-# %%
 table = study.labelled(curves).drop(columns="over_conditions").round(4)
 base = alt.Chart().encode(
     x=layers.SEVERITY, tooltip=["Network", "Training", "Severity", "mean", "sd", "paper"]
@@ -85,7 +91,6 @@ text = "Accuracy against the severity of the combined distortion, for both regim
 described(layers.by_network(panel, table).properties(title=layers.KEY), text, table)
 
 # %% tags=["remove-input"]
-overall = study.means(combined, "severity")
 harshest = study.means(combined[combined.severity == 1], "design")
 sentences = [
     f"After {regime} training, mean accuracy {course(list(curve))}, from {curve.iloc[0]:.3f} "
@@ -108,7 +113,10 @@ falls = []
 for regime in "diverse", "restricted":
     step = study.measure(f"each step in the {regime} network's accuracy", steps[regime])
     whole = study.measure("its whole change", last[regime] - first[regime])
-    falls += [step.below(0.01), whole.below(0)]
+    falls += [
+        told(step.below(0.01), f"After {regime} training, a step changes accuracy by {{}}"),
+        told(whole.below(0), "All steps together change it by {}"),
+    ]
 widening = study.measure("the gap at severity 1, less that at 0.2,", last.gap - mild.gap)
 severest = study.measure("the diverse network's accuracy", last.diverse)
 
@@ -117,21 +125,21 @@ study.claims(
     Claim(
         "P10",
         "Figure 1, §4.2",
-        "Every network's accuracy falls monotonically with severity.",
-        every(*falls),
+        "Every network's accuracy falls with each step in the combined distortion's severity.",
+        told(all_of(*falls), note="The allowance of 0.01 is ours."),
     ),
     Claim(
         "P11",
         "Figure 1, §4.2",
-        "The gap between the regimes is wider at high severity.",
-        widening.above(0),
+        "Training on distortions gains more accuracy where they are strong than where mild.",
+        told(widening.above(0), "The gain at severity 1 exceeds that at 0.2 by {}"),
     ),
     Claim(
         "P12",
         "§4.2",
-        "At severity 1, diverse training leaves an accuracy of about 0.4.",
-        severest.not_comparable(),
-        "0.4539 (ResNet-50) and 0.3881 (Mixer)",
+        "After training on distortions, accuracy under the strongest one is about 0.4.",
+        told(severest.not_comparable(), "Accuracy is {}"),
+        "Accuracy is 0.388 (Mixer) and 0.454 (ResNet-50)",
     ),
 )
 

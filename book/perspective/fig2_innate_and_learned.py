@@ -44,24 +44,33 @@ import altair as alt
 from askew.claims.claim import Claim
 from askew.metrics import tolerance
 from askew.page import Prose, described
-from askew.perspective import wording
+from askew.perspective import authors, wording
 from askew.perspective.charts import layers
-from askew.perspective.study import PairedStudy, trends
-
-wording.scale_note(setup)
-
-# %% [markdown]
-# The table has a row for each pair of networks, distortion and severity. `decompose` adds the
-# tolerances to each, and our means leave out severity 0, unless `include_zero` is set.
+from askew.perspective.study import PairedStudy
+from askew.perspective.verdicts import beyond_arithmetic, told
+from askew.perspective.wording import between
 
 # %%
+# A row for each pair of networks, distortion and severity, with its accuracies and tolerances.
 study = PairedStudy(setup)
 conditions = tolerance.decompose(study.table())
 distorted = conditions[(conditions.severity > 0) | include_zero]
 
+# %% tags=["remove-input"]
+means = tolerance.means(distorted, ["design"])
+wording.answer(
+    f"Training supplies {between(means.fraction)} of a network's tolerance. The rest is innate.",
+    f"In the paper it supplies {between(authors.NETWORKS.fraction)}. The innate part is the larger "
+    f"in {(means.innate > means.learned).sum()} of our {len(means)} networks, and in all of the "
+    "paper's.",
+)
+
+# %% tags=["remove-input"]
+wording.scale_note(setup)
+
 # %% [markdown]
 # Lines show one standard deviation over repeats. Diamonds mark where the two parts end in the
-# paper.
+# paper. Our means leave out severity 0, unless `include_zero` is set.
 
 # %%
 table = study.summary(distorted, "design", ["innate", "learned", "total", "fraction"]).round(4)
@@ -78,42 +87,41 @@ described(chart, f"{text}, with the paper's values marked.", table)
 Prose(wording.bars(study.means(distorted, "design")) + study.footnote)
 
 # %% [markdown]
-# One caution: $\tau_L$ is defined as $\tau_{total} - \tau_I$. If all networks end up about equally
-# tolerant, a lower $\tau_I$ must come with a higher $\tau_L$.
-
-# %% [markdown]
 # ## The paper's claims
 #
-# Each quantity is worked out for each repeat. The correlation needs all six of the paper's
-# networks.
+# $\tau_L$ is defined as $\tau_{total} - \tau_I$. So if all networks end up about equally tolerant,
+# a lower $\tau_I$ must come with a higher $\tau_L$. We therefore set their correlation against what
+# that subtraction gives by itself, which is a [revision](protocol.ipynb) of our first test.
 
 # %%
 networks = study.by_repeat(distorted, "design")
-surplus = study.measure("τI less τL, for each network,", networks.innate - networks.learned)
-share = study.measure("φ", networks.fraction)
-six = study.by_repeat(distorted, "design", six=True)
-r = study.measure("r over the six networks between τI and τL", trends(six.innate, six.learned).r)
+surplus = study.measure("innate less learned tolerance", networks.innate - networks.learned)
+share = study.measure("the learned fraction", networks.fraction)
+trade = beyond_arithmetic(study.by_architecture(distorted), study.undertrained)
+in_the_paper = beyond_arithmetic(authors.tolerances("design", list(authors.NETWORKS.index)))
 
 # %% tags=["hide-input"]
 study.claims(
     Claim(
         "P13",
         "§4.3",
-        "In every network, the innate part is the larger.",
-        surplus.above(0),
+        "In every network, more of the tolerance to perspective is innate than learned.",
+        told(surplus.above(0), "Innate exceeds learned tolerance by {}"),
+        "Innate exceeds learned tolerance by 0.393 to 0.524",
     ),
     Claim(
         "P14",
         "§4.3",
-        "Learning accounts for 16 to 23% of tolerance.",
-        share.not_comparable(),
-        "0.1646 to 0.2259",
+        "Training on distortions supplies 16 to 23% of a network's tolerance to them.",
+        told(share.not_comparable(), "The learned fraction is {}"),
+        "The learned fraction is 0.165 to 0.226",
     ),
     Claim(
         "P15",
         "Abstract, §5.1",
-        "Networks with less innate tolerance have more learned tolerance.",
-        r.below(0),
+        "Architectures with less innate tolerance compensate by learning more.",
+        told(trade, note=f"On the paper's own table, this test gives “{in_the_paper.verdict}”."),
+        f"From its Table 3, {in_the_paper.ours}",
     ),
 )
 

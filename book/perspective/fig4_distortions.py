@@ -43,20 +43,31 @@ import altair as alt
 from askew.claims.claim import Claim
 from askew.metrics import tolerance
 from askew.page import Prose, described
-from askew.perspective import wording
+from askew.perspective import authors, verdicts, wording
 from askew.perspective.charts import layers
 from askew.perspective.study import REPEAT, PairedStudy
-
-wording.scale_note(setup)
-
-# %% [markdown]
-# The table has a row for each pair of networks, distortion and severity. `decompose` adds the
-# tolerances to each, and our means leave out severity 0, unless `include_zero` is set.
+from askew.perspective.wording import between
 
 # %%
+# A row for each pair of networks, distortion and severity, with its accuracies and tolerances.
 study = PairedStudy(setup)
 conditions = tolerance.decompose(study.table())
 distorted = conditions[(conditions.severity > 0) | include_zero]
+
+# %% tags=["remove-input"]
+learned = tolerance.means(distorted, ["distortion"]).learned
+alike = (learned - learned.mean()).abs().max() < 0.02
+short = "About alike, in our runs." if alike else "Not in our runs."
+wording.answer(
+    "We can't tell." if learned.isna().any() else short,
+    f"Training on distortions adds {between(learned)} of base accuracy, against "
+    f"{between(authors.DISTORTIONS.learned)} for each kind in the paper. Tilt and pan, whose "
+    f"angles the paper gives, gain {between(learned[['tilt', 'pan']])}. The other two depend on "
+    "the size of the off-axis shift, which is our choice.",
+)
+
+# %% tags=["remove-input"]
+wording.scale_note(setup)
 
 # %% [markdown]
 # The bars are the means of [Table 4](table4_by_distortion.ipynb). Lines show one standard deviation
@@ -79,31 +90,36 @@ Prose(wording.bars(study.means(distorted, "distortion")))
 # %% [markdown]
 # ## The paper's claims
 #
-# The distortions are compared within each repeat.
+# The distortions are compared within each repeat. How much there is to learn about a shift depends
+# on its size, so we have [revised](protocol.ipynb) the first claim to "not comparable".
 
 # %%
 kinds = study.by_repeat(distorted, "distortion")
 uneven = study.measure(
-    "each distortion's τL, less the mean of the four,",
+    "each distortion's learned tolerance, less the mean of the four,",
     kinds.learned - kinds.learned.groupby(REPEAT).transform(tolerance.mean),
 )
-combined = study.lead(kinds.fraction, distortion="combined")
+combined = study.ranks(kinds.fraction, distortion="combined")
 
 # %% tags=["hide-input"]
 study.claims(
     Claim(
         "P25",
         "§4.5",
-        "Learning adds about the same tolerance for every distortion.",
-        uneven.within(0.02),
-        "0.1299 to 0.1329",
+        "Training on distortions adds about the same tolerance for each of the four kinds.",
+        verdicts.told(
+            verdicts.at_one_size(uneven.within(0.02)),
+            f"Learned tolerance is {between(learned, 'z.3f')}",
+        ),
+        "Learned tolerance is 0.130 to 0.133",
     ),
     Claim(
         "P26",
         "Figure 4, §4.5",
-        "Combined distortions have the highest learned fraction.",
-        combined.above(0),
-        "0.2104",
+        "Networks owe the largest share of their tolerance to training where tilt, pan and shift "
+        "come together.",
+        verdicts.told(combined, note="We have this for one size of the off-axis shift only."),
+        "The learned fraction is 0.210 for combined, and 0.174 to 0.196 for the others",
     ),
 )
 

@@ -1,9 +1,10 @@
 # %% [markdown]
 # # Figure 5: Where does learning matter most?
 #
-# Each cell is the learned fraction $\varphi$ of one network under one distortion, at severities of
-# 0.6 and above. The paper prints no values for it. It reports that the Mixer under the combined
-# distortion is highest, and that ConvNeXt under the off-axis one is lowest.
+# The *learned fraction* $\varphi$ is the share of a network's tolerance that comes from training on
+# distortions. Here it is for each network under each distortion, at severities of 0.6 and above.
+# The paper reports that it is highest for the Mixer under the combined distortion, and lowest for
+# ConvNeXt under the off-axis one. It prints no values.
 
 # %% tags=["parameters", "hide-input"]
 from askew import parameters as allowed
@@ -45,21 +46,36 @@ from askew import colours
 from askew.claims.claim import Claim
 from askew.metrics import tolerance
 from askew.page import Prose, described
-from askew.perspective import authors, wording
-from askew.perspective.study import PairedStudy, differences
-from askew.perspective.wording import ends, number
-
-wording.scale_note(setup)
-
-# %% [markdown]
-# The table has a row for each pair of networks, distortion and severity. We keep the severe rows
-# and average $\varphi$. The paper prints $\varphi$ only as means over all severities, by network
-# and by distortion, and we add those.
+from askew.perspective import authors, verdicts, wording
+from askew.perspective.study import PairedStudy
+from askew.perspective.wording import between, ends, number
 
 # %%
+# A row for each pair of networks, distortion and severity, with its accuracies and tolerances.
 study = PairedStudy(setup)
 conditions = tolerance.decompose(study.table())
 severe = conditions[conditions.severity >= 0.6]
+
+# %% tags=["remove-input"]
+shares = tolerance.means(severe, ["design", "distortion"]).fraction
+kinds, networks = (tolerance.means(severe, [key]).fraction for key in ("distortion", "design"))
+wording.answer(
+    f"Most for {study.first(severe, 'fraction', 'design', 'distortion')}, where it supplies "
+    f"{number(shares.max(skipna=False), 'z.0%')} of the tolerance.",
+    f"It matters least for {study.first(severe, 'fraction', 'design', 'distortion', lowest=True)}, "
+    f"at {number(shares.min(skipna=False), 'z.0%')}. The mean for a distortion is "
+    f"{between(kinds)}, and for a network {between(networks)}. The off-axis shift's size is our "
+    "choice, so its place can't be compared with the paper's.",
+)
+
+# %% tags=["remove-input"]
+wording.scale_note(setup)
+
+# %% [markdown]
+# We average $\varphi$ over the severe rows. The paper prints it only as means over all severities,
+# by network and by distortion, and we add those.
+
+# %%
 ours = study.labelled(tolerance.summary(severe, ["design", "distortion"], "fraction"))
 by_network, by_distortion = (
     study.summary(severe, key, ["fraction"]) for key in ("design", "distortion")
@@ -90,34 +106,35 @@ described(squares + base.mark_text().encode(text="text:N", color=ink), text, tab
 cells = ours["mean"].set_axis(ours.Network + ", " + ours.Distortion.str.lower())
 columns, rows = (number(each["mean"].std(skipna=False)) for each in (by_distortion, by_network))
 Prose(
-    f"φ {ends(cells)}. Its standard deviation is {columns} between the columns' means, and "
-    f"{rows} between the rows'.{study.footnote}"
+    f"The learned fraction {ends(cells)}. Its standard deviation is {columns} between the columns' "
+    f"means, and {rows} between the rows'.{study.footnote}"
 )
 
 # %% [markdown]
 # ## The paper's claims
 #
-# Within each repeat, we set the named cell against each other cell of the paper's six networks.
+# Within each repeat, we set the named cell against each other cell of the paper's six networks. The
+# second claim turns on the off-axis size, so we have [revised](protocol.ipynb) it to "not
+# comparable".
 
 # %%
 fraction = study.by_repeat(severe, "design", "distortion", six=True).fraction
-what = "that cell's φ, less each other cell's,"
-mixer = study.measure(what, differences(fraction, design="mixer_base", distortion="combined"))
-convnext = study.measure(what, differences(fraction, design="convnext_tiny", distortion="off_axis"))
+mixer = study.ranks(fraction, design="mixer_base", distortion="combined")
+convnext = study.ranks(fraction, lowest=True, design="convnext_tiny", distortion="off_axis")
 
 # %% tags=["hide-input"]
 study.claims(
     Claim(
         "P27",
         "§4.6",
-        "The Mixer under the combined distortion has the highest learned fraction.",
-        mixer.above(0),
+        "Under strong distortions, training matters most for the Mixer facing the combined one.",
+        verdicts.too_close(mixer),
     ),
     Claim(
         "P28",
         "§4.6",
-        "ConvNeXt under the off-axis distortion has the lowest learned fraction.",
-        convnext.below(0),
+        "Under strong distortions, training matters least for ConvNeXt facing off-axis views.",
+        verdicts.at_one_size(convnext),
     ),
 )
 

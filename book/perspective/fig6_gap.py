@@ -42,33 +42,41 @@ import altair as alt
 
 from askew import colours
 from askew.claims.claim import Claim
-from askew.claims.findings import every
 from askew.metrics import tolerance
-from askew.page import Prose, described
+from askew.page import Prose, described, listed
 from askew.perspective import authors, wording
 from askew.perspective.charts import layers
-from askew.perspective.study import REPEAT, PairedStudy
-from askew.perspective.wording import ends
+from askew.perspective.study import FLOOR, REPEAT, PairedStudy
+from askew.perspective.verdicts import all_of, told
+from askew.perspective.wording import between, ends
 from askew.wording import course
 
-wording.scale_note(setup)
-
-# %% [markdown]
-# The table has a row for each pair of networks, distortion and severity, with its `gap`. We keep
-# the combined distortion, and average over repeats.
-
 # %%
+# A row for each pair of networks, distortion and severity, with its accuracies and tolerances.
 study = PairedStudy(setup)
 conditions = tolerance.decompose(study.table())
 combined = conditions[conditions.distortion == "combined"]
-curves = tolerance.summary(combined, ["design", "severity"], "gap")
-curves["paper"] = curves.design.map(authors.SEVEREST.gap).where(curves.severity == 1)
+
+# %% tags=["remove-input"]
+overall = study.means(combined, "severity").gap
+steps = listed(f"{100 * gap:+z.0f} at {severity:g}" for severity, gap in overall.items())
+wording.answer(
+    f"At most {100 * overall.max():z.0f} percentage points of accuracy, at severity "
+    f"{overall.idxmax():g}.",
+    f"By severity, the mean gain is {steps}. The paper has 0 at 0, and "
+    f"{between(100 * authors.SEVEREST.gap, '.0f')} at 1.",
+)
+
+# %% tags=["remove-input"]
+wording.scale_note(setup)
 
 # %% [markdown]
-# Lines are means over repeats, with one standard deviation either side. The paper prints three
-# values, all at severity 1.
+# This is the combined distortion. Lines are means over repeats, with one standard deviation
+# either side. The paper prints three values, all at severity 1.
 
 # %%
+curves = tolerance.summary(combined, ["design", "severity"], "gap")
+curves["paper"] = curves.design.map(authors.SEVEREST.gap).where(curves.severity == 1)
 table = study.labelled(curves).drop(columns="over_conditions").round(4)
 base = alt.Chart().encode(x=layers.SEVERITY, tooltip=["Network", "Severity", "mean", "sd", "paper"])
 line = base.mark_line(color=colours.LEARNED).encode(y=alt.Y("mean:Q", title="Gap in accuracy"))
@@ -77,7 +85,6 @@ text = "The gap between the regimes' accuracy against the combined distortion's 
 described(layers.by_network(panel, table).properties(title=layers.KEY), text, table)
 
 # %% tags=["remove-input"]
-overall = study.means(combined, "severity").gap
 start, end = (study.means(combined[combined.severity == each], "design").gap for each in (0, 1))
 Prose(
     f"The mean gap {course(list(overall))} as severity grows, and is widest at "
@@ -88,50 +95,78 @@ Prose(
 # %% [markdown]
 # ## The paper's claims
 #
+# A network at chance can fall no further, so the gap must narrow there. We test its growth only as
+# far as every restricted network scores twice chance, which is a [revision](protocol.ipynb) of our
+# first test.
+
+# %%
+lowest = tolerance.means(combined, ["severity", "design"]).restricted.groupby("severity").min()
+reach = max(lowest.index[lowest.cummin() >= FLOOR / setup.data.classes], default=0)
+
+# %% [markdown]
 # Each difference is taken within one repeat. The gap counts as growing if it ends wider than it
 # starts, and no step narrows it by 0.01 or more.
 
 # %%
 gap = study.by_repeat(combined, "design", "severity").gap
-steps = gap.groupby([*REPEAT, "design"]).diff().drop(0.0, level="severity")
 first, last = (gap.xs(severity, level="severity") for severity in (0, 1))
-grows = every(
-    study.measure("each step in the gap", steps).above(-0.01),
-    study.measure("its whole change", last - first).above(0),
-)
+steps = gap.groupby([*REPEAT, "design"]).diff().drop(0.0, level="severity")
+steps = steps[steps.index.get_level_values("severity") <= reach]
+step = study.measure(f"each step in the gap up to severity {reach:g}", steps)
+whole = study.measure("its whole change", gap.xs(reach, level="severity") - first)
 at_rest = study.measure("the gap at severity 0", first)
 at_most = study.measure("the gap at severity 1", last)
 six = study.by_repeat(combined[combined.severity == 1], "design", six=True)
-mixer, swin = (study.lead(six.gap, design=each) for each in ("mixer_base", "swin_tiny"))
+mixer = study.ranks(six.gap, lowest=True, design="mixer_base")
+swin = study.ranks(six.gap, design="swin_tiny")
 
 # %% tags=["hide-input"]
+grows = all_of(
+    told(step.above(-0.01), f"Up to severity {reach:g}, a step changes the gain by {{}}"),
+    told(whole.above(0), "Those steps together change it by {}"),
+)
+beyond = (
+    f" Beyond it, a restricted network scores as little as {lowest.min():.2f}, and the mean gain "
+    f"is highest at severity {overall.idxmax():g}. The verdict doesn't cover that range."
+    if reach < 1
+    else ""
+)
 study.claims(
     Claim(
         "P29",
         "§4.7",
-        "On undistorted images, the two regimes are equally accurate.",
-        at_rest.within(0.01),
-        "a gap of 0",
+        "Training on distortions costs no accuracy on undistorted images, and gains none.",
+        told(
+            at_rest.within(0.01),
+            "It changes that accuracy by {}",
+            "The margin is ours. The diverse networks have the harder task in the same number of "
+            "steps, so longer training might narrow a gap.",
+        ),
+        "It changes that accuracy by 0",
     ),
     Claim(
         "P30",
         "Figure 6, §4.7",
-        "The gap grows monotonically with severity.",
-        grows,
+        "The accuracy gained from training on distortions grows with each step in their severity.",
+        told(
+            grows,
+            note=f"The allowance of 0.01 is ours. The test ends at severity {reach:g}.{beyond}",
+        ),
     ),
     Claim(
         "P31",
         "§4.7",
-        "At severity 1, every network gains from diverse training.",
-        at_most.above(0),
-        "0.1276 to 0.1502",
+        "Under the strongest distortion, every network gains from training on distortions.",
+        told(at_most.above(0), "The gain in accuracy is {}"),
+        "The gain in accuracy is 0.128 to 0.150",
     ),
     Claim(
         "P32",
         "§4.7",
-        "At severity 1, the Mixer gains least and Swin most.",
-        every(mixer.below(0), swin.above(0)),
-        "0.1276 and 0.1502",
+        "Under the strongest distortion, MLP-Mixer-B gains least from training on distortions, and "
+        "Swin-T most.",
+        study.of_named_networks(all_of(mixer, swin)),
+        "The gain in accuracy is 0.128 for MLP-Mixer-B, and 0.150 for Swin-T",
     ),
 )
 

@@ -6,8 +6,10 @@
 # from: is it *innate* to the architecture, or *learned* from distorted training images?
 #
 # It trains six architectures twice each, with and without strong distortions, and compares them.
-# It names no dataset and no recipe, so we can't expect its numbers. We run the experiment that it
-# describes, tune nothing toward its tables, and show its numbers beside ours.
+# **The paper names no dataset and no training recipe, and describes its method as a "controlled
+# simulation framework" (§5.3).** So we can't expect its numbers. We run the experiment that it
+# describes, tune nothing toward its tables, and show its numbers beside ours. The
+# [protocol](protocol.ipynb) says how we test its claims.
 
 # %% tags=["parameters", "hide-input"]
 from askew import parameters as allowed
@@ -51,8 +53,9 @@ import torch
 from askew.claims.claim import Claim, Claims
 from askew.claims.measure import measure
 from askew.page import Prose, Table, listed
-from askew.perspective import authors, wording
+from askew.perspective import authors, verdicts, wording
 from askew.perspective.charts import pictures
+from askew.perspective.charts.printed import Printed
 from askew.perspective.setup import FAMILIES
 from askew.perspective.wording import LABELS
 from askew.renderers.geometry import DISTORTIONS, SEVERITIES, fixed_poses
@@ -60,6 +63,14 @@ from askew.runs import local
 from askew.trainers.networks import models
 from askew.trainers.networks.architectures import TITLES
 
+ours = listed(wording.network(setup.network(design)) for design in setup.designs)
+wording.answer(
+    f"We train {ours} on {setup.data.title},",
+    f"and test with {len(DISTORTIONS)} distortions at {len(SEVERITIES)} severities. The paper has "
+    f"{listed(authors.NETWORKS.index.map(LABELS['design']))}, and the same tests.",
+)
+
+# %% tags=["remove-input"]
 wording.scale_note(setup)
 
 # %% [markdown]
@@ -119,7 +130,7 @@ columns = {
     "Blocks": ours.blocks,
     "Paper's depth": paper.depth.astype(int),
     "Millions": ours.parameters / 1e6,
-    "Paper's millions": paper.millions.map("{:g}".format),
+    "Paper's millions": paper.millions,
 }
 Table(pd.DataFrame(columns), digits=2)
 
@@ -138,14 +149,16 @@ for recipe in (setup.run(design, "diverse").recipe for design in setup.designs):
     trained.append(
         {
             "Network": wording.network(recipe.architecture),
-            "Blocks": counts["blocks"] if recipe.architecture in TITLES else "–",
-            "Parameters": f"{counts['parameters']:,}",
-            "Peak learning rate": f"{recipe.learning_rate:g}",
+            "Blocks": counts["blocks"] if recipe.architecture in TITLES else None,
+            "Parameters": counts["parameters"],
+            "Peak learning rate": recipe.learning_rate,
             "Batch size": recipe.batch_size,
             "Epochs": recipe.epochs,
         }
     )
-Table(pd.DataFrame(trained))
+numbers = pd.DataFrame(trained)
+shown = numbers.assign(Parameters=numbers.Parameters.map("{:,}".format))
+Printed(shown.astype({"Peak learning rate": str}), digits=0, numbers=numbers)
 
 # %% [markdown]
 # ## The paper's claims
@@ -164,9 +177,13 @@ Claims(
     Claim(
         "P1",
         "Table 1",
-        "The networks have the listed numbers of parameters.",
-        miss.within(0.05),
-        "22.1 to 86.6 million",
+        "The six networks have the numbers of parameters that the paper lists.",
+        verdicts.told(
+            miss.within(0.05),
+            f"{wording.between(ours.parameters / 1e6, '.1f')} million parameters",
+            "The margin allows for the paper's rounding.",
+        ),
+        "22.1 to 86.6 million parameters",
     ),
 )
 

@@ -39,53 +39,57 @@ runs = setup.answers()
 
 # %% tags=["remove-input"]
 import altair as alt
-import pandas as pd
 
 from askew.claims.claim import Claim
 from askew.metrics import tolerance
-from askew.page import Prose, Table, described
-from askew.perspective import authors, tables, wording
+from askew.page import Prose, described
+from askew.perspective import authors, tables, verdicts, wording
 from askew.perspective.charts import layers
+from askew.perspective.charts.printed import Printed
 from askew.perspective.study import PairedStudy
-from askew.perspective.wording import ends, number, with_spread
+from askew.perspective.wording import between, ends, with_spread
 from askew.wording import span
 
+# %%
+# A row for each pair of networks, distortion and severity, with its accuracies and tolerances.
+study = PairedStudy(setup)
+conditions = tolerance.decompose(study.table())
+pairs = conditions[conditions.severity == 0].drop_duplicates(["design", "repeat"])
+
+# %% tags=["remove-input"]
+short, bar = int((pairs.a0 < study.learned_bar).sum()), f"{study.learned_bar:.0%}"
+wording.answer(
+    f"No: {short} of the {len(pairs)} diverse networks stay under our bar of {bar}."
+    if short
+    else f"Yes: every diverse network passes our bar of {bar}.",
+    f"They name {between(pairs.a0)} of the undistorted test images correctly, where chance is "
+    f"{1 / setup.data.classes:.0%}. The paper's reach {between(authors.NETWORKS.a0)}, on data that "
+    "it doesn't name.",
+)
+
+# %% tags=["remove-input"]
 wording.scale_note(setup)
 
 # %% [markdown]
 # The two networks of a *pair* share their initial weights, their batches and their steps. Only the
-# warp differs. Undistorted images are the same under every distortion, so we keep one row for each
-# pair.
+# warp differs. The table has their accuracy on undistorted images, ± one standard deviation over
+# repeats.
 
 # %%
-study = PairedStudy(setup)
-conditions = tolerance.decompose(study.table())
-pairs = conditions[conditions.severity == 0].drop_duplicates(["design", "repeat"])
-diverse, restricted = (tolerance.summary(pairs, ["design"], each) for each in ("a0", "own_a0"))
-
-# %% [markdown]
-# Each ± is one standard deviation over repeats.
-
-# %%
-printed = diverse.design.map(authors.NETWORKS.a0)
+summary = study.summary(pairs, "design", ["a0", "own_a0"]).drop(columns="over_conditions")
+diverse, restricted = (summary[summary.measure == each] for each in ("a0", "own_a0"))
 columns = {
-    "design": diverse.design,
-    "a0": with_spread(diverse["mean"], diverse.sd),
-    "Paper's a0": [number(each, "g", "–") for each in printed],
-    "Restricted, s = 0": with_spread(restricted["mean"], restricted.sd),
-    "Pairs": diverse.repeats,
-    "Marked": diverse.design.map(pairs.groupby("design").unmatched.sum()),
+    "Diverse, a0": with_spread(diverse["mean"], diverse.sd),
+    "Restricted": with_spread(restricted["mean"], restricted.sd),
+    "Paper's a0": diverse.paper,
 }
-Table(study.labelled(pd.DataFrame(columns)))
+Printed(diverse[["Network"]].assign(**columns), numbers=summary)
 
 # %% tags=["remove-input"]
-short = int((pairs.a0 < study.learned_bar).sum())
-bar = f"{study.learned_bar}, our bar for having learned the task"
-learned = f"**{short} of the diverse networks stay under {bar}.**" if short else f"All pass {bar}."
 Prose(
-    f"On average, a0 {ends(study.means(pairs, 'design').a0)}. The lowest of the {len(pairs)} "
-    f"single runs is {pairs.a0.min():.3f}. {learned} The restricted network is the better one on "
-    f"undistorted images in {(pairs.own_a0 > pairs.a0).sum()} of the pairs.{study.footnote}"
+    f"Base accuracy {ends(study.means(pairs, 'design').a0)}. The restricted network is the better "
+    f"one on undistorted images in {(pairs.own_a0 > pairs.a0).sum()} of the {len(pairs)} pairs."
+    f"{study.footnote}"
 )
 
 # %% [markdown]
@@ -120,35 +124,38 @@ Prose(
 # %% [markdown]
 # ## The paper's claims
 #
-# Within each repeat, we set the named network against each of the paper's other five.
+# Within each repeat, we set the named network against each of the paper's other five. Only
+# full-size networks can test such a ranking, which is a [revision](protocol.ipynb) of our first
+# test.
 
 # %%
-level = study.measure("a0", study.by_repeat(pairs, "design").a0)
+level = study.measure("base accuracy", study.by_repeat(pairs, "design").a0)
 six = study.by_repeat(pairs, "design", six=True)
-swin, mixer = (study.lead(six.a0, design=each) for each in ("swin_tiny", "mixer_base"))
+swin = study.ranks(six.a0, design="swin_tiny")
+mixer = study.ranks(six.a0, lowest=True, design="mixer_base")
 
 # %% tags=["hide-input"]
 study.claims(
     Claim(
         "P2",
         "Table 2",
-        "Base accuracy lies between about 0.75 and 0.82.",
-        level.not_comparable(),
-        "0.748 to 0.8211",
+        "On undistorted images, the six networks' accuracy lies between about 0.75 and 0.82.",
+        verdicts.told(level.not_comparable(), "Base accuracy is {}"),
+        "Base accuracy is 0.748 to 0.821",
     ),
     Claim(
         "P3",
         "§3.2",
-        "Swin has the highest base accuracy.",
-        swin.above(0),
-        "0.8211",
+        "Of the six networks, Swin-T is the most accurate on undistorted images.",
+        study.of_named_networks(swin),
+        "Base accuracy is 0.821 for Swin-T, and 0.748 to 0.817 for the others",
     ),
     Claim(
         "P4",
         "§3.2",
-        "The Mixer has the lowest base accuracy.",
-        mixer.below(0),
-        "0.748",
+        "Of the six networks, MLP-Mixer-B is the least accurate on undistorted images.",
+        study.of_named_networks(mixer),
+        "Base accuracy is 0.748 for MLP-Mixer-B, and 0.764 to 0.821 for the others",
     ),
 )
 

@@ -1,18 +1,10 @@
 # %% [markdown]
 # # Table 3: Which architecture is most tolerant?
 #
-# With $a_d$ and $a_r$ the accuracy after diverse and after restricted training, the paper splits
-# tolerance in two (its Eqs. 1 to 4):
-#
-# $$
-# \tau_{total} = \frac{a_d}{a_0} \qquad \tau_I = \frac{a_r}{a_0}
-# \qquad \tau_L = \tau_{total} - \tau_I
-# $$
-#
-# The *innate* part $\tau_I$ is what a network keeps without having seen strong distortions. The
-# *learned* part $\tau_L$ is what seeing them adds, and $\varphi = \tau_L / \tau_{total}$ is its
-# share. The paper finds the most innate tolerance in convolutional networks, and the most learned
-# tolerance in the Mixer. Do we?
+# A network's *tolerance* is its accuracy under a distortion, as a share of its accuracy without
+# any. The *innate* part is what it keeps without having seen strong distortions, and the *learned*
+# part is what seeing them adds. The paper finds the most innate tolerance in convolutional
+# networks, and the most learned tolerance in the Mixer. Do we?
 
 # %% tags=["parameters", "hide-input"]
 from askew import parameters as allowed
@@ -51,112 +43,145 @@ runs = setup.answers()
 import altair as alt
 
 from askew.claims.claim import Claim
-from askew.claims.findings import every
 from askew.metrics import tolerance
-from askew.page import Prose, Table, described
-from askew.perspective import authors, wording
+from askew.page import Prose, described
+from askew.perspective import authors, verdicts, wording
 from askew.perspective.charts import layers
-from askew.perspective.study import PairedStudy, both_readings
-
-wording.scale_note(setup)
-
-# %% [markdown]
-# The table has a row for each pair of networks, distortion and severity, with the accuracy of both
-# networks. `decompose` adds the measures above as the columns `total`, `innate`, `learned` and
-# `fraction`. Like [the paper's](../beyond/arithmetic_of_the_tables.ipynb), our means leave out
-# severity 0, unless `include_zero` is set.
+from askew.perspective.charts.printed import beside_the_paper
+from askew.perspective.study import PairedStudy
+from askew.perspective.verdicts import both_readings, too_close
+from askew.perspective.wording import between
 
 # %%
+# A row for each pair of networks, distortion and severity, with its accuracies and tolerances.
 study = PairedStudy(setup)
 conditions = tolerance.decompose(study.table())
 distorted = conditions[(conditions.severity > 0) | include_zero]
 
+# %% tags=["remove-input"]
+means, paper = tolerance.means(distorted, ["design"]), authors.NETWORKS
+alike = [
+    means[each].notna().all() and means[each].idxmax() == paper[each].idxmax()
+    for each in ("innate", "learned")
+]
+wording.answer(
+    f"Innate tolerance is highest for {study.first(distorted, 'innate', 'design')}, and learned "
+    f"tolerance for {study.first(distorted, 'learned', 'design')}.",
+    f"{['Neither leader is', 'One of these leaders is', 'Both leaders are'][sum(alike)]} of the "
+    f"same design as the paper's. Our networks keep {between(means.innate)} of their accuracy "
+    f"innately (the paper's: {between(paper.innate)}), and training adds "
+    f"{between(means.learned)} (the paper: {between(paper.learned)}).",
+)
+
+# %% tags=["remove-input"]
+wording.scale_note(setup)
+
 # %% [markdown]
-# Each point is a mean over distortions, severities and repeats. Lines show one standard deviation
-# over repeats. The paper's numbers are for its full-size networks.
+# With $a_d$ and $a_r$ the accuracy after diverse and after restricted training, and $a_0$ the
+# diverse network's on undistorted images, the paper's Eqs. 1 to 4 are:
+#
+# $$
+# \tau_{total} = \frac{a_d}{a_0} \qquad \tau_I = \frac{a_r}{a_0}
+# \qquad \tau_L = \tau_{total} - \tau_I
+# $$
+#
+# $\tau_I$ is the innate part, $\tau_L$ the learned part, and $\varphi = \tau_L / \tau_{total}$ the
+# *learned fraction*. `decompose` adds them as the columns `total`, `innate`, `learned` and
+# `fraction`. Like [the paper's](../beyond/arithmetic_of_the_tables.ipynb), our means leave out
+# severity 0, unless `include_zero` is set.
+#
+# Each point is a mean over distortions, severities and repeats. Its line is one standard deviation
+# **over repeats**: trainings of the same network from other random weights. It says how sure the
+# mean is for that network. The paper's numbers are for its full-size networks.
 
 # %%
-measures = ["innate", "learned", "total", "fraction", "innate_own"]
+measures = ["innate", "learned", "fraction", "total", "innate_own"]
 summary = study.summary(distorted, "design", measures)
-table = summary[summary.measure != "innate_own"].round(4)
+table = summary.round(4)
 base = alt.Chart().encode(
     y=alt.Y("Network:N", sort=list(table.Network.unique()), title=None).axis(grid=True),
     tooltip=["Network", "mean", "sd", "repeats", "paper"],
 )
 panel = layers.dots(base) + layers.whiskers(base, "x") + layers.diamonds(base).encode(x="paper:Q")
-chart = layers.by_measure(panel, table[table.measure != "total"]).properties(title=layers.KEY)
+chart = layers.by_measure(panel, table[table.measure.isin(measures[:3])])
 text = "Dot plots of innate tolerance, learned tolerance and φ by network"
-described(chart, f"{text}, ours beside the paper's.", table)
+described(chart.properties(title=layers.KEY), f"{text}, ours beside the paper's.", table)
 
 # %% tags=["remove-input"]
 Prose(wording.parts(study.means(distorted, "design"), authors.NETWORKS) + study.footnote)
 
 # %% [markdown]
-# Here is the table as the paper lays it out. Its ± is over distortions and severities, so it shows
-# how much those differ, and not how sure the mean is.
+# Here are the numbers as the paper prints them. This ± is another: one standard deviation **over
+# distortions and severities**. It shows how much those differ, and not how sure the mean is.
 
 # %%
-Table(wording.as_printed(summary, authors.NETWORKS))
+beside_the_paper(summary, authors.NETWORKS, "innate")
+
+# %%
+beside_the_paper(summary, authors.NETWORKS, "learned")
 
 # %% [markdown]
-# And here the ± is over repeats. The last measure divides $a_r$ by the restricted network's own
-# undistorted accuracy, which doesn't reward a poor $a_0$.
+# The paper prints no ± for the learned fraction.
 
 # %%
-Table(wording.over_repeats(summary))
+beside_the_paper(summary, authors.NETWORKS, "fraction")
 
 # %% [markdown]
 # ## The paper's claims
 #
-# Within each repeat, we set the named network against each other one of the paper's six. A ranking
-# by $\tau_I$ must hold under both of its readings: over $a_0$, and over the network's own base.
+# Within each repeat, we set the named network against each other one of the paper's six. The
+# intervals are over repeats, so the verdicts speak for our six networks alone. A ranking by
+# $\tau_I$ must hold under two readings: divided by $a_0$, and divided by the restricted network's
+# own undistorted accuracy, which doesn't reward a poor $a_0$.
 
 # %%
-level = study.measure("τI", study.by_repeat(distorted, "design").innate)
+level = study.measure("innate tolerance", study.by_repeat(distorted, "design").innate)
 six = study.by_repeat(distorted, "design", six=True)
 convolutional, mixer = ["resnet50", "convnext_tiny"], "mixer_base"
-most_innate = both_readings(six, lambda each: study.lead(each, design=convolutional).above(0))
-least_innate = both_readings(six, lambda each: study.lead(each, design=mixer).below(0))
-most_learned = study.lead(six.learned, design=mixer).above(0)
-lowest_share = study.lead(six.fraction, design="resnet50").below(0)
-highest_share = study.lead(six.fraction, design=mixer).above(0)
+most_innate = both_readings(six, lambda each: study.ranks(each, design=convolutional))
+least_innate = both_readings(six, lambda each: study.ranks(each, lowest=True, design=mixer))
+most_learned = study.ranks(six.learned, design=mixer)
+lowest_share = study.ranks(six.fraction, lowest=True, design="resnet50")
+highest_share = study.ranks(six.fraction, design=mixer)
 
 # %% tags=["hide-input"]
 study.claims(
     Claim(
         "P5",
         "Abstract, §4.1",
-        "Without diverse training, a network keeps 54 to 64% of its base accuracy.",
-        level.not_comparable(),
-        "0.5405 to 0.6432",
+        "Without training on distortions, a network keeps 54 to 64% of its accuracy under them.",
+        verdicts.told(level.not_comparable(), "Innate tolerance is {}"),
+        "Innate tolerance is 0.541 to 0.643",
     ),
     Claim(
         "P6",
         "Abstract, §4.1",
-        "The two convolutional networks have the highest innate tolerance.",
-        most_innate,
-        "0.6432 and 0.6322",
+        "Without training on distortions, the two convolutional networks tolerate them best.",
+        too_close(most_innate),
+        "Innate tolerance is 0.632 to 0.643 for those two, and 0.541 to 0.617 for the others",
     ),
     Claim(
         "P7",
         "§4.1, §4.3",
-        "The Mixer has the lowest innate tolerance.",
-        least_innate,
-        "0.5405",
+        "Without training on distortions, the MLP-Mixer tolerates them worst of the six networks.",
+        too_close(least_innate),
+        "Innate tolerance is 0.541 for the Mixer, and 0.566 to 0.643 for the others",
     ),
     Claim(
         "P8",
         "§4.1, §4.3",
-        "The Mixer has the highest learned tolerance.",
-        most_learned,
-        "0.1475",
+        "Of the six networks, the MLP-Mixer gains the most tolerance from training on distortions.",
+        too_close(most_learned),
+        "Learned tolerance is 0.148 for the Mixer, and 0.120 to 0.138 for the others",
     ),
     Claim(
         "P9",
         "Abstract, §4.1",
-        "The learned fraction is lowest for the ResNet and highest for the Mixer.",
-        every(lowest_share, highest_share),
-        "0.1646 and 0.2259",
+        "The ResNet owes the smallest share of its tolerance to training, and the MLP-Mixer the "
+        "largest.",
+        too_close(verdicts.all_of(lowest_share, highest_share)),
+        "The learned fraction is 0.165 for the ResNet, 0.226 for the Mixer, and 0.168 to 0.208 for "
+        "the others",
     ),
 )
 

@@ -25,6 +25,7 @@ max_angle: allowed.Angle = 60.0  # in degrees, at severity 1
 off_axis: allowed.Offset = 0.175  # the shift at severity 1, in image widths
 restricted_severity: allowed.Severity = 0.1  # the most that restricted training shows
 include_zero: bool = False  # let severity 0 into the means
+off_axis_sizes: list[allowed.Offset] = [0.05, 0.1, 0.25]  # the claims are tested at these too
 
 # %% tags=["runs", "hide-input"]
 from askew.perspective.setup import Setup
@@ -36,97 +37,117 @@ setup = Setup(
     focal_length=focal_length, max_angle=max_angle, off_axis=off_axis,
     restricted_severity=restricted_severity,
 )  # fmt: skip
-runs = setup.answers()
+runs = setup.answers() + [pair.shifted(size) for pair in setup.pairs() for size in off_axis_sizes]
 
 # %% tags=["remove-input"]
 import altair as alt
 
 from askew.claims.claim import Claim
 from askew.metrics import tolerance
-from askew.page import Prose, Table, described
-from askew.perspective import authors, wording
+from askew.page import Prose, described
+from askew.perspective import authors, verdicts, wording
 from askew.perspective.charts import layers
-from askew.perspective.study import PairedStudy, both_readings
-
-wording.scale_note(setup)
-
-# %% [markdown]
-# The table has a row for each pair of networks, distortion and severity. `decompose` adds the
-# tolerances to each, and our means leave out severity 0, unless `include_zero` is set.
+from askew.perspective.charts.printed import beside_the_paper
+from askew.perspective.study import PairedStudy
+from askew.perspective.verdicts import both_readings
+from askew.perspective.wording import number
 
 # %%
+# A row for each pair of networks, distortion and severity, with its accuracies and tolerances.
 study = PairedStudy(setup)
 conditions = tolerance.decompose(study.table())
 distorted = conditions[(conditions.severity > 0) | include_zero]
 
+# %% tags=["remove-input"]
+means = tolerance.means(distorted, ["distortion"])
+wording.answer(
+    f"{study.first(distorted, 'innate', 'distortion', lowest=True)} is the hardest.",
+    f"Without training on distortions, networks keep {number(means.innate.min(), '.0%')} of their "
+    f"accuracy under it, and {number(means.innate.max(), '.0%')} under the easiest: "
+    f"{study.first(distorted, 'innate', 'distortion').lower()}. The paper's keep "
+    f"{authors.DISTORTIONS.innate.min():.0%} under combined and "
+    f"{authors.DISTORTIONS.innate.max():.0%} under off-axis. But it doesn't say how far off-axis "
+    "its views are, so the place of that distortion can't be compared.",
+)
+
+# %% tags=["remove-input"]
+wording.scale_note(setup)
+
 # %% [markdown]
-# Lines show one standard deviation over repeats.
+# Each point is a mean over networks, severities and repeats, and its line is one standard deviation
+# over repeats. Our means leave out severity 0, unless `include_zero` is set.
 
 # %%
-measures = ["innate", "learned", "total", "fraction", "innate_own"]
+measures = ["innate", "learned", "fraction", "total", "innate_own"]
 summary = study.summary(distorted, "distortion", measures)
-table = summary[summary.measure != "innate_own"].round(4)
+table = summary.round(4)
 base = alt.Chart().encode(
     y=alt.Y("Distortion:N", sort=list(table.Distortion.unique()), title=None).axis(grid=True),
     tooltip=["Distortion", "mean", "sd", "repeats", "paper"],
 )
 panel = layers.dots(base) + layers.whiskers(base, "x") + layers.diamonds(base).encode(x="paper:Q")
-chart = layers.by_measure(panel, table[table.measure != "total"]).properties(title=layers.KEY)
+chart = layers.by_measure(panel, table[table.measure.isin(measures[:3])])
 text = "Dot plots of innate tolerance, learned tolerance and φ by distortion"
-described(chart, f"{text}, ours beside the paper's.", table)
+described(chart.properties(title=layers.KEY), f"{text}, ours beside the paper's.", table)
 
 # %% tags=["remove-input"]
 Prose(wording.parts(study.means(distorted, "distortion"), authors.DISTORTIONS))
 
 # %% [markdown]
-# The paper doesn't say how far off-axis its views are, and that may decide the ranking. A [later
-# chapter](../beyond/offaxis_size.ipynb) tries other sizes.
+# A [later chapter](../beyond/offaxis_size.ipynb) shows the ranking at other off-axis sizes.
 #
-# In the paper's layout, the ± is over networks and severities.
+# Here are the numbers as the paper prints them. This ± is one standard deviation over networks and
+# severities, so it doesn't say how sure a mean is.
 
 # %%
-Table(wording.as_printed(summary, authors.DISTORTIONS))
-
-# %% [markdown]
-# Here it is over repeats.
+beside_the_paper(summary, authors.DISTORTIONS, "innate")
 
 # %%
-Table(wording.over_repeats(summary))
+beside_the_paper(summary, authors.DISTORTIONS, "learned")
+
+# %%
+beside_the_paper(summary, authors.DISTORTIONS, "fraction")
 
 # %% [markdown]
 # ## The paper's claims
 #
 # Within each repeat, we set the named distortion against each other one, under both readings of
-# $\tau_I$.
+# $\tau_I$. We do so at several off-axis sizes, which is a [revision](protocol.ipynb) of our first
+# test.
 
 # %%
-kinds = study.by_repeat(distorted, "distortion")
-easiest = both_readings(kinds, lambda each: study.lead(each, distortion="off_axis").above(0))
-hardest = both_readings(kinds, lambda each: study.lead(each, distortion="combined").below(0))
-level = study.measure("τL", kinds.learned)
+easiest, hardest, usual = {}, {}, setup.camera.off_axis
+for size in sorted({*off_axis_sizes, usual}):
+    rows = tolerance.decompose(study.retested(size)).loc[distorted.index]
+    kinds = study.by_repeat(rows, "distortion")
+    easiest[size] = both_readings(kinds, lambda each: study.ranks(each, distortion="off_axis"))
+    hardest[size] = both_readings(
+        kinds, lambda each: study.ranks(each, lowest=True, distortion="combined")
+    )
+level = study.measure("learned tolerance", study.by_repeat(distorted, "distortion").learned)
 
 # %% tags=["hide-input"]
 study.claims(
     Claim(
         "P22",
         "§4.5",
-        "Off-axis views are the best tolerated without training, here at our choice of their size.",
-        easiest,
-        "0.6509",
+        "Without training on distortions, networks tolerate off-axis views best of the four kinds.",
+        verdicts.at_every_size(easiest, usual),
+        "Innate tolerance is 0.651 for off-axis, and 0.535 to 0.615 for the others",
     ),
     Claim(
         "P23",
         "§4.5",
-        "Combined distortions are the worst tolerated without training.",
-        hardest,
-        "0.5352",
+        "Without training on distortions, networks tolerate tilt, pan and shift together worst.",
+        verdicts.at_every_size(hardest, usual),
+        "Innate tolerance is 0.535 for combined, and 0.582 to 0.651 for the others",
     ),
     Claim(
         "P24",
         "Table 4",
-        "Learned tolerance is about 0.13 for each distortion.",
-        level.not_comparable(),
-        "0.1299 to 0.1329",
+        "Training on distortions adds a tolerance of about 0.13 for each of the four kinds.",
+        verdicts.told(level.not_comparable(), "Learned tolerance is {}"),
+        "Learned tolerance is 0.130 to 0.133",
     ),
 )
 

@@ -2,18 +2,22 @@
 
 import math
 from collections.abc import Sequence
+from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from scipy.special import ndtri
 
 from askew.metrics.correlation import pearson
-from askew.metrics.intervals import CONFIDENCE
+from askew.metrics.intervals import CONFIDENCE, Spread
+from askew.streams import Stream
 
 # Regimes further apart than this without any distortion are `unmatched`.
 MATCHED = 0.03
+# A permutation test takes all orders, or this many where there are more.
+SHUFFLES = 5000
 
 
 def decompose(accuracies: pd.DataFrame) -> pd.DataFrame:
@@ -92,6 +96,53 @@ def fisher_interval(r: float, points: int) -> tuple[float, float]:
         return math.nan, math.nan
     margin = float(ndtri((1 + CONFIDENCE) / 2)) / math.sqrt(points - 3)
     return math.tanh(math.atanh(r) - margin), math.tanh(math.atanh(r) + margin)
+
+
+def slope_interval(x: ArrayLike, y: ArrayLike) -> tuple[float, float]:
+    """The 95% interval of `trend`'s slope, were the points' misses independent and normal."""
+    x, y = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
+    slope = trend(x, y).slope
+    if math.isnan(slope):
+        return math.nan, math.nan
+    misses = Spread(float(np.std(y - slope * x, ddof=2)), len(x) - 2)
+    margin = misses.margin(len(x) * float(np.var(x)))
+    return slope - margin, slope + margin
+
+
+def shuffles(values: ArrayLike) -> NDArray[np.float64]:
+    """A row for each order of the values. The first is their own."""
+    values = np.asarray(values, dtype=float)
+    if math.factorial(len(values)) <= SHUFFLES:
+        return np.array(list(permutations(values)))
+    orders = Stream("shuffles").array(SHUFFLES - 1, len(values)).argsort(axis=1)
+    return np.vstack([values, values[orders]])
+
+
+class Null(NamedTuple):
+    typical: float  # the median over the shuffles
+    p: float  # the share of them whose r is as low as the one observed
+
+
+def shuffled(x: ArrayLike, y: ArrayLike) -> Null:
+    """What r between x and y would be, if they had nothing to do with each other."""
+    return _null([pearson(x, each, fewest=max(3, len(each))) for each in shuffles(y)])
+
+
+def by_arithmetic(innate: ArrayLike, total: ArrayLike) -> Null:
+    """What r between τI and τL would be, if τtotal had nothing to do with τI.
+
+    It would still be negative, as τL is τtotal less τI.
+    """
+    innate = np.asarray(innate, dtype=float)
+    learned = shuffles(total) - innate
+    return _null([pearson(innate, each, fewest=max(3, len(each))) for each in learned])
+
+
+def _null(correlations: Sequence[float]) -> Null:
+    every = np.round(correlations, 12)
+    if np.isnan(every[0]):
+        return Null(math.nan, math.nan)
+    return Null(float(np.nanmedian(every)), float(np.mean(every <= every[0])))
 
 
 def _ratio(above: "pd.Series[float]", below: "pd.Series[float]") -> "pd.Series[float]":

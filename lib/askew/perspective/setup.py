@@ -16,6 +16,7 @@ from askew.renderers.geometry import Camera
 from askew.renderers.shapes import Category
 from askew.runs.spec import overridden
 from askew.scales import Scale, Scaled
+from askew.trainers.networks import priors
 from askew.trainers.networks.architectures import NARROW_DESIGNS, Design
 from askew.trainers.recipe import Recipe
 
@@ -53,7 +54,7 @@ SIZES: dict[Scale, Sizes] = {
     ),
 }
 
-# Peak learning rates at `small`. docs/recipes.md says how they were chosen.
+# Peak learning rates at `small`. The deviations and the protocol say how they were chosen.
 _RATES: dict[str, float] = {
     "narrow_resnet50": 1e-2,
     "narrow_convnext_tiny": 5e-3,
@@ -61,9 +62,13 @@ _RATES: dict[str, float] = {
     "narrow_deit_small": 5e-3,
     "narrow_swin_tiny": 5e-3,
     "narrow_mixer_base": 5e-3,
+    **dict.fromkeys(priors.ARCHITECTURES.values(), 5e-3),
 }
-# All others have ten. The smallest network needs more to learn the task with a margin.
-_EPOCHS: dict[str, int] = {"narrow_deit_small": 16}
+# All others have ten. The smallest networks need more to learn the task with a margin.
+_EPOCHS: dict[str, int] = {
+    "narrow_deit_small": 16,
+    **dict.fromkeys(priors.ARCHITECTURES.values(), 20),
+}
 
 
 def recipe(scale: Scale, network: str) -> Recipe:
@@ -161,23 +166,31 @@ class Setup(Scaled):
     def networks(self) -> str:
         """In words, such as "narrow networks"."""
         sizes = {
-            "narrow" if self.network(each).startswith("narrow_") else "full-size"
+            "narrow"
+            if self.network(each).startswith("narrow_") or each in priors.ARCHITECTURES
+            else "full-size"
             for each in self.designs
         }
         return "pretrained " * self.pretrained + " and ".join(sorted(sizes)) + " networks"
 
     def network(self, design: str) -> str:
         narrow = self.sizes.narrow and not self.pretrained
-        return NARROW_DESIGNS.get(design, design) if narrow else design
+        return ((NARROW_DESIGNS if narrow else {}) | priors.ARCHITECTURES).get(design, design)
 
     def run(self, design: str, regime: Regime, repeat: int = 0) -> Training:
         chosen = overridden(recipe(self.scale, self.network(design)), self)
+        if design not in priors.ARCHITECTURES or self.pretrained:
+            chosen = chosen.checked_for(self.data.image_size, self.data.channels)
+        elif (size := self.data.image_size) % priors.SIDE:
+            raise InputError(
+                f"image_size must be a multiple of {priors.SIDE} for {design}, not {size}."
+            )
         return Training(
             scale=self.scale,
             dataset=self.data,
             camera=self.camera,
             max_severity=1.0 if regime == "diverse" else self.restricted_severity,
-            recipe=chosen.checked_for(self.data.image_size, self.data.channels),
+            recipe=chosen,
             random_seed=self.random_seed,
             repeat=repeat,
         )

@@ -1,30 +1,37 @@
 """The trained pairs as a chapter meets them: their table, its means, and the tests of claims."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
+from itertools import product
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from askew.claims.claim import Claim, Claims
-from askew.claims.findings import Finding, under_readings
+from askew.claims.findings import Finding
 from askew.claims.measure import Design, Quantity, measure
 from askew.errors import InputError
 from askew.metrics import tolerance
 from askew.page import listed
-from askew.perspective import authors, tables, wording
+from askew.perspective import authors, tables, verdicts, wording
 from askew.perspective.data.public import Public
 from askew.perspective.setup import DESIGNS, FAMILIES, Setup
 from askew.renderers.geometry import DISTORTIONS, SEVERITIES
 from askew.runs import store
+from askew.trainers.networks import priors
+from askew.wording import span
 
 # Under this a0, a network didn't learn its task. Other data are harder than Fashion-MNIST.
 LEARNED_FASHION, LEARNED_OTHER = 0.83, 0.5
+# Under this many times chance, an accuracy has too little room left to fall.
+FLOOR = 2
 
 # The index levels that tell repeats apart. See `claims.measure` for `lent`.
 REPEAT = ["lent", "repeat"]
 _CONDITION = ["design", "distortion", "severity"]
+_LINKS = {"distortion": " under ", "severity": " at severity "}
 _KNOWN: dict[str, Sequence[Any]] = {
     "design": DESIGNS,
     "family": list(FAMILIES.values()),
@@ -42,6 +49,12 @@ class PairedStudy:
     def table(self) -> pd.DataFrame:
         """`tables.paired`, with each design's `family` and the `sigma` that the paper quotes."""
         return _described(self._accuracies)
+
+    def retested(self, off_axis: float) -> pd.DataFrame:
+        """`table`, with the restricted networks tested at another off-axis size."""
+        pairs = [replace(pair, restricted=pair.shifted(off_axis)) for pair in self.setup.pairs()]
+        usual = self.table()
+        return usual.assign(restricted=tables.paired(pairs).restricted.fillna(usual.restricted))
 
     # What a page shows
 
@@ -68,6 +81,16 @@ class PairedStudy:
         )
         return self.labelled(pd.concat(parts))
 
+    def first(self, rows: pd.DataFrame, measure: str, *keys: str, lowest: bool = False) -> str:
+        """What has the highest mean, with a warning if the repeats leave its lead in doubt."""
+        means = tolerance.means(rows, keys)[measure]
+        if means.isna().any():
+            return "undefined"
+        best = means.idxmin() if lowest else means.idxmax()
+        leader = dict(zip(keys, np.atleast_1d(np.array(best)).tolist(), strict=True))
+        lead = self.ranks(self.by_repeat(rows, *keys)[measure], lowest=lowest, **leader)
+        return self._case(leader) + " (too close to be sure)" * (lead.verdict == "inconclusive")
+
     @property
     def footnote(self) -> str:
         """What the mark on a name means, if any has one."""
@@ -87,24 +110,49 @@ class PairedStudy:
         if rows.empty:
             raise InputError("No row was chosen. Check the keys that chose them.")
         rows = pd.concat([rows.assign(lent=False), *self._lenders(rows)], ignore_index=True)
-        if six:
-            rows = rows[rows.design.isin(DESIGNS) & (set(DESIGNS) <= set(self.setup.designs))]
-        return tolerance.means(rows, [*REPEAT, *keys])
+        return tolerance.means(self._six(rows) if six else rows, [*REPEAT, *keys])
+
+    def by_architecture(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """Each measure's mean for each of the paper's six designs. Empty unless all are run."""
+        return tolerance.means(self._six(rows), ["design"])
 
     def measure(self, what: str, values: "pd.Series[float]", **keys: Any) -> Quantity:
         """`claims.measure`. No test concludes anything if a diverse network didn't learn."""
-        undertrained = self._usual.a0.min() < self.learned_bar
-        flagged = pd.concat({undertrained: values}, names=["undertrained"])
+        flagged = pd.concat({self.undertrained: values}, names=["undertrained"])
         return measure(what, flagged, design=Design(self._case, _KNOWN), **keys)
 
-    def lead(self, values: "pd.Series[float]", **leaders: Any) -> Quantity:
-        """`differences` by one key, described by the name of the Series."""
-        ((key, chosen),) = leaders.items()
-        names = [self._case({key: each}) for each in np.atleast_1d(chosen)]
-        name = str(values.name).removesuffix("_own")
-        subject = f"{wording.LABELS['measure'].get(name, name)} for {' and for '.join(names)}"
-        what = f"{subject}, less that for each other one,"
-        return self.measure(what, differences(values, **leaders))
+    def ranks(self, values: "pd.Series[float]", lowest: bool = False, **leaders: Any) -> Finding:
+        """Whether what the keywords choose is above each other case, in the measure so named."""
+        name = wording.QUANTITIES.get(str(values.name), str(values.name))
+        cases = product(*(np.atleast_1d(each) for each in leaders.values()))
+        who = listed(self._case(dict(zip(leaders, each, strict=True))) for each in cases)
+        lead = self.measure(
+            f"{name} for {who}, less that for each other one,", differences(values, **leaders)
+        )
+        own = values[~values.index.get_level_values("lent")]
+        means = own.groupby(list(leaders)).agg(tolerance.mean)
+        chosen = _chosen(means.index.to_frame(), leaders)
+        ours = (
+            f"{name[0].upper()}{name[1:]} is {span(means[chosen], 3)} for {who}, and "
+            f"{span(means[~chosen], 3)} for the others"
+        )
+        finding = lead.below(0) if lowest else lead.above(0)
+        return verdicts.told(finding, ours if means.notna().all() else "")
+
+    def of_named_networks(self, finding: Finding) -> Finding:
+        """For a ranking of the paper's very networks, which narrow ones can't test."""
+        if all(self.setup.network(each) == each for each in DESIGNS):
+            return finding
+        why = "the claim is about full-size networks, and ours only stand in for them"
+        return verdicts.not_comparable(finding, why)
+
+    def judge(self, what: str, interval: verdicts.Interval, **bounds: float) -> Finding:
+        """`verdicts.judged`, which concludes nothing if a diverse network didn't learn."""
+        return verdicts.judged(what, interval, self.undertrained, **bounds)
+
+    @property
+    def undertrained(self) -> bool:
+        return bool(self._usual.a0.min() < self.learned_bar)
 
     @property
     def learned_bar(self) -> float:
@@ -113,9 +161,16 @@ class PairedStudy:
         return LEARNED_FASHION if fashion else LEARNED_OTHER
 
     def claims(self, *claims: Claim) -> Claims:
+        """Those whose test was revised after the data are marked so."""
+        return Claims(self.setup.scale, self.evidence, *map(verdicts.marked, claims))
+
+    @property
+    def evidence(self) -> str:
         data = self.setup.data
-        evidence = f"{data.title} at {data.image_size} px, with {self.setup.networks}"
-        return Claims(self.setup.scale, evidence, *claims)
+        return f"{data.title} at {data.image_size} px, with {self.setup.networks}"
+
+    def _six(self, rows: pd.DataFrame) -> pd.DataFrame:
+        return rows[rows.design.isin(DESIGNS) & (set(DESIGNS) <= set(self.setup.designs))]
 
     @cached_property
     def _accuracies(self) -> pd.DataFrame:
@@ -161,8 +216,9 @@ class PairedStudy:
         for level, value in keys.items():
             key = level.removesuffix("_other")
             label = self._network(value) if key == "design" else self._labels(key).get(value, value)
-            sides.setdefault(key != level, []).append(str(label))
-        return " less ".join(", ".join(side) for side in sides.values())
+            side = sides.setdefault(key != level, [])
+            side += [_LINKS.get(key, ", ") * bool(side), str(label)]
+        return " less ".join("".join(side) for side in sides.values())
 
 
 def differences(values: "pd.Series[float]", **leaders: Any) -> "pd.Series[float]":
@@ -172,36 +228,26 @@ def differences(values: "pd.Series[float]", **leaders: Any) -> "pd.Series[float]
     """
     rows = values.rename("value").reset_index()
     keys = [name for name in values.index.names if name not in REPEAT]
-    chosen = pd.Series(True, rows.index)
-    for key, wanted in leaders.items():
-        if key not in keys:
-            raise InputError(f"There is no key {key!r}. Choose from {', '.join(keys)}.")
-        known = dict.fromkeys([*_KNOWN.get(key, ()), *rows[key]])
-        if unknown := [each for each in np.atleast_1d(wanted).tolist() if each not in known]:
-            raise InputError(f"No condition has {key}={unknown[0]!r}. There are {listed(known)}.")
-        chosen &= rows[key].isin(np.atleast_1d(wanted))
+    chosen = _chosen(rows[keys], leaders)
     both = rows[chosen].merge(rows[~chosen], on=REPEAT, suffixes=("", "_other"))
     both = both.set_index([*REPEAT, *keys, *(f"{key}_other" for key in keys)])
     return both.value - both.value_other
 
 
-def trends(x: "pd.Series[float]", y: "pd.Series[float]") -> pd.DataFrame:
-    """Within each repeat: Pearson's `r`, and the `slope` of y on x."""
-    repeats = pd.DataFrame({"x": x, "y": y}).groupby(REPEAT)
-    rows = [(*repeat, *tolerance.trend(each.x, each.y)) for repeat, each in repeats]
-    table = pd.DataFrame(rows, columns=[*REPEAT, "r", "slope"])
-    return table.astype({"lent": bool}).set_index(REPEAT)
-
-
-def both_readings(means: pd.DataFrame, test: Callable[["pd.Series[float]"], Finding]) -> Finding:
-    """A test of τI, which has two readings. If it flips between them, it is inconclusive."""
-    return under_readings(
-        {"τI over a0": test(means.innate), "τI over its own base": test(means.innate_own)}
-    )
+def _chosen(rows: pd.DataFrame, keys: Mapping[str, Any]) -> "pd.Series[bool]":
+    chosen = pd.Series(True, rows.index)
+    for key, wanted in keys.items():
+        if key not in rows:
+            raise InputError(f"There is no key {key!r}. Choose from {', '.join(rows)}.")
+        known = dict.fromkeys([*_KNOWN.get(key, ()), *rows[key]])
+        if unknown := [each for each in np.atleast_1d(wanted).tolist() if each not in known]:
+            raise InputError(f"No condition has {key}={unknown[0]!r}. There are {listed(known)}.")
+        chosen &= rows[key].isin(np.atleast_1d(wanted))
+    return chosen
 
 
 def _described(accuracies: pd.DataFrame) -> pd.DataFrame:
     return accuracies.assign(
-        family=accuracies.design.map(FAMILIES).fillna("other"),
+        family=accuracies.design.map(FAMILIES | priors.FAMILIES).fillna("other"),
         sigma=accuracies.design.map(authors.NETWORKS.sigma),
     )

@@ -12,13 +12,14 @@ from askew.perspective.specs import TESTS, Answers, kind_of_test
 from askew.renderers.geometry import SEVERITIES
 from askew.runs import local
 from askew.runs.record import Record
+from askew.trainers.networks import priors
 from askew.trainers.networks.architectures import NARROW_DESIGNS
 
 COLUMNS = {
     "run": "The name of the training's record.",
     "evaluation": "The name of the record that holds the network's answer for each test image.",
     "architecture": "The network that was trained, such as narrow_resnet50.",
-    "design": "The architecture, or the full-size one that a narrow one stands for.",
+    "design": "The architecture, the full-size one that it stands for, or one of the 18 designs.",
     "pretrained": "Whether training started from ImageNet weights.",
     "dataset": "fashion_mnist, cifar10, renders or folder.",
     "category": "The objects, where the dataset is renders.",
@@ -43,7 +44,9 @@ COLUMNS = {
     "accuracy": "The share of the test images that the network names correctly.",
 }
 
-_DESIGNS: dict[str, str] = {narrow: design for design, narrow in NARROW_DESIGNS.items()}
+_DESIGNS: dict[str, str] = {
+    name: design for design, name in (NARROW_DESIGNS | priors.ARCHITECTURES).items()
+}
 
 
 def of_records(records: Iterable[Record]) -> pd.DataFrame:

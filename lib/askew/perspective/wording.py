@@ -1,13 +1,12 @@
 """What pages call things, and the computed words that chapters share. No verdict rests on them."""
 
 import math
-from collections.abc import Mapping
-from typing import Any
 
 import pandas as pd
 
 from askew.page import Prose, listed
 from askew.perspective.setup import Setup
+from askew.trainers.networks import priors
 from askew.trainers.networks.architectures import title
 from askew.wording import scale_heading, span
 
@@ -27,9 +26,27 @@ LABELS: dict[str, dict[str, str]] = {
         "mlp": "MLP",
         "other": "Other",
     },
+    "variant": {
+        "plain": "plain",
+        "local": "local",
+        "stem_pooled": "stem, pooled",
+        "stem_fine": "stem, fine",
+        "fine_pooled_local": "fine, pooled, local",
+        "all": "all four",
+    },
     "distortion": {"tilt": "Tilt", "pan": "Pan", "off_axis": "Off-axis", "combined": "Combined"},
     "category": {"airplane": "Airplanes", "car": "Cars", "shepard_metzler": "Shepard-Metzler"},
     "measure": {"innate": "τI", "learned": "τL", "total": "τtotal", "fraction": "φ"},
+}
+# What a sentence calls each measure.
+QUANTITIES = {
+    "a0": "base accuracy",
+    "innate": "innate tolerance",
+    "innate_own": "innate tolerance",
+    "learned": "learned tolerance",
+    "total": "total tolerance",
+    "fraction": "the learned fraction",
+    "gap": "the gain in accuracy",
 }
 # What a table or a chart calls each key.
 HEADINGS = {
@@ -47,6 +64,9 @@ MARK = " †"  # on a network with an unmatched pair
 
 def network(architecture: str) -> str:
     """A narrow network is called so."""
+    if architecture in priors.ARCHITECTURES.values():
+        family, variant = architecture.partition(":")[2].split(".")
+        return f"{LABELS['family'][family]} ({LABELS['variant'][variant]})"
     return LABELS["design"].get(architecture, title(architecture))
 
 
@@ -73,6 +93,17 @@ def ends(values: "pd.Series[float]") -> str:
     return f"runs from {values.min():z.3f} ({lowest}) to {values.max():z.3f} ({highest})"
 
 
+def between(values: "pd.Series[float]", form: str = "z.0%") -> str:
+    """As in "56% to 65%"."""
+    ends = values.min(skipna=False), values.max(skipna=False)
+    return " to ".join(dict.fromkeys(number(each, form) for each in ends))
+
+
+def answer(short: str, rest: str) -> Prose:
+    """What a chapter says to its title."""
+    return Prose(f"**{short[0].upper()}{short[1:]}** {rest}")
+
+
 def scale_note(*setups: Setup) -> Prose:
     """The page's scale, and what it shrinks."""
     setup, sizes = setups[0], setups[0].sizes
@@ -90,9 +121,9 @@ def scale_note(*setups: Setup) -> Prose:
 def parts(means: pd.DataFrame, printed: pd.DataFrame) -> str:
     """How τI and τL range over the rows of `means`."""
     return (
-        f"τI {ends(means.innate)}. Over the restricted network's own base, it "
-        f"{ends(means.innate_own)}. τL {ends(means.learned)}, where the paper has "
-        f"{span(printed.learned, 4)}."
+        f"Innate tolerance {ends(means.innate)}; the paper has {span(printed.innate, 4)}. Divided "
+        f"by the restricted network's own base accuracy, it {ends(means.innate_own)}. Learned "
+        f"tolerance {ends(means.learned)}; the paper has {span(printed.learned, 4)}."
     )
 
 
@@ -100,31 +131,6 @@ def bars(means: pd.DataFrame) -> str:
     """The reading of stacked bars, one for each row of `means`."""
     return (
         f"The innate part is the larger in {(means.innate > means.learned).sum()} of the "
-        f"{len(means)} bars. The whole bar {ends(means.total)}, and φ {ends(means.fraction)}."
+        f"{len(means)} bars. The whole bar {ends(means.total)}. The learned fraction φ "
+        f"{ends(means.fraction)}."
     )
-
-
-def as_printed(table: pd.DataFrame, printed: pd.DataFrame) -> pd.DataFrame:
-    """`PairedStudy.summary` as the paper lays out its Tables 3 and 4, with ± over conditions."""
-    columns: dict[str, Any] = {}
-    for measure in "innate", "learned", "fraction":
-        ours, symbol = table[table.measure == measure], LABELS["measure"][measure]
-        paper = printed.reindex(ours.index)
-        columns[table.columns[0]] = list(ours.iloc[:, 0])
-        if measure == "fraction":
-            columns[symbol] = [number(each) for each in ours["mean"]]
-            columns[f"Paper's {symbol}"] = [number(each, ".4f", "–") for each in paper[measure]]
-        else:
-            columns[symbol] = with_spread(ours["mean"], ours.over_conditions)
-            columns[f"Paper's {symbol}"] = with_spread(paper[measure], paper[f"{measure}_sd"], 4)
-    return pd.DataFrame(columns)
-
-
-def over_repeats(table: pd.DataFrame) -> pd.DataFrame:
-    """`PairedStudy.summary` with a column for each measure, and ± over repeats."""
-    symbols: Mapping[str, str] = LABELS["measure"] | {"innate_own": "τI, own base"}
-    columns: dict[str, Any] = {}
-    for measure, ours in table.groupby("measure", sort=False):
-        columns[table.columns[0]] = list(ours.iloc[:, 0])
-        columns[symbols.get(measure, measure)] = with_spread(ours["mean"], ours.sd)
-    return pd.DataFrame(columns).assign(n=list(ours.repeats))

@@ -40,7 +40,7 @@ class Study:
         return PairedStudy(self.setup).learned_bar
 
     def claims(self, *claims: Claim) -> Claims:
-        return PairedStudy(self.setup).claims(*claims)
+        return Claims(self.setup.scale, PairedStudy(self.setup).evidence, *claims)
 
     def measure(
         self,

@@ -6,7 +6,7 @@ import altair as alt
 import pandas as pd
 
 from askew import colours
-from askew.perspective.wording import LABELS, number
+from askew.perspective.wording import number
 from askew.renderers.geometry import SEVERITIES
 
 REGIMES = alt.Scale(domain=["diverse", "restricted"], range=[colours.TOTAL, colours.INNATE])
@@ -18,8 +18,12 @@ BY_REGIME: dict[str, Any] = {
 SEVERITY = alt.X("Severity:Q", axis=alt.Axis(values=list(SEVERITIES), format=".1~f"))
 ACCURACY = alt.Y("mean:Q", title="Accuracy").scale(domain=[0, 1]).axis(tickCount=5)
 PARTS = alt.Scale(domain=["Innate, τI", "Learned, τL"], range=[colours.INNATE, colours.LEARNED])
+_HEADINGS = {"innate": "Innate, τI", "learned": "Learned, τL", "fraction": "Learned fraction, φ"}
 KEY = alt.Title(
-    "Colour: ours.  White diamonds: the paper's printed values.",
+    [
+        "Colour: ours. White diamonds: the paper's.",
+        "Black lines: ± 1 standard deviation over repeats.",
+    ],
     orient="bottom",
     anchor="middle",
     fontSize=11,
@@ -59,8 +63,8 @@ def by_network(chart: Any, table: pd.DataFrame) -> alt.FacetChart:
 
 
 def by_measure(chart: Any, table: pd.DataFrame) -> alt.FacetChart:
-    """The chart, in a panel for each measure of a summary, with the measure's symbol under it."""
-    symbols = table.measure.map(lambda each: LABELS["measure"].get(each, each))
+    """The chart, in a panel for each measure of a summary, with the measure's name under it."""
+    symbols = table.measure.map(lambda each: _HEADINGS.get(each, each))
     column = alt.Column("symbol:N", sort=list(symbols.unique()), title=None)
     panels = chart.properties(width=130, height=alt.Step(26)).facet(
         column=column.header(orient="bottom", labelPadding=4),

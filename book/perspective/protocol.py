@@ -1,0 +1,205 @@
+# %% [markdown]
+# # Protocol: How do we test the perspective paper?
+#
+# The paper names no dataset and no training recipe, and describes its method as a "controlled
+# simulation framework" (§5.3). We can test its orderings and trends, but not its numbers. This page
+# lists the tests that we changed after seeing our results, and fixes a further study in advance.
+
+# %% tags=["parameters", "hide-input"]
+from askew import parameters as allowed
+
+scale: allowed.Scale = "small"
+
+# %% tags=["remove-input"]
+import altair as alt
+import numpy as np
+import pandas as pd
+from scipy.special import ndtri
+
+from askew import colours
+from askew.claims import overview
+from askew.files import book_root
+from askew.page import Prose, Table, described, listed
+from askew.perspective import designs
+from askew.perspective.setup import Setup
+from askew.perspective.verdicts import REVISIONS
+from askew.perspective.wording import LABELS, answer
+from askew.site.chapters import chapters
+from askew.trainers.networks import priors
+from askew.wording import scale_heading
+
+planned = designs.setup(Setup("small"))
+answer(
+    f"With {sum(len(each.claims) for each in REVISIONS)} tests revised after the data, and a study "
+    f"of {len(planned.designs)} designs whose tests were fixed before its runs.",
+    "A revised test may be fairer than the first, but it is no prediction. Its claim says so.",
+)
+
+# %% tags=["remove-input"]
+Prose(scale_heading(scale) + "This page is the same at every scale, and describes `small`.")
+
+# %% [markdown]
+# ## Tests revised after the data
+#
+# We wrote a first test for each claim before the published runs. Some of those tests said
+# more than six small stand-ins can, for the paper and against it. No run was dropped or added, and
+# no threshold moved. These are the verdicts of the published runs, at first and now.
+
+# %% tags=["remove-input"]
+published = {entry["id"]: entry for entry in overview.read(book_root() / "results")}
+pages = {id: chapter.file.stem for id, chapter in chapters(book_root()).items()}
+items = []
+for revision in REVISIONS:
+    entries = [published[id] for id in revision.claims]
+    links = (f'<a href="{pages[e["chapter"]]}.html#{e["id"]}">{e["id"]}</a>' for e in entries)
+    now = listed(dict.fromkeys(f"“{each['verdict']}”" for each in entries))
+    items.append(
+        f"- **{listed(links)}: at first “{revision.first}”, now {now}.** {revision.reason}"
+    )
+Prose("\n".join(items))
+
+# %% [markdown]
+# Where the paper's own table fails a test, or where arithmetic alone would pass it, the claim says
+# so.
+#
+# ## What an interval is over
+#
+# - **Over repeats:** how sure a mean is for these very networks, if they are trained again from
+#   other random weights. The lines on charts are of this kind, and so are most claims' intervals.
+# - **Over conditions:** how much distortions and severities differ. This is the ± that the paper
+#   prints in Tables 3 and 4.
+# - **Over architectures:** what to expect of other architectures, if ours are a fair sample. Every
+#   correlation and slope has this kind.
+#
+# A correlation has one point for each architecture: its mean over repeats. Its 95% interval is
+# Fisher's, and a slope's is Student's.
+#
+# In the CSV downloads, `mean` is our mean of the column `measure`, `sd` its standard deviation over
+# the `repeats`, and `over_conditions` that over conditions. `paper` and `paper_over_conditions` are
+# the paper's. The measures `innate`, `learned`, `total` and `fraction` are
+# [Table 3's](table3_by_architecture.ipynb), and `innate_own` is innate tolerance over the
+# restricted network's own undistorted accuracy, `own_a0`.
+#
+# ## The study of 18 designs
+#
+# The paper's thesis is about architectures, so only more architectures can test it. **All of this
+# section was fixed before the first of its 36 runs.** We had seen the six stand-ins, and the trials
+# below. [Its chapter](../beyond/stability_in_place_of_sigma.ipynb) has the results, or says that
+# they are still to come.
+
+# %% tags=["hide-input"]
+count = np.arange(5, 31)
+detected = np.tanh((ndtri(0.975) + ndtri(0.8)) / np.sqrt(count - 3))
+table = pd.DataFrame({"architectures": count, "r": detected}).round(3)
+base = alt.Chart(table, width=270, height=170).encode(
+    x=alt.X("architectures:Q", title="Architectures").axis(tickCount=6),
+    y=alt.Y("r:Q", title="Correlation that can be detected").scale(domain=[0, 1]).axis(tickCount=5),
+    tooltip=list(table),
+)
+ours = base.transform_filter(alt.FieldOneOfPredicate("architectures", [6, len(planned.designs)]))
+names = ours.transform_calculate(text="datum.architectures + ' detect ' + format(datum.r, '.2f')")
+chart = alt.layer(
+    base.mark_line(color=colours.TOTAL),
+    ours.mark_point(filled=True, size=70, opacity=1, color=colours.TOTAL),
+    names.mark_text(align="left", dx=7, dy=-7).encode(text="text:N"),
+)
+described(chart, "The correlation that a study detects, by its number of architectures.", table)
+
+# %% [markdown]
+# The line is the true correlation for which four studies in five get an interval that leaves out 0.
+#
+# ### The designs
+#
+# All share one skeleton. A stem cuts the image into a grid of tokens. Each of four blocks mixes the
+# tokens, and then each token's channels. The mean token is classified. The *family* is how tokens
+# are mixed: by a convolution, by attention, or by a layer with its own weight for each pair of
+# places. Each family comes in the same six variants, which differ in what the paper credits with
+# spatial priors:
+#
+# - **Stem:** separate patches, or overlapping 3×3 convolutions.
+# - **Patch:** the pixels from one token to the next.
+# - **Pooling:** whether max pooling halves the grid after the second block.
+# - **Reach:** a token draws on its eight neighbours, or widely: on 7×7 tokens in a convolution, and
+#   on all of them otherwise.
+
+# %% tags=["remove-input"]
+variants = [
+    (
+        LABELS["variant"][key],
+        "3×3" if each.overlapping else "patches",
+        each.patch,
+        "yes" if each.pooling else "no",
+        "near" if each.local else "wide",
+    )
+    for key, each in priors.VARIANTS.items()
+]
+Table(pd.DataFrame(variants, columns=["Variant", "Stem", "Patch", "Pooling", "Reach"]))
+
+# %% tags=["remove-input"]
+recipe = planned.run(planned.designs[0], "diverse").recipe
+Prose(f"""
+The layers across channels are as wide as gives each design about {priors.PARAMETERS:,} parameters.
+Each is trained once in each regime on {planned.data.title}, with the distortions of
+Table 1, for {recipe.epochs} epochs at a peak learning rate of
+{recipe.learning_rate:g}. The tests average over all four distortions, at severities
+{listed(designs.SEVERITIES)}.
+""")
+
+# %% [markdown]
+# ### The score
+#
+# The paper doesn't define its score $\sigma$. Our stand-in is the *stability* of the **untrained**
+# network, with the weights that its runs start from. We move each of 500 test images by 1/32 and by
+# 2/32 of its width, in four directions. Stability is the mean cosine between the last features of
+# an image and of its moved copy, after taking off the mean features of all images.
+#
+# ### The tests
+#
+# The unit is the design. A test holds if its whole 95% interval is on the stated side, fails if it
+# is wholly on the other, and is otherwise inconclusive.
+#
+# - **P15a.** Learned and innate tolerance correlate negatively, and more so than in 95% of 5,000
+#   shuffles of the total tolerances among the designs.
+# - **P16a.** Innate tolerance is higher for convolutions than for attention, and for attention than
+#   for the MLP. Each difference is taken within a variant, which gives six.
+# - **P17a.** The score correlates positively with innate tolerance.
+# - **P18a.** The score correlates negatively with the learned fraction.
+# - **P20a.** Learning makes up over 0.8 of a lower innate tolerance. That share is minus the slope
+#   of learned on innate tolerance.
+#
+# The shuffles are the null of arithmetic: learned tolerance is total less innate, so it falls as
+# innate tolerance rises even if learning takes no notice of the architecture. Further:
+#
+# - No verdict is given until all 36 runs are in, and no run is dropped or repeated.
+# - P16a and P17a must also hold with innate tolerance taken over the network's own base accuracy.
+# - If any diverse network stays under 0.83 on undistorted test images, all five are inconclusive.
+# - The off-axis distortion is a shift, as our score is. So the chapter also shows both of the
+#   score's correlations for tilt and pan alone. They decide nothing.
+#
+# The designs are chosen, not drawn at random, and they share a skeleton. The intervals speak for
+# networks of this kind and size.
+#
+# ### What we tried first
+#
+# We timed each design, and took as many epochs as fit into about eight CPU hours. Then came six
+# short trials, nine CPU minutes in all. They had `random_seed=1000`, which no published run has,
+# and saw no test image. No stability was measured in them, and no design or rate changed.
+#
+# - **Four chose the severities.** We gave two epochs of restricted training to the plain and the
+#   local MLP, the plain attention network and the local convolutional one. The range was to end at
+#   the last severity at which each scored twice chance under every distortion, on 1,000 validation
+#   images. The lowest accuracy was 0.36 at severity 0.4, and 0.19 at 0.6, where chance is 0.1.
+# - **Two checked that the task can be learned.** After eight epochs of diverse training, the local
+#   MLP reached 0.873 and the plain attention network 0.858, on undistorted validation images.
+#
+# No trial ran for the full number of epochs, so none shows that training levels off. The
+# chapter reports what the last epoch changed.
+#
+# ## Provenance
+#
+# **The paper** has no such page.
+#
+# **Deviations** that bear on this page:
+# [the warp](../deviations.ipynb#the-warp),
+# [data and training](../deviations.ipynb#data-and-training),
+# [tolerance](../deviations.ipynb#tolerance).
