@@ -4,6 +4,7 @@ The quick tests build a sample of its chapters. The slow ones install askew with
 whole book twice: from the published records, and from nothing.
 """
 
+import codecs
 import json
 import os
 import re
@@ -219,7 +220,8 @@ def test_the_published_values_are_those_of_the_book(name, request):
     values.compare_claims(overview.read(folder), overview.read(results), report)
     for id in BOOKS[name]:
         files = (folder / "html/downloads" / id).glob("*.csv")
-        values.compare_data(id, {file.name: file.read_text() for file in files}, results, report)
+        data = {file.name: file.read_text(encoding="utf-8-sig") for file in files}
+        values.compare_data(id, data, results, report)
     assert not report.mismatches
 
 
@@ -276,6 +278,11 @@ def test_a_figure_downloads_in_each_form(book, browser, tmp_path):
         files[suffix] = WebDriverWait(browser, 30, 0.1).until(
             lambda _, suffix=suffix: next(tmp_path.glob(f"*.{suffix}"), None)
         )
+    assert [file.name for file in files.values()] == [
+        *(f"perspective-fig2-chart1.{suffix}" for suffix in ("csv", "svg", "png")),
+        "fig2_innate_and_learned.ipynb",
+    ]
+    assert files["csv"].read_bytes().startswith(codecs.BOM_UTF8)  # by which Excel knows UTF-8
     data = pd.read_csv(files["csv"]).set_index(["measure", "Network"])
     assert len(data) == 24 and data.paper["innate"].max() == 0.6432
     assert "narrow Mixer" in files["svg"].read_text() and Image.open(files["png"]).width > 800

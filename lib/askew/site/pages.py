@@ -22,10 +22,14 @@ def as_text(notebook: NotebookNode) -> str:
 
 def downloads(chapter: Chapter, notebook: NotebookNode) -> dict[str, str]:
     """The files that the page links to, by their path in the site."""
-    name, text = f"{chapter.file.stem}.ipynb", as_text(notebook)
-    # The script is for static/downloads.js.
-    script = f"askewSaveText({json.dumps(name)}, {json.dumps(text)});"
-    files = outputs.data(notebook) | {name: text, f"{name}.js": script}
+    # Without the byte-order mark, Excel would garble Greek letters.
+    files = {name: f"\ufeff{text}" for name, text in outputs.data(notebook).items()}
+    files[f"{chapter.file.stem}.ipynb"] = as_text(notebook)
+    # The scripts are for static/downloads.js.
+    files |= {
+        f"{name}.js": f"askewSaveText(document.currentScript.dataset.name, {json.dumps(text)});"
+        for name, text in files.items()
+    }
     return {f"downloads/{chapter.id}/{name}": text for name, text in files.items()}
 
 

@@ -6,12 +6,15 @@ function askewSaveText(name, text) {
   askewSave(name, URL.createObjectURL(new Blob([text], { type: "application/octet-stream" })));
 }
 
-// Under file://, a browser shows a notebook as text and won't save it, and a page may read no file
-// but a script. So each notebook also lies beside itself as a script that calls askewSaveText.
+// Under file://, a browser ignores a link's name for its file, or shows the file and won't save it,
+// and a page may read no file but a script. So each download also lies beside itself as a script
+// that calls askewSaveText.
 document.addEventListener("click", (event) => {
-  const link = event.target.closest('article a[download][href$=".ipynb"]');
+  const link = event.target.closest('article a[download][href*="/downloads/"]');
   if (link && location.protocol === "file:") {
     event.preventDefault();
-    document.head.append(Object.assign(document.createElement("script"), { src: `${link.href}.js` }));
+    const script = Object.assign(document.createElement("script"), { src: `${link.href}.js` });
+    script.dataset.name = link.download || link.pathname.split("/").pop();
+    document.head.append(script);
   }
 });
