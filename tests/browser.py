@@ -1,17 +1,45 @@
-"""Chromium without a network, for looking at built sites."""
+"""Chromium and Firefox without a network, for looking at built sites."""
 
+import json
 import os
 import shutil
+import subprocess
+import threading
 from contextlib import contextmanager
 
 import pytest
 from selenium import webdriver
 from selenium.webdriver.support.wait import WebDriverWait
 
+CHARTS = "[...document.querySelectorAll('.askew-chart')]"
+_ITEMS = """const items = (mark) => mark.items.flatMap(
+    (item) => mark.marktype == 'group' ? (item.items ?? []).flatMap(items) : item);
+const itemsOf = (chart) => items(chart.view.scenegraph().root);
+"""
 # The marks that each chart drew from its data, leaving out axes, legends and titles.
-MARKS = """return [...document.querySelectorAll('.askew-chart')].map(
-    chart => chart.querySelectorAll('svg g.role-mark > *').length)"""
-DRAWN = "return [...document.querySelectorAll('.askew-chart')].every(c => c.querySelector('svg g'))"
+MARKS = f"""{_ITEMS} return {CHARTS}.map(chart => chart.querySelector('canvas')
+    ? itemsOf(chart).filter(item => item.mark.role == 'mark').length
+    : chart.querySelectorAll('svg g.role-mark > *').length)"""
+DRAWN = f"""const theme = document.documentElement.dataset.theme == 'dark' ? 'dark' : 'light';
+return {CHARTS}.every(c => !c.clientWidth || c.dataset.drawn == `${{theme}} ${{c.clientWidth}}`)"""
+# What a reader can't read: text under 10 px, or what is cut off, or dark text on a dark page.
+FAULTS = f"""{_ITEMS} const faults = [], page = document.documentElement;
+for (const each of [page, ...document.querySelectorAll('.askew-chart, .askew-table')])
+    if (each.checkVisibility() && each.scrollWidth > each.clientWidth + 1)
+        faults.push(`${{each.className || 'the page'}} is cut off`);
+for (const chart of {CHARTS}.filter(chart => chart.view)) {{
+    const drawn = chart.querySelector('svg, canvas');
+    const scale = drawn.getBoundingClientRect().width
+        / (parseFloat(drawn.style.width) || drawn.getAttribute('width'));
+    for (const item of itemsOf(chart).filter(item => item.mark.marktype == 'text')) {{
+        if ((item.fontSize ?? 11) * scale < 9.95) faults.push(`${{item.text}} is too small`);
+        if (page.dataset.theme == 'dark' && item.mark.role != 'mark' && item.fill == '#000')
+            faults.push(`${{item.text}} is black`);
+    }}
+    for (const text of drawn.querySelectorAll('text'))
+        if (text.textContent.endsWith('…')) faults.push(`${{text.textContent}} is cut off`);
+}}
+return [...new Set(faults)]"""
 
 
 @contextmanager
@@ -46,3 +74,52 @@ def wait(browser, script):
 def visit(browser, page):
     browser.get(page.as_uri())
     wait(browser, DRAWN)
+
+
+def screen(browser, width, theme="light"):
+    """Set the window's width and the page's theme, and wait for the charts to follow."""
+    metrics = {"width": width, "height": 1000, "deviceScaleFactor": 1, "mobile": False}
+    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
+    browser.execute_async_script(
+        """const [theme, done] = arguments, page = document.documentElement;
+        page.dataset.theme = theme;
+        const moves = () => document.getAnimations().filter(each => each.transitionProperty);
+        requestAnimationFrame(() => Promise.allSettled(moves().map(each => each.finished))
+            .then(() => requestAnimationFrame(() => requestAnimationFrame(done))));""",
+        theme,
+    )
+    wait(browser, DRAWN)
+
+
+def in_firefox(firefox, pages, expression, folder):
+    """The value of an expression in each page, once its charts are drawn."""
+    preferences = {
+        "browser.dom.window.dump.enabled": True,
+        "security.fileuri.strict_origin_policy": False,  # so that one file may look into another
+        "network.dns.disabled": True,
+    }
+    (folder / "user.js").write_text(
+        "".join(f"user_pref({json.dumps(k)}, {json.dumps(v)});" for k, v in preferences.items())
+    )
+    (driver := folder / "driver.html").write_text(f"""<iframe width=1280 height=900></iframe>
+        <script type=module>
+        const frame = document.querySelector('iframe'), found = [];
+        for (frame.src of {json.dumps(pages)}) {{
+            await new Promise((done) => frame.onload = done);
+            while (!new frame.contentWindow.Function({json.dumps(DRAWN)})())
+                await new Promise((done) => setTimeout(done, 100));
+            found.push(frame.contentWindow.eval({json.dumps(expression)}));
+        }}
+        dump(`FOUND ${{JSON.stringify(found)}}\\n`);
+        </script>""")
+    command = [firefox, "--headless", "--offline", "--profile", folder, driver.as_uri()]
+    environment = os.environ | {"HOME": str(folder)}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as process:
+        (limit := threading.Timer(60 + 10 * len(pages), process.terminate)).start()
+        try:
+            line = next((line for line in process.stdout if line.startswith("FOUND ")), None)
+        finally:
+            limit.cancel()
+            process.terminate()
+    assert line, "Firefox did not draw every page in time"
+    return json.loads(line.removeprefix("FOUND "))

@@ -20,7 +20,7 @@ import jupytext
 import nbclient
 import pandas as pd
 import pytest
-from browser import MARKS, offline_chromium, visit, wait
+from browser import DRAWN, FAULTS, MARKS, in_firefox, offline_chromium, screen, visit, wait
 from conftest import ROOT
 from PIL import Image
 from selenium.webdriver import ActionChains, Keys
@@ -45,6 +45,8 @@ SAMPLE = (
 )
 BOOKS = {"sample": SAMPLE, "small": tuple(CHAPTERS), "smoke": tuple(CHAPTERS)}
 MARKS_OF = {"sample": (), "small": pytest.mark.slow, "smoke": pytest.mark.slow}
+# A theme moves nothing, so only the sample is seen on the last two.
+SCREENS = (1280, "light"), (400, "dark"), (400, "light"), (1280, "dark")
 # What the stock theme logs on every page.
 HARMLESS = "THEBE_JS_URL", "Got invalid theme mode"
 
@@ -131,9 +133,16 @@ def whole(request):
 
 
 @pytest.fixture(scope="module")
-def browser():
+def chromium():
     with offline_chromium() as browser:
         yield browser
+
+
+@pytest.fixture
+def browser(chromium):
+    chromium.get("about:blank")
+    screen(chromium, 1280)
+    return chromium
 
 
 def test_the_published_book_makes_nothing_and_a_fresh_one_everything(book):
@@ -165,8 +174,6 @@ def test_each_page_draws_offline(name, id, browser, request):
     assert len(marks) == sum("vegalite" in "".join(each["data"]) for each in outputs)
     assert all(marks) and (marks or chapter.id == "deviations")
 
-    log = [entry["message"] for entry in browser.get_log("browser") if entry["level"] != "INFO"]
-    assert not [message for message in log if not any(known in message for known in HARMLESS)]
     text = browser.execute_script("return document.querySelector('article').innerText")
     assert f"Scale: {scale}." in text and ("proves nothing about the papers" in text) == (
         scale == "smoke"
@@ -180,17 +187,15 @@ def test_each_page_draws_offline(name, id, browser, request):
     assert all((file.parent / link).is_file() for link in browser.execute_script(links))
     assert f"./run --only {chapter.id}" in text
     assert "Deviations that bear" in text or "/" not in chapter.id
-    resize(browser, 400)
-    overflow = browser.execute_script(
-        "const e = document.documentElement; return e.scrollWidth - e.clientWidth"
-    )
-    resize(browser, 1400)
-    assert overflow <= 0
+    for width, theme in SCREENS[: 4 if name == "sample" else 2]:
+        screen(browser, width, theme)
+        assert browser.execute_script(FAULTS) == [], (width, theme)
+    assert not complaints(browser)
 
 
-def resize(browser, width):
-    metrics = {"width": width, "height": 1000, "deviceScaleFactor": 1, "mobile": False}
-    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
+def complaints(browser):
+    log = [entry["message"] for entry in browser.get_log("browser") if entry["level"] != "INFO"]
+    return [message for message in log if not any(known in message for known in HARMLESS)]
 
 
 def centred(browser, element):
@@ -261,6 +266,31 @@ def test_the_slider_changes_the_severity(book, browser):
     plain = browser.execute_script(pictures)
     # At severity 0, the four rows show the same six images.
     assert (len(set(distorted)), len(plain), len(set(plain))) == (24, 24, 6)
+
+
+def test_after_back_the_slider_and_its_pictures_agree(book, browser):
+    visit(browser, page(ROOT, CHAPTERS["perspective/table1"], book[1]))
+    # With this listener, the browser loads the page anew and doesn't keep it alive.
+    browser.execute_script("addEventListener('unload', () => {})")
+    browser.find_element("css selector", ".askew-chart input").send_keys(Keys.HOME)
+    visit(browser, page(ROOT, CHAPTERS["perspective/fig2"], book[1]))
+    browser.back()
+    wait(browser, DRAWN)
+    slider, severity = browser.execute_script("""
+        const slider = document.querySelector('.askew-chart input');
+        return [+slider.value, slider.closest('.askew-chart').view.signal('severity')]""")
+    assert slider == severity
+
+
+@pytest.mark.slow
+def test_firefox_draws_every_chart(small, tmp_path):
+    """It needs no driver: a page opens the others in a frame, and prints what they hold."""
+    if not (firefox := shutil.which("firefox-esr") or shutil.which("firefox")):
+        pytest.skip("needs firefox")
+    pages = [page(ROOT, chapter, small[1]).as_uri() for chapter in CHAPTERS.values()]
+    found = in_firefox(firefox, pages, f"[(() => {{{MARKS}}})(), (() => {{{FAULTS}}})()]", tmp_path)
+    assert len(found) == len(pages) < sum(len(marks) for marks, _ in found)
+    assert all(all(marks) and not faults for marks, faults in found)
 
 
 def test_a_figure_downloads_in_each_form(book, browser, tmp_path):
@@ -336,13 +366,22 @@ def test_hovering_over_a_cell_shows_the_object_there(book, browser):
 @pytest.mark.slow
 def test_a_click_on_the_map_singles_out_an_instance_in_every_panel(small, browser):
     visit(browser, page(ROOT, CHAPTERS["orientation/figS9"], small[1]))
-    point = browser.find_element("css selector", ".mark-symbol.role-mark > path")
+    canvas = centred(browser, browser.find_element("css selector", ".askew-chart canvas"))
+    points = """const items = (mark) => mark.items.flatMap(
+            (item) => mark.marktype == 'group' ? (item.items ?? []).flatMap(items) : item);
+        const view = document.querySelector('.askew-chart canvas').parentNode.view;
+        const points = items(view.scenegraph().root).filter((item) => item.mark.role == 'mark');"""
     # A point is 3 px wide, which the driver's pointer can miss.
-    click = "arguments[0].dispatchEvent(new MouseEvent('click', {bubbles: true}))"
-    browser.execute_script(click, point)
-    clear = """const points = document.querySelectorAll('.role-mark > path[opacity="0.9"]');
-        return points.length < 1000 && [...points].map(each => each.__data__.datum.instance)"""
-    instances = wait(browser, clear)
+    click = """const [x, y] = view.origin(), box = arguments[0].getBoundingClientRect();
+        const [{x: px, y: py, mark: {group}}] = points, padding = view.padding();
+        const at = {clientX: box.x + x + padding.left + group.x + px,
+                    clientY: box.y + y + padding.top + group.y + py, bubbles: true};
+        for (const type of ['pointermove', 'pointerdown', 'mousedown', 'click'])
+            arguments[0].dispatchEvent(new PointerEvent(type, at));"""
+    browser.execute_script(points + click, canvas)
+    clear = """const clear = points.filter((each) => each.opacity == 0.9);
+        return clear.length < 1000 && clear.map((each) => each.datum.instance)"""
+    instances = wait(browser, points + clear)
     assert len(set(instances)) == 1 and len(instances) == 4 * 60
 
 

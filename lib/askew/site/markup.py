@@ -21,9 +21,8 @@ def vega_script() -> str:
 
 def lone_page(title: str, text: str, facts: Mapping[str, str], chart: object) -> str:
     """One file with a paragraph, a chart and a table of facts."""
-    style, script = (
-        (STATIC / name).read_text(encoding="utf-8") for name in ("askew.css", "charts.js")
-    )
+    style = (STATIC / "askew.css").read_text(encoding="utf-8")
+    script = "".join(file.read_text(encoding="utf-8") for file in sorted(STATIC.glob("charts*.js")))
     content = {"title": title, "text": text, "facts": facts, "chart": chart}
     return str(
         templates.render("lone_page.html", style=style, script=vega_script() + script, **content)

@@ -1,0 +1,149 @@
+"""What the site's scripts do for any chart or table: on a phone, by finger and in the dark."""
+
+import altair as alt
+import numpy as np
+import pandas as pd
+import pytest
+from browser import FAULTS, MARKS, offline_chromium, screen, visit, wait
+
+from askew.page import Table
+from askew.site import markup
+
+GRID = pd.DataFrame(
+    [
+        {"Objects": row, "Seed": column, "N": n, "accuracy": (4 * i + j + n / 50) / 8}
+        for i, row in enumerate(["cars", "airplanes"])
+        for j, column in enumerate("dcba")
+        for n in (10, 40)
+    ]
+)
+BARS = (
+    alt.Chart(width=140, height=100)
+    .mark_bar()
+    .encode(x="N:O", y="accuracy:Q", color="N:O", tooltip=["Objects:N", "Seed:N", "N:O"])
+)
+LONG = "A title that is far too long for one line of a phone, and goes on for a good while"
+SHAPES = {
+    "grid": BARS.facet(row="Objects:N", column=alt.Column("Seed:N", sort=[*"dcba"]), data=GRID),
+    "wrapped": BARS.facet("Seed:N", columns=4, data=GRID, title=LONG),
+    "rows": alt.vconcat(*[alt.hconcat(*[BARS] * 4)] * 2, data=GRID),
+    "wide": BARS.properties(data=GRID.assign(Seed=GRID.Seed + " " + LONG[:60]), width=600).encode(
+        color=alt.Color("Seed:N").legend(labelLimit=0)
+    ),
+}
+TOOLTIP = "return document.querySelector('#vg-tooltip-element.visible')?.innerText"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with offline_chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def show(browser, tmp_path):
+    def show(chart, width=400, more=""):
+        html = markup.lone_page("A chart", "", {}, chart.to_dict())
+        (file := tmp_path / "page.html").write_text(f"{html}{more}<div style='height:2000px'>")
+        browser.get("about:blank")
+        screen(browser, width)
+        visit(browser, file)
+
+    return show
+
+
+def rectangles(browser, selector):
+    script = (
+        "return [...document.querySelectorAll(arguments[0])].map(e => e.getBoundingClientRect())"
+    )
+    return browser.execute_script(script, selector)
+
+
+@pytest.mark.parametrize("chart", SHAPES.values(), ids=SHAPES)
+def test_a_chart_fits_a_phone_with_all_its_marks_and_its_text_as_large(chart, show, browser):
+    show(chart, 1280)
+    marks = browser.execute_script(MARKS)
+    for width in 400, 320, 600:
+        screen(browser, width)
+        assert browser.execute_script(FAULTS) == [] and browser.execute_script(MARKS) == marks
+        (frame,) = rectangles(browser, ".askew-chart svg")
+        texts = [each for each in rectangles(browser, ".askew-chart text") if each["width"]]
+        assert all(frame["left"] <= t["left"] and t["right"] <= frame["right"] for t in texts)
+
+
+def test_the_panels_of_a_grid_keep_their_order_and_headings_when_they_wrap(show, browser):
+    show(SHAPES["grid"])
+    panels = browser.execute_script("""
+        const middle = (each) => {
+            const {x, y, width} = each.getBoundingClientRect(); return [x + width / 2, y] };
+        const titles = [...document.querySelectorAll('.cell .role-title-text text')];
+        return [...document.querySelectorAll('.cell .role-mark')].map((mark) => {
+            const [x, y] = middle(mark), {Objects, Seed} = mark.firstChild.__data__.datum;
+            const over = titles.filter((t) => Math.abs(middle(t)[0] - x) < 30 && middle(t)[1] < y);
+            const nearest = over.sort((a, b) => middle(b)[1] - middle(a)[1])[0];
+            return [middle(nearest)[1], x, nearest.textContent, Objects + Seed] })""")
+    expected = [row + column for row in ("airplanes", "cars") for column in "dcba"]
+    assert [each[2:] for each in sorted(panels)] == [[each, each] for each in expected]
+    assert len({round(x) for _, x, *_ in panels}) == 2
+
+
+def test_in_the_dark_ink_turns_light_and_a_ramp_keeps_its_colours(show, browser):
+    base = alt.Chart(GRID[:2]).encode(x="N:O")
+    ramp = base.mark_rect().encode(fill=alt.Fill("accuracy:Q").scale(scheme="viridis"))
+    show(ramp + base.mark_circle(color="black"))
+    fills = """return ['.role-mark.mark-rect *', '.role-mark.mark-symbol *', '.role-axis text'].map(
+        each => getComputedStyle(document.querySelector(each)).fill.match(/\\d+/g).map(Number))"""
+    light = np.array(browser.execute_script(fills))
+    screen(browser, 400, "dark")
+    dark = np.array(browser.execute_script(fills))
+    assert (light[0] == dark[0]).all() and light[1:].max() == 0 and dark[1:].min() > 190
+    assert not browser.find_elements(
+        "css selector", ".askew-chart svg > rect:not([fill=transparent])"
+    )
+
+
+def touch(browser, *points):
+    """A finger goes down at the first point, through the others, and up."""
+    for index, (x, y) in enumerate(points):
+        event = {"type": "touchMove" if index else "touchStart", "touchPoints": [{"x": x, "y": y}]}
+        browser.execute_cdp_cmd("Input.dispatchTouchEvent", event)
+    browser.execute_cdp_cmd("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+def test_a_tap_shows_the_nearest_mark_and_a_scroll_leaves_no_tooltip(show, browser):
+    dots = BARS.mark_circle(size=14).facet("Seed:N", columns=4, data=GRID)
+    show(dots)
+    browser.execute_cdp_cmd("Emulation.setTouchEmulationEnabled", {"enabled": True})
+    try:
+        dot = browser.find_elements("css selector", ".role-mark > path")[-1]
+        datum, at = browser.execute_script("return arguments[0].__data__.datum", dot), dot.rect
+        x, y = at["x"] + at["width"] / 2, at["y"] + at["height"] / 2
+        touch(browser, (x - 8, y))
+        assert wait(browser, TOOLTIP).split()[1::2] == [datum["Objects"], datum["Seed"], "40"]
+        (box,) = rectangles(browser, "#vg-tooltip-element")
+        assert box["left"] >= 0 and box["right"] <= 400
+        touch(browser, *((x, y - 20 * step) for step in range(6)))
+        wait(browser, "return scrollY > 0")
+        assert browser.execute_script(TOOLTIP) is None
+    finally:
+        browser.execute_cdp_cmd("Emulation.setTouchEmulationEnabled", {"enabled": False})
+
+
+@pytest.mark.parametrize(("points", "tag"), [(100, "svg"), (3000, "canvas")])
+def test_thousands_of_points_go_on_a_canvas(points, tag, show, browser):
+    table = pd.DataFrame(np.random.default_rng(0).random((points, 2)), columns=["x", "y"])
+    show(alt.Chart(table).mark_circle().encode(x="x", y="y"))
+    assert browser.find_element("css selector", ".askew-chart > *").tag_name == tag
+    assert browser.execute_script(MARKS) == [points]
+
+
+def test_a_wide_table_shows_each_number_under_its_heading(show, browser):
+    frame = pd.DataFrame([range(8), range(8, 16)], columns=[f"Heading{i}" for i in range(8)])
+    script = (markup.STATIC / "tables.js").read_text()
+    show(SHAPES["wide"], more=f"{Table(frame)._repr_html_()}<script>{script}</script>")
+    shown = "return document.querySelector('.askew-table').innerText.split(/\\s+/).filter(Boolean)"
+    cards = [word for i in range(16) for word in (f"Heading{i % 8}", str(i))]
+    screen(browser, 400)
+    assert browser.execute_script(shown) == cards and browser.execute_script(FAULTS) == []
+    screen(browser, 1280)
+    assert browser.execute_script(shown) == [*frame, *map(str, range(16))]
