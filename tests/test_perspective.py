@@ -7,7 +7,7 @@ import pytest
 import torch
 
 from askew.errors import InputError
-from askew.perspective import jobs, networks, tables
+from askew.perspective import jobs, tables
 from askew.perspective.setup import DESIGNS, Setup
 from askew.perspective.specs import Answers
 from askew.renderers.geometry import fixed_poses
@@ -90,14 +90,6 @@ def test_stability_is_1_for_what_no_shift_changes_and_low_for_pixels():
         (still * moved).sum() / np.linalg.norm(still) / np.linalg.norm(moved), abs=1e-3
     )
     assert abs(ours.mean()) < 0.1
-
-
-def test_the_full_size_networks_have_timms_published_sizes_and_their_papers_depths():
-    table = networks.full_size()
-    assert list(table.Millions) == pytest.approx(
-        [25.56, 28.59, 86.57, 22.05, 28.29, 59.88], abs=0.005
-    )
-    assert list(table.Blocks) == [16, 18, 12, 12, 12, 12]
 
 
 def test_narrow_deit_is_to_narrow_vit_what_deit_is_to_vit():

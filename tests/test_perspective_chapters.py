@@ -13,7 +13,7 @@ from conftest import ROOT
 
 from askew.claims import overview
 from askew.claims.claim import Claims
-from askew.page import Prose
+from askew.page import Prose, Table
 from askew.perspective import authors, designs, tables, verdicts, wording
 from askew.perspective.setup import Setup
 from askew.renderers.geometry import DISTORTIONS, SEVERITIES
@@ -146,6 +146,31 @@ def test_only_full_size_networks_test_a_ranking_of_them(monkeypatch, narrow, ver
 def test_a_gap_that_narrows_fails_unless_the_floor_narrows_it(monkeypatch, lowest, verdict):
     construct(monkeypatch, lambda d, _, s: (0.9 - s / 3, max(0.9 - s, lowest)))
     assert answer_and_verdicts("perspective/fig6")[1]["P30"] == verdict
+
+
+@pytest.mark.parametrize(
+    ("curve", "verdict"),
+    [
+        (lambda s: 0.9 - s / 3, "holds"),
+        (lambda s: 0.65 + (s - 0.7) ** 2 / 2, "fails"),
+        (lambda s: 0.9, "inconclusive"),
+    ],
+)
+def test_a_monotonic_fall_gives_each_verdict(monkeypatch, curve, verdict):
+    construct(monkeypatch, lambda d, _, s: (curve(s), 0.9 - s / 2))
+    assert answer_and_verdicts("perspective/fig1", architectures=["resnet50"])[1]["P10"] == verdict
+
+
+def test_table_2_says_so_if_the_task_was_not_learned(monkeypatch):
+    construct(monkeypatch, lambda d, _, s: (0.5 if d == "vit_base" else 0.9, 0.9))
+    assert answer_and_verdicts("perspective/table2")[0].startswith("**No: 3 of the 18")
+
+
+def test_the_full_size_networks_have_timms_published_sizes_and_their_papers_depths():
+    table = next(each.frame for each in shown("perspective/table1") if isinstance(each, Table))
+    sizes = [25.56, 28.59, 86.57, 22.05, 28.29, 59.88]
+    assert list(table.Millions) == pytest.approx(sizes, abs=0.005)
+    assert list(table.Blocks) == [16, 18, 12, 12, 12, 12]
 
 
 def test_a_ranking_of_distortions_holds_if_it_does_at_every_size(monkeypatch):
