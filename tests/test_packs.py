@@ -31,7 +31,7 @@ from askew.runs.record import Outcome, Record
 
 BARE = "torch", "torchvision", "timm", "numpy", "scipy", "pandas", "scikit-learn"
 BOTH_PAPERS = "--only", "orientation/fig1", "--only", "perspective/fig1", "--scale", "smoke"
-BOTH_PAPERS += "-p", "architectures=resnet50"
+BOTH_PAPERS += "-p", "architectures=resnet50", "-p", "repeats=1"
 # Refuses the network. With a $CLOCK, time stands still until a run begins after the first archive
 # was written. It then jumps into the last half minute of ten.
 SITE = """

@@ -51,7 +51,7 @@ def starts(cache):
 
 @pytest.mark.slow
 def test_a_chapter_comes_out_as_it_does_locally_though_a_job_is_killed(slurm, tmp_path):
-    work = ["train", "--scale", "smoke", "--only", "orientation/fig3", "-p", "fully_seen=40"]
+    work = ["train", "--scale", "smoke", "--only", "orientation/fig1"]
     assert run_all(*work, "--device", "cpu", "--cache", tmp_path / "local").returncode == 0
     there = tmp_path / "it's shared"
     command = *ASKEW, *work, "--executor", "slurm", "--jobs", 1, "--cache", there

@@ -232,7 +232,8 @@ def _accuracies(specs: Sequence[Spec], options: Options) -> Iterator[str]:
         if len(frame):
             yield f"{first:>11}{second:>11}  Accuracy of"
         for run in (each for each in runs if each.name in frame.index):
-            yield "{:11.3f}{:11.3f}  {} ({})".format(*frame.loc[run.name], run.label, run.name)
+            values = "".join(f"{each:11.3f}" for each in frame.loc[run.name])
+            yield f"{values}  {run.label} ({run.name})"
 
 
 def _check_publishable(chapter: Chapter, values: Values) -> None:

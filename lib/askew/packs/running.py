@@ -7,7 +7,6 @@ import warnings
 from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 
 import askew.trainers.networks.models  # noqa: F401  (before anything renders; see its docstring)
@@ -92,7 +91,6 @@ def _train(work: Path, options: Options, last: float | None) -> int:
 def _with_data(specs: Sequence[Spec], options: Options) -> list[Spec]:
     """Less each whose data is missing here, which is named, and all that depend on one."""
 
-    @cache
     def trouble(source: Input) -> str:
         try:
             if isinstance(source, Folder) and Folder.at(source.path, source.image_size) != source:
@@ -103,10 +101,12 @@ def _with_data(specs: Sequence[Spec], options: Options) -> list[Spec]:
         return ""
 
     found, skipped = store.find(specs, options), set[Spec]()
-    for spec in (each for each in specs if each not in found):
+    missing = [spec for spec in specs if spec not in found]
+    troubles = {each: trouble(each) for each in {each for spec in missing for each in inputs(spec)}}
+    for spec in missing:
         if not skipped.isdisjoint(with_sources([spec])):
             skipped.add(spec)
-        elif reason := next(filter(None, map(trouble, inputs(spec))), ""):
+        elif reason := next(filter(None, map(troubles.get, inputs(spec))), ""):
             skipped.add(spec)
             print(f"Skipped: {spec.label} ({spec.name}). {reason}", file=sys.stderr)
     return [spec for spec in specs if spec not in skipped]
