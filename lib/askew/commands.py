@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import shlex
 import subprocess
 import sys
 import warnings
@@ -21,10 +22,10 @@ from askew.files import as_text, book_root, replacing
 from askew.metrics.cube import Cube, Cubelets
 from askew.metrics.seeds import SEEDS
 from askew.renderers import backend
-from askew.runs import cache, fresh, local, plan, publishing
+from askew.runs import cache, fresh, local, plan, publishing, room
 from askew.runs.options import Options, cores
 from askew.runs.slurm.cluster import Cluster, minutes
-from askew.runs.spec import Run, Spec
+from askew.runs.spec import Run, Spec, with_sources
 from askew.site.chapters import Chapter, chapters, unknown
 from askew.site.parameters import Values, as_typed, assign, listing
 
@@ -56,7 +57,19 @@ def show_cache(given: Namespace) -> None:
 def train(given: Namespace) -> None:
     specs, options, cluster = _specs(_chosen(given)), _options(given), _cluster(given)
     with fresh.since(specs, options) as options, _trained(specs, options, cluster):
-        pass
+        for line in _accuracies(specs, options):
+            print(line)
+
+
+def table(given: Namespace) -> None:
+    from askew import tables
+    from askew.spreadsheets import as_csv
+
+    if given.columns:
+        print(*(f"{name:23}{text}" for name, text in tables.COLUMNS[given.paper].items()), sep="\n")
+    else:
+        read = tables.orientation if given.paper == "orientation" else tables.perspective
+        print(as_csv(read(given.also)), end="")
 
 
 def build(given: Namespace) -> None:
@@ -150,6 +163,34 @@ def views(given: Namespace) -> None:
         print(f"Wrote {count:,} images, which {folder / name}.csv lists.")
 
 
+def pack(given: Namespace) -> None:
+    from askew.packs import packing
+
+    specs, file = _specs(_chosen(given)), given.file.expanduser()
+    _folder("FILE's folder", file.parent)
+    missing = packing.write(file, specs, _options(given), given.pretrained)
+    runs = sum(isinstance(spec, Run) for spec in missing)
+    size = room.amount(file.stat().st_size)
+    print(f"{file} ({size}) makes {len(missing)} records, {runs} of them runs.")
+    print(f"On the other machine: python {shlex.quote(file.name)} --out DIR")
+
+
+def import_records(given: Namespace) -> None:
+    from askew.packs import archives
+
+    options = _options(given)
+    new, known = archives.bring_home(given.files, options, given.replace)
+    print(f"Imported {len(new)} records into {options.cache}, which already had {known} more.")
+    if hidden := sum((options.results / each.folder.name).exists() for each in new):
+        print(f"The book takes {hidden} of them from results/ until publish replaces those.")
+
+
+def doctor(given: Namespace) -> None:
+    from askew.doctor import examine
+
+    examine(_options(given), given.trial)
+
+
 def test(arguments: Sequence[str]) -> int:
     if not (book_root() / "tests").is_dir():
         raise InputError("The tests come with a checkout of askew, not with the installed package.")
@@ -172,6 +213,27 @@ def _chosen(given: Namespace) -> dict[Chapter, Values]:
 
 def _specs(chosen: Mapping[Chapter, Values]) -> list[Spec]:
     return [spec for chapter, values in chosen.items() for spec in chapter.specs(values)]
+
+
+def _accuracies(specs: Sequence[Spec], options: Options) -> Iterator[str]:
+    """A line for each run that has been tested, under a heading for its paper."""
+    from askew import tables
+
+    both = tables.of_specs(specs, options)
+    orientation, perspective = both["orientation"], both["perspective"]
+    orientation = orientation.groupby("run")[["fully_seen_accuracy", "accuracy"]].first()
+    standard = perspective[perspective.test == "standard"]
+    perspective = standard.groupby(["run", standard.severity > 0]).accuracy.mean().unstack()
+    runs = [spec for spec in with_sources(specs) if isinstance(spec, Run)]
+    for frame, first, second in (
+        (orientation, "Fully seen", "OoD"),
+        (perspective, "Undistorted", "Distorted"),
+    ):
+        if len(frame):
+            yield f"{first:>11}{second:>11}  Accuracy of"
+        for run in (each for each in runs if each.name in frame.index):
+            values = "".join(f"{each:11.3f}" for each in frame.loc[run.name])
+            yield f"{values}  {run.label} ({run.name})"
 
 
 def _check_publishable(chapter: Chapter, values: Values) -> None:
