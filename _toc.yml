@@ -40,6 +40,7 @@ parts:
       - file: book/beyond/holes_blind_or_betting
       - file: book/beyond/silencing_invariant_neurons
       - file: book/beyond/recipe_checks
+      - file: book/beyond/size_and_the_answer
       - file: book/beyond/aircraft_that_people_modelled
       - file: book/beyond/arithmetic_of_the_tables
       - file: book/beyond/stability_in_place_of_sigma

@@ -13,11 +13,14 @@ from browser import MARKS, offline_chromium, visit
 from conftest import ROOT
 from PIL import Image
 from scipy.spatial.transform import Rotation
+from torchvision.datasets import ImageFolder
 
 from askew import renderers
 from askew.cli import main
 from askew.errors import InputError
-from askew.orientation.analyze import predictions_file
+from askew.metrics.cube import Cube
+from askew.metrics.seeds import EVERYWHERE, SEEDS
+from askew.orientation.analyze import Report, predictions_file
 from askew.renderers import shapes
 
 
@@ -91,6 +94,11 @@ def test_what_is_undefined_is_null_and_has_a_reason(analyze):
         "ood_accuracy": 1,
         "seed_accuracy": None,
         "r": dict.fromkeys(["small_angle", "in_plane", "all"]),
+        "ood_images": 2,
+        "seed_images": 0,
+        "ood_interval": pytest.approx([0.3424, 1], abs=1e-4),
+        "seed_interval": None,
+        "r_ceiling": None,
     }
     assert "undefined: no image is inside the seed" in analyze(content)
 
@@ -220,6 +228,22 @@ def test_exported_views_are_the_images_at_their_angles(tmp_path):
     pose = Rotation.from_euler("XYZ", [[row.gamma, row.beta, row.alpha]]).as_matrix()
     image = renderers.render(shapes.instance("airplane", row.instance), pose, 32)[0]
     assert np.array_equal(Image.open(tmp_path / "views" / row.file), image)
+    folders = [
+        ImageFolder(tmp_path / "views" / name, allow_empty=True) for name in ("test", "train")
+    ]
+    assert [each.targets for each in folders] == [sorted(test.instance), sorted(train.instance)]
+
+
+def test_a_few_images_come_with_their_count_an_interval_and_a_caution():
+    angles = EVERYWHERE.spread(np.random.default_rng(0).random((300, 3)))
+    angles[:7] = [1, 0, 0]
+    views = pd.DataFrame(angles, columns=["alpha", "beta", "gamma"]).assign(correct=False)
+    views = views[(views.index < 7) | ~SEEDS["alpha"].contains(angles)]
+    views.loc[views.index[10:15], "correct"] = True
+    lines = Report.of(views, SEEDS["alpha"], Cube(4)).lines()
+    # With no success in n, Wilson's interval ends at z² / (n + z²).
+    assert lines["Seed accuracy"] == "0.0000 of 7 images (95% interval: 0.0000 to 0.3543)"
+    assert "5 right answers" in lines["Caution"] and "Ceiling on r" in lines
 
 
 def test_the_page_draws_offline_and_shows_the_files_name_as_text(analyze, table, tmp_path):

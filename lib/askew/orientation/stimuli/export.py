@@ -7,16 +7,21 @@ import pandas as pd
 from PIL import Image
 
 from askew.orientation.jobs.outcomes import ANGLES
+from askew.orientation.stimuli import objects
 from askew.orientation.stimuli.views import Views
 
 
 def write(sets: Sequence[Views], folder: Path, name: str) -> int:
-    """An ImageFolder `name/`, and `name.csv` with a row for each image. Returns their number."""
+    """An ImageFolder `name/`, and `name.csv` with a row for each image. Returns their number.
+
+    Every instance gets a folder, with images or not, so that a folder's place is its class.
+    """
+    for instance in range(objects.count(sets[0].category)):
+        (folder / name / f"{instance:03}").mkdir(parents=True)
     tables = []
     for views in sets:
         angles = views.angles()
         files = [f"{name}/{views.instance:03}/{number:06}.png" for number in range(views.count)]
-        (folder / files[0]).parent.mkdir(parents=True)
         for file, image in zip(
             files, views.imaging.draw(views.category, views.instance, angles), strict=True
         ):
