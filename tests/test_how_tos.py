@@ -75,12 +75,15 @@ def test_your_images(folder):
 
 @pytest.mark.slow
 def test_your_network(folder):
-    (code,), (timm, own) = blocks("network", "python"), blocks("network", "bash")
+    (code,), (timm, own, neurons) = blocks("network", "python"), blocks("network", "bash")
     assert "Runs trained: 2" in run(f"{timm} -p views_per_instance=2", folder)
     (folder / "my_net.py").write_text(code)
     run(own, folder)
     data = pd.read_csv(folder / "_build/html/downloads/perspective/fig2/chart1.csv")
     assert data.Network.str.startswith("my_net:build").sum() == 4
+    assert "Runs trained: 1" in run(neurons, folder)
+    data = pd.read_csv(folder / "_build/html/downloads/orientation/fig5/chart2.csv")
+    assert set(data.category) == {"car"} and data.tested.notna().any()
     (folder / "my_net.py").write_text(code.replace("ReLU", "Tanh"))
     assert "Runs reused: 2. Runs trained: 2." in run(own.replace("./run", "./run train"), folder)
 

@@ -26,9 +26,7 @@ cubelets: allowed.Cubelets | None = None  # along each side of the cube
 
 # %% tags=["runs", "hide-input"]
 from askew.orientation.setup import Condition, Setup
-from askew.orientation.study import (
-    Study,
-)
+from askew.orientation.study import Study
 
 setup = Setup(
     scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets, up=up,

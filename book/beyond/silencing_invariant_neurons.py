@@ -21,10 +21,7 @@ epochs: allowed.Count | None = None
 
 # %% tags=["runs", "hide-input"]
 from askew.orientation.setup import Setup
-from askew.orientation.study import (
-    AIRPLANES,
-    Study,
-)
+from askew.orientation.study import AIRPLANES, Study
 
 setup = Setup(scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs)
 study = Study(setup, [AIRPLANES], [40])

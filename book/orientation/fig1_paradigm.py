@@ -26,9 +26,7 @@ renderer: allowed.Renderer = "batched"
 
 # %% tags=["runs", "hide-input"]
 from askew.orientation.setup import Condition, Setup
-from askew.orientation.study import (
-    Study,
-)
+from askew.orientation.study import Study
 
 setup = Setup(
     scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, image_size=image_size,

@@ -36,9 +36,7 @@ jitter: bool = False  # shift and zoom the training images at random
 
 # %% tags=["runs", "hide-input"]
 from askew.orientation.setup import Condition, Setup
-from askew.orientation.study import (
-    Study,
-)
+from askew.orientation.study import Study
 
 setup = Setup(
     scale=scale, random_seed=random_seed, repeats=repeats, architecture=architecture,

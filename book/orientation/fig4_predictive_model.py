@@ -10,6 +10,13 @@
 from askew import parameters as allowed
 
 scale: allowed.Scale = "small"
+category: allowed.Objects | None = None  # only these objects, such as a folder of meshes
+up: allowed.Axis = "+y"  # in a folder's mesh files
+forward: allowed.Axis = "-z"  # likewise
+instances: allowed.Instances | None = None  # how many of a folder's meshes to take
+seed: allowed.Seed | None = None  # only these seen orientations
+architecture: allowed.AnyNetwork | None = None
+pretrained: bool = False  # start from its ImageNet weights
 fully_seen: list[allowed.FullySeen] = [10, 20, 30, 40]  # N
 random_seed: allowed.Index = 0
 repeats: allowed.Count | None = None
@@ -20,22 +27,15 @@ whole_grid: bool = False  # also train the experiments that the scale leaves out
 
 # %% tags=["runs", "hide-input"]
 from askew.orientation.setup import Setup
-from askew.orientation.study import (
-    CATEGORIES,
-    TRANSFERS,
-    Study,
-)
+from askew.orientation.study import CATEGORIES, TRANSFERS, Study, narrowed
 
 setup = Setup(
     scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets,
+    architecture=architecture, pretrained=pretrained, up=up, forward=forward, instances=instances,
 )  # fmt: skip
-study = Study(
-    setup,
-    CATEGORIES + TRANSFERS,
-    fully_seen,
-    whole_grid=whole_grid,
-    silhouette_axis=silhouette_axis,
-)
+conditions = narrowed(CATEGORIES + TRANSFERS, category, seed)
+whole_grid |= bool(category or seed)
+study = Study(setup, conditions, fully_seen, whole_grid=whole_grid, silhouette_axis=silhouette_axis)
 runs = study.fits()
 
 # %% tags=["remove-input"]
@@ -56,14 +56,14 @@ wording.study_note("orientation/fig4", study)
 
 # %%
 networks, fits = tables.networks(study), tables.fits(study)
-at_largest = fits[fits["N"] == max(fully_seen)]
+at_largest = fits[fits["N"] == study.counts[-1]]
 
 # %% tags=["remove-input"]
 full = at_largest[(at_largest.model == "all") & ~at_largest.lent]
 full = full.groupby(["Experiment", "Seed"])[["r", "r_coarse"]].mean().dropna() > 0.8
 Prose(f"""
 {wording.everywhere(full.r_coarse, "Yes.", "In some conditions.", "Not as well as the paper says.")}
-At N = {max(fully_seen)}, the rule correlates with accuracy above 0.8 in
+At N = {study.counts[-1]}, the rule correlates with accuracy above 0.8 in
 {wording.share(full.r_coarse)} when we pool orientations coarsely, and in {full.r.sum()} on the
 finer grid of the figures, where accuracies are noisier. These are means; the claims add intervals.
 """)
@@ -135,7 +135,7 @@ layers.forest(gains.reset_index(), "gain", "Gain in OoD accuracy")
 # %% tags=["remove-input"]
 Prose(f"""
 A cubelet holds {setup.sizes.test_views / setup.sizes.cubelets**3:.1f} test images on average.
-Here is r at N = {max(fully_seen)} for three nulls, three parts of the model, and all of it.
+Here is r at N = {study.counts[-1]} for three nulls, three parts of the model, and all of it.
 """)
 
 # %%

@@ -11,6 +11,13 @@
 from askew import parameters as allowed
 
 scale: allowed.Scale = "small"
+category: allowed.Objects | None = None  # only these objects, such as a folder of meshes
+up: allowed.Axis = "+y"  # in a folder's mesh files
+forward: allowed.Axis = "-z"  # likewise
+instances: allowed.Instances | None = None  # how many of a folder's meshes to take
+seed: allowed.Seed | None = None  # only these seen orientations
+architecture: allowed.AnyNetwork | None = None
+pretrained: bool = False  # start from its ImageNet weights
 fully_seen: list[allowed.FullySeen] = [10, 20, 30, 40]  # N
 neuron_count: allowed.NeuronCount = 5  # drawn at random for panel a
 random_seed: allowed.Index = 0
@@ -22,27 +29,30 @@ cutoff: allowed.Cutoff = "range"  # for G; range: the authors' code; maximum: th
 whole_grid: bool = False  # also train the experiments that the scale leaves out
 
 # %% tags=["runs", "hide-input"]
-from askew.orientation.setup import Setup
+from askew.orientation.setup import FULLY_SEEN, Setup
 from askew.orientation.specs.analyses import Portraits
-from askew.orientation.study import AIRPLANES, ARCHITECTURES, CATEGORIES, TRANSFERS, Study
+from askew.orientation.study import AIRPLANES, ARCHITECTURES, CATEGORIES, TRANSFERS, Study, narrowed
 
 setup = Setup(
     scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets,
+    architecture=architecture, pretrained=pretrained, up=up, forward=forward, instances=instances,
 )  # fmt: skip
 readings = {"silhouette_axis": silhouette_axis, "cutoff": cutoff}
-conditions = CATEGORIES + TRANSFERS + ARCHITECTURES
+conditions = narrowed(CATEGORIES + TRANSFERS + ARCHITECTURES * (not architecture), category, seed)
+whole_grid |= bool(category or seed)
 study = Study(setup, conditions, fully_seen, whole_grid=whole_grid, **readings)
-airplanes = Study(setup, [AIRPLANES], [40], **readings)
+most = setup.fitted(conditions[0].category, FULLY_SEEN)[-1:]
+first = Study(setup, conditions[:1], most, whole_grid=True, **readings)
 gallery = Portraits(
-    predictions=airplanes.predictions[0], neurons=neuron_count, cubelets=setup.sizes.cubelets
+    predictions=first.predictions[0], neurons=neuron_count, cubelets=setup.sizes.cubelets
 )
 runs = [
     gallery,
     *study.activities(),
-    *airplanes.activities(),
-    *airplanes.activities(untrained=True),
+    *first.activities(),
+    *first.activities(untrained=True),
 ]
-runs += airplanes.likenesses()
+runs += first.likenesses()
 
 # %% tags=["remove-input"]
 import altair as alt
@@ -76,8 +86,9 @@ The paper shows both as rising clouds of points. They are correlations only;
 # %% [markdown]
 # ## (a) Single neurons
 #
-# Each row is a neuron of the penultimate layer, drawn at random from the network trained on
-# airplanes at seed $\hat{\alpha}$ with $N = 40$. We take the fully-seen and the partially-seen
+# Each row is a neuron of the penultimate layer, drawn at random from the page's first network
+# at the largest $N$: by default, that of airplanes at $\hat{\alpha}$.
+# We take the fully-seen and the partially-seen
 # instance that drive it most on average. For each, here are the eight views that drive it most,
 # and its activity over all orientations, as a share of its maximum.
 
@@ -90,7 +101,7 @@ portraits.gallery(gallery, drawn)
 # fires, before and after training.
 
 # %%
-neurons = tables.likenesses(airplanes)
+neurons = tables.likenesses(first)
 likeness = neurons.groupby("trained").r.mean()
 
 # %% tags=["remove-input"]
@@ -151,11 +162,11 @@ Prose(wording.parity(scores))
 # %% [markdown]
 # ## A baseline that the paper lacks
 #
-# How much of a score is learned? Here are the airplanes' networks at $N = 40$ again, beside
+# How much of a score is learned? Here are the networks of panel a's experiment again, beside
 # themselves before any training, on the same images and the same $G$.
 
 # %%
-before, after = (tables.invariance_scores(airplanes, untrained) for untrained in (True, False))
+before, after = (tables.invariance_scores(first, untrained) for untrained in (True, False))
 times = pd.concat({"Untrained": before, "Trained": after[~after.lent]}, names=["time"])
 learned = (
     times.groupby(["reading", "set", "time"]).tested.mean().unstack()[["Untrained", "Trained"]]
@@ -178,7 +189,7 @@ alike is invariant too, so a high score by itself is no sign that anything was l
 # ## The paper's claims
 
 # %%
-judge, of_airplanes = Judge(study), Judge(airplanes)
+judge, of_first = Judge(study), Judge(first)
 tracks = judge.readings(
     scores,
     lambda rows: judge.correlation(
@@ -201,7 +212,7 @@ def alike(trained: bool) -> Finding:
     """The pilot's sample is the neurons of panel a."""
     shown = neurons.neuron.isin(drawn.arrays["neurons"]) | (neurons.stage != "pilot")
     r = neurons[shown & (neurons.trained == trained)].set_index([*tables.RUN, "neuron"]).r
-    return of_airplanes.mean_of_parts("a neuron's likeness", r, above=0)
+    return of_first.mean_of_parts("a neuron's likeness", r, above=0)
 
 
 def higher_in_g(rows: pd.DataFrame, column: str, judge: Judge = judge) -> Finding:
@@ -232,7 +243,7 @@ higher = every(
         for each in ("tested", "fully_seen")
     )
 )
-untrained = higher_in_g(before[before.reading == "code"], "tested", of_airplanes)
+untrained = higher_in_g(before[before.reading == "code"], "tested", of_first)
 lowest = judge.over_n(scores.set_index(tables.RUN).fully_seen_accuracy, "min")
 lowest = judge.measure("the fully-seen instances' lowest accuracy, over N and both sets,", lowest)
 
@@ -252,7 +263,7 @@ judge.claims(
         "§3.3",
         "Invariance is higher in the generalizable orientations than outside them, "
         "for both kinds of instance.",
-        beside(higher, {"On the airplanes' networks before training": untrained}),
+        beside(higher, {"On panel a's networks before training": untrained}),
     ),
     Claim(
         "O21",

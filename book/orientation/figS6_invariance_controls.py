@@ -20,10 +20,7 @@ whole_grid: bool = False  # also train the experiments that the scale leaves out
 
 # %% tags=["runs", "hide-input"]
 from askew.orientation.setup import Setup
-from askew.orientation.study import (
-    CONTROLS,
-    Study,
-)
+from askew.orientation.study import CONTROLS, Study
 
 setup = Setup(
     scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets,

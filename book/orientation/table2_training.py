@@ -27,10 +27,7 @@ test_views: allowed.TestViews | None = None  # of the ten tested instances toget
 
 # %% tags=["runs", "hide-input"]
 from askew.orientation.setup import TABLE_2, Condition, Setup
-from askew.orientation.study import (
-    LONG,
-    Study,
-)
+from askew.orientation.study import LONG, Study
 
 setup = Setup(
     scale=scale, random_seed=random_seed, repeats=repeats, architecture=architecture,

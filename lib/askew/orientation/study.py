@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import cache
 from typing import TypeVar, get_args
 
-from askew.metrics.seeds import SEEDS
+from askew.metrics.seeds import SEEDS, Seed
 from askew.orientation.setup import FULLY_SEEN, Condition, Setup
 from askew.orientation.specs import Predictions, Training
 from askew.orientation.specs.analyses import (
@@ -126,6 +126,15 @@ def confirmation(setup: Setup, condition: Condition, fully_seen: int) -> list[Pr
         replace(spec, run=replace(spec.run, draw=draw, watched_views=WATCHED_VIEWS))
         for spec in replace(setup, repeats=times).predictions(condition, [fully_seen] * bool(times))
     ]
+
+
+def narrowed(
+    conditions: list[Condition], category: str | None, seed: Seed | None
+) -> list[Condition]:
+    """Those at one seed; with a category, the usual network on those objects alone."""
+    if category:
+        conditions = [Condition(each, category) for each in SEEDS]
+    return [each for each in conditions if seed in (None, each.seed)]
 
 
 def conditions_of(plan: Plan) -> list[Condition]:
