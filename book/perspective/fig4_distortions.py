@@ -74,15 +74,15 @@ wording.scale_note(setup)
 # over repeats, and diamonds mark where the two parts end in the paper.
 
 # %%
-table = study.summary(distorted, "distortion", ["innate", "learned", "total", "fraction"]).round(4)
-tips = alt.Chart(table[table.measure.isin(["innate", "total"])])
+table = study.summary(distorted, "distortion", ["innate", "learned", "total", "fraction"])
+tips = alt.Chart(table[table.measure.isin(["innate", "total"])].round(4))
 tips = tips.encode(tooltip=["Distortion", "measure", "mean", "sd", "repeats", "paper"])
 marks = layers.whiskers(tips, "x") + layers.diamonds(tips).encode(x="paper:Q")
 chart = alt.layer(layers.stacked(table), marks, layers.shares(table), title=layers.KEY)
 chart = chart.encode(y=alt.Y("Distortion:N", sort=list(table.Distortion.unique()), title=None))
 text = "Stacked bars of innate and learned tolerance by distortion"
 chart = chart.properties(width=300, height=alt.Step(30))
-described(chart, f"{text}, with the paper's values marked.", table)
+described(chart, f"{text}, with the paper's values marked.", table.round(4))
 
 # %% tags=["remove-input"]
 Prose(wording.bars(study.means(distorted, "distortion")))

@@ -147,7 +147,8 @@ study.claims(
     Claim(
         "P30",
         "Figure 6, §4.7",
-        "The accuracy gained from training on distortions grows with each step in their severity.",
+        "The accuracy gained from training on distortions grows with each step in their severity "
+        "(tested only while the networks stay well above chance).",
         told(
             grows,
             note=f"The allowance of 0.01 is ours. The test ends at severity {reach:g}.{beyond}",

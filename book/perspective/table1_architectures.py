@@ -130,7 +130,7 @@ columns = {
     "Blocks": ours.blocks,
     "Paper's depth": paper.depth.astype(int),
     "Millions": ours.parameters / 1e6,
-    "Paper's millions": paper.millions,
+    "Paper's millions": paper.millions.map("{:g}".format),
 }
 Table(pd.DataFrame(columns), digits=2)
 

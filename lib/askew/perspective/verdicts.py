@@ -255,5 +255,5 @@ def beyond_arithmetic(means: pd.DataFrame, undertrained: bool = False) -> Findin
     return told(
         replace(finding, test=test),
         f"r = {{}}. With the totals shuffled among the networks, r is typically "
-        f"{number(null.typical, 'z.2f')}, and {number(null.p, '.0%')} of shuffles give one as low",
+        f"{number(null.typical, 'z.2f')}, and {number(null.p, '.1%')} of shuffles give one as low",
     )

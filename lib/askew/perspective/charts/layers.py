@@ -91,7 +91,7 @@ def stacked(table: pd.DataFrame) -> alt.Chart:
         labels.assign(part=first, start=0.0, end=innate["mean"]),
         labels.assign(part=second, start=innate["mean"], end=total["mean"]),
     ]
-    spans = pd.concat(parts)
+    spans = pd.concat(parts).round(4)
     return (
         alt.Chart(spans)
         .mark_bar(height=20)
