@@ -47,6 +47,7 @@ parts:
       - file: book/beyond/turning_flat_and_solid
   - caption: Reference
     chapters:
+      - file: book/claims
       - file: book/verdicts
       - file: book/deviations
       - file: book/glossary

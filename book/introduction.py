@@ -2,10 +2,9 @@
 # # Recognising things seen askew
 #
 # Show a network an object from a few sides only. From which other sides will it know it again?
-# This book reproduces [two papers](bibliography.md) on that question, figure by figure, with
-# networks that we trained ourselves, and gives a verdict on each of their claims.
+# We repeated two papers' experiments on that question, with networks that we trained ourselves.
 
-# %% tags=["parameters", "hide-input"]
+# %% tags=["parameters", "remove-input"]
 from askew import parameters as allowed
 
 scale: allowed.Scale = "small"
@@ -14,7 +13,7 @@ repeats: allowed.Count | None = None
 epochs: allowed.Count | None = None
 dataset: str | None = None  # the perspective paper's images
 
-# %% tags=["runs", "hide-input"]
+# %% tags=["runs", "remove-input"]
 from askew.orientation.setup import Condition, Setup
 from askew.orientation.study import Study
 from askew.perspective import setup as perspective
@@ -28,44 +27,72 @@ runs = turned + warped.answers()
 from askew import summary
 from askew.metrics.cube import Cube
 from askew.orientation import tables, wording
-from askew.orientation.charts import heatmaps
+from askew.page import Prose
+from askew.turntable import turn_it_yourself
 
-trend = tables.load(turned)
-heatmaps.by_fully_seen(trend, Cube(setup.sizes.cubelets))
+summary.Verdicts("answers")
+
+# %% tags=["remove-input"]
+note = wording.scale_note(setup, [spec.run for spec in turned]).text
+Prose(note.replace("Against the paper", "Against the orientation paper"))
 
 # %% [markdown]
-# *The central figure.* Each heatmap holds all orientations of an airplane; hover over a square to
-# see one. The tested airplanes were trained inside the orange box only, while $N$ others were
-# trained everywhere. [Figure 3](orientation/fig3_accuracy_heatmaps.ipynb) reads it in full.
+# ## Turn it yourself
 #
-# ## What we found
+# Networks learned to tell airplanes apart. They saw some *fully*, in every pose, and the *tested*
+# ones only nose down, rolled any way about the fuselage. Drag this one into another pose.
+
+# %% tags=["remove-input"]
+trend = tables.load(turned)
+turn_it_yourself(trend, Cube(setup.sizes.cubelets))
+
+# %% [markdown]
+# *The central figure.* Each map holds every pose, and the ring marks yours; click a square to go
+# there. The brighter a square, the more often the tested airplanes were recognised in it, at any
+# roll. They were trained only inside the orange box, the *seed*. Left and right of it, the picture
+# is a seen one, turned. Above and below it lie the *holes*, where the airplane shows a side that
+# was never seen. [Figure 3](orientation/fig3_accuracy_heatmaps.ipynb) reads the maps in full.
+#
+# ## The main claims
+#
+# These come from each paper's abstract, in our words. Each links to its test.
+# A verdict speaks only for the data and the networks that we ran. See also
+# [every claim](claims.md), and [how to read a verdict](verdicts.md).
+
+# %% tags=["remove-input"]
+summary.Verdicts("main")
+
+# %% [markdown]
+# In numbers:
 
 # %% tags=["remove-input"]
 summary.in_three_sentences(trend, warped)
 
-# %% tags=["remove-input"]
-wording.scale_note(setup, [spec.run for spec in turned])
-
 # %% [markdown]
-# ## Every claim, with its verdict
+# ## Beyond the papers
 #
-# Open a claim for the numbers, or follow its link to the test and the figure. A verdict speaks
-# only for the data and the networks that it names. [How to read a verdict](verdicts.md) explains
-# the five kinds.
+# We also asked questions of our own. Each has a chapter, and some have claims that we tested.
 
 # %% tags=["remove-input"]
-summary.Verdicts()
+summary.Verdicts("beyond")
 
 # %% [markdown]
-# ## Where to start
+# ## Check it yourself
+
+# %% tags=["remove-input"]
+summary.Verdicts("repository")
+
+# %% [markdown]
+# Each page is a Python file under `book/`, with its parameters at the top. In a clone:
 #
-# Chapters carry their paper's numbering. The orientation paper begins with
-# [its experiment](orientation/fig1_paradigm.ipynb), and the perspective paper with
-# [its distortions](perspective/table1_architectures.ipynb). Every number is computed from our
-# runs, unless it is marked as a paper's or its authors'. The [deviations](deviations.ipynb) say
-# where we depart from the papers, and the [glossary](glossary.md) has the terms.
+# ```bash
+# ./run         # rebuild this site
+# ./run verify  # check each figure against the stored runs
+# ./run --only orientation/fig3 -p seed=gamma  # one chapter, with another parameter
+# ```
 #
-# The same code runs at three scales, and each page says which one it shows.
+# A run is trained only if its results are stored neither in the repository nor in your cache. The
+# same code runs at three scales, and each page says which one it shows.
 #
 # | Scale | For | What it is |
 # |---|---|---|
@@ -73,14 +100,11 @@ summary.Verdicts()
 # | `small` | laptops | Full-size datasets of small images, and narrow networks. |
 # | `paper` | GPUs | The papers' networks and image size. |
 #
-# ## Check it yourself
+# ## Where to start
 #
-# Each page is a Python file under `book/`, with its parameters at the top. In a clone:
-#
-# ```bash
-# ./run                                        # rebuild this site
-# ./run verify                                 # check each figure against the stored runs
-# ./run --only orientation/fig3 -p seed=gamma  # one chapter, with another parameter
-# ```
-#
-# A run is trained only if its results are stored neither in the repository nor in your cache.
+# Chapters carry their paper's numbering. The orientation paper begins with
+# [its experiment](orientation/fig1_paradigm.ipynb), and the perspective paper with
+# [its distortions](perspective/table1_architectures.ipynb). Every number is computed from our
+# runs, unless it is marked as a paper's or its authors'. The [deviations](deviations.ipynb) say
+# where we depart from the papers, the [glossary](glossary.md) has the terms, and the
+# [bibliography](bibliography.md) the sources.

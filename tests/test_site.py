@@ -30,6 +30,7 @@ from selenium.webdriver.support.wait import WebDriverWait
 from askew.claims import overview
 from askew.claims.findings import Verdict
 from askew.renderers import egl
+from askew.site import front
 from askew.site.chapters import chapters
 from askew.site.notebooks import ThisPython
 from askew.site.site import page
@@ -230,8 +231,19 @@ def test_the_published_values_are_those_of_the_book(name, request):
     assert not report.mismatches
 
 
-def test_the_front_page_filters_claims_and_links_to_them(whole, browser):
-    visit(browser, page(ROOT, CHAPTERS["introduction"], whole[1]))
+def test_the_front_page_answers_on_its_first_screen_from_the_sites_verdicts(book, browser):
+    scale, folder, _ = book
+    visit(browser, page(ROOT, CHAPTERS["introduction"], folder))
+    verdicts = {each["id"]: each["verdict"] for each in overview.read(folder)}
+    answers = browser.find_elements("css selector", ".askew-answers strong")
+    for answer, paper in zip(answers, front.PAPERS.values(), strict=True):
+        assert answer.text == front.answer([verdicts[id] for id in paper.main])
+        assert (answer.text == "Not tested.") == (scale == "smoke") and answer.rect["y"] < 700
+    assert browser.find_element("css selector", ".askew-turntable output").text.endswith("%")
+
+
+def test_the_list_of_claims_filters_them_and_links_to_them(whole, browser):
+    visit(browser, whole[1] / "html/book/claims.html")
     claims = overview.read(whole[1])
     shown = """return [...document.querySelectorAll('.askew-overview tbody a')]
         .filter(a => a.offsetParent).map(a => a.text)"""
@@ -323,9 +335,10 @@ def test_a_rerun_stands_beside_the_published_figure_and_leaves_the_rest(
     installed, sample, browser, tmp_path
 ):
     out = shutil.copytree(sample[1], tmp_path / "out")
-    chapter, front = CHAPTERS["perspective/fig2"], page(ROOT, CHAPTERS["introduction"], out)
+    chapter = CHAPTERS["perspective/fig2"]
     kept = [
-        front,
+        page(ROOT, CHAPTERS["introduction"], out),
+        out / "html/book/claims.html",
         out / "claims.json",
         page(ROOT, CHAPTERS["perspective/fig4"], out),
         *Path(installed).parents[1].glob("lib/*/site-packages/askew/_bundled/results/**/*.*"),

@@ -1,6 +1,7 @@
 """The front page's summary of both papers, in words that follow the numbers."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
@@ -15,7 +16,7 @@ from askew.perspective import authors
 from askew.perspective.setup import Setup
 from askew.perspective.study import PairedStudy
 from askew.perspective.wording import number
-from askew.site.chapters import chapters
+from askew.site import front
 from askew.wording import span
 
 
@@ -28,25 +29,28 @@ def in_three_sentences(trend: Sequence[Result], perspective: Setup) -> Prose:
     networks = tolerance.means(conditions[conditions.severity > 0], ["design"])
     r = tolerance.trend(networks.sigma, networks.fraction).r
     return Prose(
-        f"1. **Orientation.** A network names an airplane correctly in {ood[few]:.0%} of the "
-        f"orientations that it never saw it in, after seeing {few} other airplanes from every "
-        f"side, and in {ood[many]:.0%} after seeing {many}; chance is {zones.chance:.0%}.\n"
-        f"2. **Where it succeeds.** It then scores {number(zones.band, '.0%')} where the picture "
-        f"is a seen one turned in the image plane, and {number(zones.holes, '.1%')} where the "
-        "airplane shows an unseen side.\n"
-        f"3. **Perspective.** Across {len(perspective.designs)} architectures on "
-        f"{perspective.data.title}, training on warped images supplies a share of "
+        f"- **New poses.** Our networks name an airplane correctly in {ood[few]:.0%} of the poses "
+        f"that they never saw it in, after seeing {few} other airplanes from every side, and in "
+        f"{ood[many]:.0%} after seeing {many}. A guess is right in {zones.chance:.0%}.\n"
+        f"- **Which poses.** With {many}, they are right in {number(zones.band, '.0%')} where the "
+        f"picture is a seen one, turned, and in {number(zones.holes, '.1%')} where the airplane "
+        "shows an unseen side.\n"
+        f"- **Slanted pictures.** Across {len(perspective.designs)} architectures on "
+        f"{perspective.data.title}, training on such pictures supplies a share of "
         f"{span(networks.fraction.dropna())} of the tolerance to them (the "
-        f"paper: {span(authors.NETWORKS.fraction)}), and that share correlates "
-        f"{number(r, 'z.2f')} with the paper's score of built-in invariance (the paper: "
+        f"paper: {span(authors.NETWORKS.fraction)}). That share's correlation with the paper's "
+        f"score for what an architecture assumes about space is {number(r, 'z.2f')} (the paper: "
         f"{authors.CORRELATION:.2f})."
     )
 
 
+@dataclass(frozen=True)
 class Verdicts:
-    """In a notebook, these are the published ones."""
+    """A part of `front.parts`. A notebook shows the published verdicts, and a site its own."""
+
+    part: str = front.EVERY_CLAIM
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
         root = book_root()
-        links = {id: chapter.link(".py") for id, chapter in chapters(root).items()}
-        return {"text/html": overview.html(overview.read(root / "results"), links), OVERVIEW: {}}
+        html = front.parts(root, overview.read(root / "results"), ".py")[self.part]
+        return {"text/html": html, OVERVIEW: {"part": self.part}}

@@ -3,6 +3,7 @@
 import copy
 import json
 import re
+from collections.abc import Mapping
 from typing import Any
 
 import nbformat
@@ -41,8 +42,13 @@ def stub(chapter: Chapter) -> NotebookNode:
     return nbformat.v4.new_notebook(cells=[nbformat.v4.new_markdown_cell(text, id="stub")])
 
 
-def staged(chapter: Chapter, executed: NotebookNode, overview: str) -> NotebookNode:
-    """With charts as HTML, downloads, provenance and, after a rerun, the published figures."""
+def staged(
+    chapter: Chapter, executed: NotebookNode, overview: str, parts: Mapping[str, str] | None = None
+) -> NotebookNode:
+    """With charts as HTML, downloads, provenance and, after a rerun, the published figures.
+
+    An output may ask for one of the front page's `parts`, or else for the `overview` of all claims.
+    """
     notebook = copy.deepcopy(executed)
     about = notebook.metadata.pop("askew", {})
     folder = "../" * (chapter.id.count("/") + 1) + f"downloads/{chapter.id}"
@@ -59,8 +65,8 @@ def staged(chapter: Chapter, executed: NotebookNode, overview: str) -> NotebookN
             cell.metadata["mystnb"] = prompts
         for display in outputs.displays(cell):
             display.pop(CLAIMS, None)
-            if display.pop(OVERVIEW, None) is not None:
-                display["text/html"] = overview
+            if (asked := display.pop(OVERVIEW, None)) is not None:
+                display["text/html"] = (parts or {}).get(asked.get("part"), overview)
     if notice := about.get("notice"):
         notebook.cells.insert(1, _html_cell(notice, "notice"))
     if about:

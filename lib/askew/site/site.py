@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import textwrap
 from collections.abc import Mapping
 from importlib.metadata import version
 from pathlib import Path
@@ -16,7 +17,7 @@ from askew.claims import overview
 from askew.errors import AskewError, DiskFull
 from askew.files import UNFINISHED, locked, replacing
 from askew.runs.options import Options
-from askew.site import notebooks, outputs, pages, provenance, reruns
+from askew.site import front, notebooks, outputs, pages, provenance, reruns
 from askew.site.chapters import Chapter, chapters
 from askew.site.markup import STATIC, vega_script
 from askew.site.parameters import Values
@@ -63,8 +64,7 @@ def _assemble(
             executed[chapter] = nbformat.read(kept, as_version=4)
 
     print("Building the site", file=sys.stderr)
-    table = overview.html(claims, {id: chapter.link(".html") for id, chapter in every.items()})
-    _stage(root, executed, table, out / SOURCE)
+    _stage(root, executed, front.parts(root, claims, ".html"), out / SOURCE)
     html = _run_jupyter_book(out / SOURCE, lock)
     with (
         replacing(out / "html") as site,
@@ -114,17 +114,21 @@ def _execute(
     return executed
 
 
-def _stage(root: Path, executed: Mapping[Chapter, NotebookNode], table: str, source: Path) -> None:
+def _stage(
+    root: Path, executed: Mapping[Chapter, NotebookNode], parts: Mapping[str, str], source: Path
+) -> None:
     files = {
         name: (root / name).read_text(encoding="utf-8") for name in ("_config.yml", "_toc.yml")
     }
     files |= {f"_static/{file.name}": file.read_text(encoding="utf-8") for file in STATIC.iterdir()}
-    files |= {
-        f"book/{file.name}": file.read_text(encoding="utf-8") for file in root.glob("book/*.md")
-    }
+    table = parts[front.EVERY_CLAIM]
+    # Indented, so that no line of it can end the fence.
+    raw = f"```{{raw}} html\n\n{textwrap.indent(table, '    ')}\n```"
+    for file in root.glob("book/*.md"):
+        files[f"book/{file.name}"] = file.read_text(encoding="utf-8").replace(front.PLACE, raw)
     for chapter in chapters(root).values():
         done = executed.get(chapter)
-        notebook = pages.staged(chapter, done, table) if done else pages.stub(chapter)
+        notebook = pages.staged(chapter, done, table, parts) if done else pages.stub(chapter)
         files[f"book/{chapter.link('.ipynb')}"] = pages.as_text(notebook)
     # Sphinx would keep what it knew of a page that is gone.
     present = (file for file in source.glob("book/**/*") if file.is_file())

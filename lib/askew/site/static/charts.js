@@ -29,6 +29,7 @@ window.addEventListener("DOMContentLoaded", () => {
     // After Back, a browser would restore a slider's position without telling the chart.
     for (const input of element.querySelectorAll("input, select")) input.setAttribute("autocomplete", "off");
     await view.runAsync();
+    element.dispatchEvent(new Event("askew-drawn"));
     element.dataset.drawn = wanted;
   }
 

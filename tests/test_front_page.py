@@ -1,0 +1,149 @@
+"""The front page's answers, and its airplane in a browser, held to the library."""
+
+import base64
+import io
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from browser import offline_chromium, screen, visit, wait
+from bs4 import BeautifulSoup
+from conftest import ROOT
+from PIL import Image
+from scipy.spatial.transform import Rotation
+from selenium.webdriver import ActionChains, Keys
+
+from askew import renderers, turntable
+from askew.claims import overview
+from askew.metrics.cube import Cube, unit
+from askew.metrics.zones import zones
+from askew.orientation import tables
+from askew.orientation.setup import Condition, Setup
+from askew.orientation.stimuli import objects
+from askew.orientation.study import Study
+from askew.site import front, markup
+
+PUBLISHED = overview.read(ROOT / "results")
+CUBE = Cube(20)
+
+
+def part(name, entries, root=ROOT):
+    return BeautifulSoup(front.parts(root, entries, ".html")[name], "html.parser")
+
+
+def test_each_main_claim_is_a_claim_of_its_paper():
+    papers = {each["id"]: overview.paper(each) for each in PUBLISHED}
+    for key, paper in front.PAPERS.items():
+        assert 3 <= len(paper.main) <= 5 and {papers.get(id) for id in paper.main} == {key}
+
+
+@pytest.mark.parametrize(
+    ("most", "first", "words"),
+    [
+        ("holds", "holds", "Reproduced. Of its 5 main claims, 5 hold."),
+        ("holds", "fails", "in part, and contradicted in part. Of its 5 main claims, 4 hold and 1"),
+        ("holds", "not run", "Reproduced in part. Of its 5 main claims, 4 hold and 1 is not yet"),
+        ("inconclusive", "fails", "Contradicted in part. Of its 5 main claims, 1 fails and 4 are"),
+        ("fails", "fails", "Not reproduced."),
+        ("not run", "inconclusive", "Neither reproduced nor contradicted."),
+        ("not run", "not run", "Not tested."),
+    ],
+)
+def test_a_changed_verdict_changes_the_answer(most, first, words):
+    entries = [each | {"verdict": first if each["id"] == "O1" else most} for each in PUBLISHED]
+    orientation, perspective = part("answers", entries).select("[data-paper]")
+    assert words in " ".join(orientation.text.split())
+    assert perspective.strong.text == front.answer([most])
+    assert part("main", entries).select_one(".askew-verdict")["data-verdict"] == first
+
+
+def test_the_list_counts_each_papers_claims():
+    lines = part(front.EVERY_CLAIM, PUBLISHED).select(".askew-counts li")
+    for line, key in zip(lines, front.PAPERS, strict=True):
+        own = [each["verdict"] for each in PUBLISHED if each["chapter"].startswith(key)]
+        assert f"{key} paper's {len(own)} claims, {own.count('holds')} hold" in line.text
+
+
+def test_an_address_is_shown_only_where_one_is_given(clone, monkeypatch):
+    monkeypatch.delenv("GITHUB_REPOSITORY", raising=False)
+    assert not part("repository", [], clone).text.strip()
+    monkeypatch.setenv("GITHUB_SERVER_URL", "https://example.org")
+    monkeypatch.setenv("GITHUB_REPOSITORY", "some/fork")
+    assert part("repository", [], clone).a["href"] == "https://example.org/some/fork"
+    with open(clone / "_config.yml", "a") as file:
+        file.write("repository:\n  url: https://example.org/askew\n")
+    assert part("repository", [], clone).a.text == "https://example.org/askew"
+
+
+@pytest.fixture(scope="module")
+def results():
+    published = Study(Setup("small"), [Condition()], [10, 40]).predictions
+    return tables.load([each for each in published if each.run.repeat == 0])
+
+
+@pytest.fixture(scope="module")
+def browser(results, tmp_path_factory):
+    table = turntable.turn_it_yourself(results, CUBE)
+    style, script = ((markup.STATIC / f"turntable.{end}").read_text() for end in ("css", "js"))
+    assert len(table.html + json.dumps(table.chart.to_dict()) + style + script) < 1_000_000
+    page = markup.lone_page("", "", {}, table.chart.to_dict())
+    file = tmp_path_factory.mktemp("turntable") / "page.html"
+    file.write_text(f"{page}<style>{style}</style>{table.html}<script>{script}</script>")
+    with offline_chromium() as browser:
+        visit(browser, file)
+        screen(browser, 1000)
+        yield browser
+
+
+def pose(browser):
+    return np.array(
+        browser.execute_script("return document.querySelector('.askew-turntable').pose")
+    )
+
+
+def assert_shows(browser, results):
+    """The picture, the numbers and the marker are the library's for the page's pose."""
+    angles, run = pose(browser), results[0].run
+    url = browser.execute_script("return document.querySelector('canvas').toDataURL()")
+    drawn = Image.open(io.BytesIO(base64.b64decode(url.partition(",")[2]))).convert("L").reduce(2)
+    mesh = objects.mesh("airplane", run.tested_instances[0])
+    (expected,) = renderers.render(mesh, renderers.rotations(angles[None]), 200)
+    assert np.abs(np.asarray(drawn, int) - expected).mean() < 0.3
+
+    square = np.floor(unit(angles)[1:] * CUBE.cubelets)
+    for count, output in zip((10, 40), browser.find_elements("tag name", "output"), strict=True):
+        views = pd.concat(each.tested for each in results if each.run.fully_seen == count)
+        squares = np.floor(unit(views[["alpha", "beta", "gamma"]])[:, 1:] * CUBE.cubelets)
+        accuracy = 100 * views.correct[(squares == square).all(axis=1)].mean()
+        assert int(output.text.removesuffix("%")) == pytest.approx(accuracy, abs=0.55)
+
+    rings = """return [...document.querySelectorAll('.mark-symbol.role-mark path')].map(
+        ({__data__: {x, y, mark: {group}}}) => [x / group.width, 1 - y / group.height])"""
+    assert wait(browser, rings) == pytest.approx(np.tile(unit(angles)[1:], (4, 1)))
+
+
+def test_each_button_goes_to_its_zone(browser, results):
+    for zone in "seed", "band", "holes":
+        browser.find_element("name", zone).click()
+        assert zones(pose(browser)[None], turntable.SEED) == [zone]
+        assert_shows(browser, results)
+
+
+def test_a_drag_a_key_a_slider_and_a_square_each_move_the_airplane(browser, results):
+    def turned(act):
+        before = renderers.rotations(pose(browser))
+        act()
+        assert_shows(browser, results)
+        return Rotation.from_matrix(renderers.rotations(pose(browser)) @ before.T).as_rotvec(True)
+
+    canvas = browser.find_element("tag name", "canvas")
+    # The camera looks along +y with +z up, so a drag to the right turns about +z.
+    drag = ActionChains(browser).drag_and_drop_by_offset(canvas, canvas.rect["width"] // 4, 0)
+    assert turned(drag.perform) == pytest.approx([0, 0, 30], abs=1.5)
+    assert turned(lambda: canvas.send_keys(Keys.DOWN * 3)) == pytest.approx([15, 0, 0], abs=1e-6)
+    for slider in browser.find_elements("css selector", ".askew-moves input"):
+        assert turned(lambda slider=slider: slider.send_keys(Keys.PAGE_UP)).any()
+    square = browser.find_elements("css selector", ".mark-rect.role-mark path")[3 * 20 + 16]
+    turned(ActionChains(browser).click(square).perform)
+    assert unit(pose(browser))[1:] * 20 == pytest.approx([3.5, 16.5])
