@@ -110,6 +110,7 @@ wording.scale_note(Setup(scale))
 # first recipe, with 0.85 to 0.90. The narrow DeiT reached 0.840 in ten epochs, and 0.842 at twice
 # the learning rate. That is too near the bar, so it trains for 16 epochs, which gave 0.860. The
 # trials had `random_seed=1000`, which no published run has, and none was tested on distorted images.
+# [The protocol](perspective/protocol.ipynb) discloses the trials behind the study of 18 designs.
 #
 # ## Tolerance
 #

@@ -20,7 +20,7 @@ from torchvision.datasets import CIFAR10, FashionMNIST
 
 from askew.cli import main
 from askew.errors import AskewError, InputError
-from askew.perspective import experiment
+from askew.perspective import jobs
 from askew.perspective.data import folder, public
 from askew.perspective.data.decoding import decode
 from askew.perspective.setup import Setup
@@ -175,11 +175,11 @@ def test_a_folder_that_does_not_fit_streams_from_disk_and_trains_alike(
     run = Setup("smoke", dataset=str(write_folder(tmp_path / "images")), batch_size=8).run(
         "resnet50", "diverse"
     )
-    mapped = experiment.train(run, Job(options))
+    mapped = jobs.train(run, Job(options))
     parts = run.dataset.load("training", options).parts
     assert all(isinstance(part.base, np.memmap) for part in parts)
     monkeypatch.setattr(images, "_fit_on", lambda device, size: True)
-    assert experiment.train(run, Job(options)).weights == mapped.weights
+    assert jobs.train(run, Job(options)).weights == mapped.weights
 
 
 def test_a_folder_is_known_by_its_content_and_not_its_place(tmp_path):

@@ -38,6 +38,7 @@ MOVED: dict[str, tuple[str, ...]] = {
         f"training.{name}": (f"trainers.networks.{name}",)
         for name in ("architectures", "cornet", "models", "narrow_resnet", "outside", "small_maps")
     },
+    "verify.fits": ("compat.fits",),
     # The orientation paper
     **{
         f"orientation.{name}": (f"compat.orientation.{name}",)

@@ -173,7 +173,7 @@ def _joined(parts: Mapping[str, Finding]) -> Finding:
 
 
 def judge(estimate: Estimate, low: float, high: float) -> Verdict:
-    start, end = estimate.value - estimate.margin, estimate.value + estimate.margin
+    start, end = estimate.ends
     if low < start and end < high:
         return "holds"
     return "fails" if end <= low or high <= start else "inconclusive"

@@ -22,7 +22,7 @@ class Row:
 def rows(finding: Finding) -> list[Row]:
     """On one scale, which is the tested one, and takes in every interval and threshold."""
     tested = [case.logits or case.estimate for case in finding.cases]
-    points = np.array([each.value + np.array([-each.margin, 0, each.margin]) for each in tested])
+    points = np.array([(each.ends[0], each.value, each.ends[1]) for each in tested])
     bounds = np.array([case.bounds for case in finding.cases])
     known = [each for each in [*points.flat, *bounds.flat] if math.isfinite(each)] or [0]
     low, high = min(known), max(known)

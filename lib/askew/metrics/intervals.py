@@ -71,6 +71,10 @@ class Estimate:
         finite = np.isfinite(values).all()
         return cls(float(np.mean(values)) if finite else math.nan, margin, len(values))
 
+    @property
+    def ends(self) -> tuple[float, float]:
+        return self.value - self.margin, self.value + self.margin
+
     def __str__(self) -> str:
         if math.isnan(self.value):
             return "undefined"

@@ -195,6 +195,10 @@ class Interval(Estimate):
     def over(cls, count: int, value: float, low: float, high: float) -> "Interval":
         return cls(value, math.nan, count, low, high)
 
+    @property
+    def ends(self) -> tuple[float, float]:
+        return self.low, self.high
+
     def __str__(self) -> str:
         form = f"z.{self.digits}f"
         ends = f" (95% interval over architectures: {self.low:{form}} to {self.high:{form}})"
@@ -221,8 +225,7 @@ def lead(values: "pd.Series[float]", first: str, second: str) -> Interval:
         if isinstance(design, str) and priors.FAMILIES[design] == first
     ]
     mean = Estimate.of(differences) if differences else Estimate(math.nan, math.nan, 0)
-    ends = mean.value - mean.margin, mean.value + mean.margin
-    return replace(Interval.over(mean.repeats, mean.value, *ends), digits=3)
+    return replace(Interval.over(mean.repeats, mean.value, *mean.ends), digits=3)
 
 
 def judged(
@@ -240,7 +243,8 @@ def judged(
     verdict = judge(Estimate((low + high) / 2, (high - low) / 2, interval.repeats), above, below)
     verdict = "inconclusive" if undertrained else verdict
     notes = [UNDERTRAINED] * undertrained + [UNDEFINED] * math.isnan(interval.value)
-    return Finding(verdict, test, str(interval), [Case("", interval, verdict)], notes)
+    case = Case("", interval, verdict, bounds=(above, below))
+    return Finding(verdict, test, str(interval), [case], notes)
 
 
 def beyond_arithmetic(means: pd.DataFrame, undertrained: bool = False) -> Finding:
