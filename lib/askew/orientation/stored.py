@@ -69,7 +69,8 @@ def _spec(record: Record) -> Predictions:
     if isinstance(category, dict):
         category = Meshes(**category, path=Path(), files=(), up="+y", forward="-z")
     parts = {"imaging": Imaging(**run["imaging"]), "recipe": Recipe(**run["recipe"])}
-    return Predictions(**record.spec | {"run": Training(**run | parts | {"category": category})})
+    training = Training(**run | parts | {"category": category})
+    return Predictions(run=training, test_views=record.spec["test_views"])
 
 
 def _row(record: Record) -> dict[str, Any]:

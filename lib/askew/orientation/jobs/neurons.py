@@ -1,6 +1,7 @@
 """Making the records that look at the penultimate layer."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -49,7 +50,7 @@ def set_means(spec: Activity, job: Job) -> Outcome:
     )
     instances = spec.run.tested_instances + spec.run.fully_seen_instances
     means, counts = mean_activity(activity, sets, views.instance.to_numpy(), SETS, instances)
-    arrays = {"means": pack(np.nan_to_num(means)), "images": counts}
+    arrays: dict[str, NDArray[Any]] = {"means": pack(np.nan_to_num(means)), "images": counts}
     values = {"activity_percentile_95": float(np.percentile(activity, 95))}
     return Outcome(values, arrays, provenance=probe.provenance)
 
@@ -75,7 +76,7 @@ def likeness(spec: Likeness, job: Job) -> Outcome:
         responses, angles = np.maximum(probe.activations([dense]), 0), dense.angles()
         for row, side in np.argwhere(favourites == instance):
             maps[row, side] = cube.mean(angles, responses[:, alive[row]], axis)[0].ravel()
-    arrays = {
+    arrays: dict[str, NDArray[Any]] = {
         "neurons": alive,
         "instances": favourites,
         "r": np.array([pearson(*pair) for pair in maps], np.float32),
@@ -101,7 +102,7 @@ def portraits(spec: Portraits, job: Job) -> Outcome:
                 Cube(spec.cubelets).mean(each.angles(), response, SEEDS[run.seed].free_axis)
             )
     heatmaps, counts = (np.reshape(each, (len(drawn), 2, -1)) for each in zip(*maps, strict=True))
-    arrays = {
+    arrays: dict[str, NDArray[Any]] = {
         "neurons": alive[drawn],
         "instances": favourites,
         "top_views": np.reshape(tops, (len(drawn), 2, TOP_VIEWS, 3)),
@@ -124,5 +125,8 @@ def embedding(spec: Embedding, job: Job) -> Outcome:
         activations = probe.activations(sets)[rows]
     tsne = TSNE(random_state=Stream(*spec.run.key, "t-SNE").seed() % 2**32)
     with threadpool_limits(devices.THREADS):
-        arrays = {"rows": rows.to_numpy(np.int32), "points": tsne.fit_transform(activations)}
+        arrays: dict[str, NDArray[Any]] = {
+            "rows": rows.to_numpy(np.int32),
+            "points": tsne.fit_transform(activations),
+        }
     return Outcome(arrays=arrays, provenance=probe.provenance)
