@@ -115,3 +115,12 @@ def test_a_trend_from_single_runs_comes_with_a_caution():
         return "may be noise" in wording.patterns(tables.networks(study, zones=True)).text
 
     assert cautions(repeats=1) and not cautions(repeats=3)
+
+
+def test_an_undertrained_network_without_the_pattern_is_no_answer():
+    rows = table(("A", 40, 1, 0), ("B", 40, 1, 0), ("C", 40, 1, 0)).assign(
+        band=[0.3, 0.01, 0.01], holes=0.01, chance=0.02, undertrained=[True, True, False]
+    )
+    flags, words = wording.spread_of_the_pattern(rows)
+    assert flags.droplevel("Seed").to_dict() == {"A": True, "C": False} and "1 of 2" in words
+    assert wording.spread_of_the_pattern(rows[:0])[0].empty

@@ -222,8 +222,11 @@ def spread_of_the_pattern(networks: pd.DataFrame) -> "tuple[pd.Series[bool], str
     last = own[own.groupby(["Experiment", "Seed"]).N.transform("max") == own.N]
     means = last.groupby(["Experiment", "Seed"])[["band", "holes", "chance"]].mean().dropna()
     flags = pd.Series([stands_out(*row) for row in means.to_numpy()], means.index, bool)
+    # An undertrained network may hide the pattern, so its lack says nothing.
+    flags = flags[flags | ~last.groupby(["Experiment", "Seed"]).undertrained.any()[flags.index]]
     if flags.empty:
         return flags, ""
+    means = means.loc[flags.index]
     return flags, (
         f"In-plane turns of the seen orientations stand out in {share(flags)}. The networks name "
         f"a share of {span(means.band)} of those images correctly, against {span(means.holes)} "
