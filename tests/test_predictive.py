@@ -181,3 +181,10 @@ def test_the_seeds_cubelets_hold_all_of_it():
         inside = np.unique(Cube(20).index(seed.spread(Stream("test").array(5000, 3))))
         assert list(inside) == list(np.flatnonzero(Cube(20).touching(seed)))
     assert Cube(3).touching(EVERYWHERE).all()
+
+
+def test_a_model_that_varies_only_by_rounding_has_no_r():
+    parts = components(SEEDS["alpha"], Cube(2))  # all eight cubelets lie alike to this seed
+    accuracy = np.random.default_rng(0).random(8)
+    for name, weights in predictive.fit(parts, accuracy).items():
+        assert np.isnan(pearson(predictive.predict(parts[MODELS[name]], weights), accuracy))
