@@ -2,6 +2,8 @@
 const askewFitted = (() => {
   const LEAST_SCALE = 0.55, LEAST_PANEL = 105; // beyond either, a panel moves to the next row
   const LEAST_ALONE = 60; // a chart whose panel would be narrower scrolls sideways
+  const NEARLY = 0.8;
+  const MOST_ROWS = 4; // of panels that share an axis
   const LETTER = 6.4; // px, in the mean
 
   const parts = (spec) => spec.layer ?? spec.concat ?? spec.hconcat ?? spec.vconcat ?? [spec.spec ?? []].flat();
@@ -69,7 +71,7 @@ const askewFitted = (() => {
     if (keepsShape && height) panel.height = times(height);
     for (const { mark, encoding } of within(panel)) {
       if (mark?.type === "image") Object.assign(mark, { width: mark.width * scale, height: mark.height * scale });
-      if (width.step && encoding?.x?.field && encoding.x.axis !== null) encoding.x.axis = { ...encoding.x.axis, labelAngle: -45 };
+      if (encoding?.x?.type === "nominal" && encoding.x.axis !== null) encoding.x.axis = { ...encoding.x.axis, labelAngle: -45 };
       for (const channel of keepsShape ? ["x", "x2", "y", "y2"] : ["x", "x2"]) {
         if (typeof encoding?.[channel]?.value === "number") encoding[channel].value *= scale;
       }
@@ -105,6 +107,10 @@ const askewFitted = (() => {
       if (spec.facet) spec.facet.header = wrapLabels(spec.facet.header, Math.max(spec.spec.width, 100) || room / 2);
       if (spec.hconcat) [spec.concat, spec.hconcat] = [spec.hconcat, undefined];
       if (spec.concat || spec.facet) spec.columns = Math.min(spec.columns ?? Infinity, columns);
+      // One axis under the last row would be out of sight of the first.
+      if (spec.facet?.sort?.length > MOST_ROWS * columns) {
+        spec.resolve = { ...spec.resolve, axis: { ...spec.resolve?.axis, x: "independent" } };
+      }
     }
     return JSON.parse(JSON.stringify(root));
   }
@@ -131,6 +137,9 @@ const askewFitted = (() => {
     if (width(view) <= room) return view;
     const most = Math.max(...within(spec).map((each) => across(each, spec)));
     const widest = Math.max(...panels(spec).map((each) => (each.width?.step ? 0 : each.width ?? 300))) || 600;
+    // Each layout takes time, and a chart that nearly fits needs only one more.
+    const guess = 1 - (width(view) - room + 2 * most) / (most * widest);
+    if (guess > NEARLY && (await fits(most, guess))) return view;
     // Rows of equal length, as near as can be: 4 panels become 2 and 2, not 3 and 1.
     for (const columns of new Set(Array.from({ length: most }, (_, i) => Math.ceil(most / (i + 1))))) {
       const least = Math.min(1, columns > 1 ? Math.max(LEAST_SCALE, LEAST_PANEL / widest) : LEAST_ALONE / widest);
