@@ -41,7 +41,7 @@ CHAPTERS = chapters(ROOT)
 # Between them, these have heatmaps, grids, formulas, a slider and downloads.
 SAMPLE = (
     "introduction",
-    *(f"orientation/{name}" for name in ("fig3", "fig4", "figS5")),
+    *(f"orientation/{name}" for name in ("fig3", "fig4")),
     *(f"perspective/{name}" for name in ("fig2", "fig4", "table1")),
 )
 BOOKS = {"sample": SAMPLE, "small": tuple(CHAPTERS), "smoke": tuple(CHAPTERS)}
@@ -173,7 +173,7 @@ def test_each_page_draws_offline(name, id, browser, request):
     assert not [each for each in outputs if each["output_type"] == "stream"]
     marks = browser.execute_script(MARKS)
     assert len(marks) == sum("vegalite" in "".join(each["data"]) for each in outputs)
-    assert all(marks) and (marks or chapter.id == "deviations")
+    assert all(marks) and (marks or chapter.id in ("deviations", "orientation/protocol"))
 
     text = browser.execute_script("return document.querySelector('article').innerText")
     assert f"Scale: {scale}." in text and ("proves nothing about the papers" in text) == (
@@ -248,10 +248,14 @@ def test_the_list_of_claims_filters_them_and_links_to_them(whole, browser):
     shown = """return [...document.querySelectorAll('.askew-overview tbody a')]
         .filter(a => a.offsetParent).map(a => a.text)"""
     assert browser.execute_script(shown) == [each["id"] for each in claims]
+    last = [each for each in claims if each["chapter"].startswith("perspective")][-1]
+    for width, theme in SCREENS:
+        screen(browser, width, theme)
+        assert browser.execute_script(FAULTS) == []
     for paper, verdict in (
         ("orientation", ""),
-        ("", "not run"),
-        ("perspective", claims[-1]["verdict"]),
+        ("", claims[0]["verdict"]),
+        ("perspective", last["verdict"]),
     ):
         for name, value in {"paper": paper, "verdict": verdict}.items():
             Select(centred(browser, browser.find_element("name", name))).select_by_value(value)
@@ -261,10 +265,12 @@ def test_the_list_of_claims_filters_them_and_links_to_them(whole, browser):
             if each["chapter"].startswith(paper) and verdict in ("", each["verdict"])
         ]
         assert browser.execute_script(shown) == wanted != []
+    address = browser.current_url
+    browser.get("about:blank")
+    browser.get(address)
+    assert browser.execute_script(shown) == wanted
     centred(browser, browser.find_element("link text", wanted[-1])).click()
-    assert claims[-1]["claim"] in wait(
-        browser, "return document.querySelector(':target')?.innerText"
-    )
+    assert last["claim"] in wait(browser, "return document.querySelector(':target')?.innerText")
 
 
 def test_the_slider_changes_the_severity(book, browser):
@@ -399,14 +405,14 @@ def test_a_click_on_the_map_singles_out_an_instance_in_every_panel(small, browse
 
 
 def test_each_panel_of_a_grid_stands_under_its_own_headings(book, browser):
-    """Figure S5's grid is ragged, as the paper runs its ViT at one seed only."""
-    visit(browser, page(ROOT, CHAPTERS["orientation/figS5"], book[1]))
+    """Figure 4's grid is ragged, as not every experiment is run at every seed."""
+    visit(browser, page(ROOT, CHAPTERS["orientation/fig4"], book[1]))
     panels = browser.execute_script("""
         const cells = document.querySelector('.askew-chart g.role-scope.cell').children;
         return [...cells].map(each => each.__data__).map(
             ({datum, x, y}) => [datum.Experiment, y, datum.Seed, x])
     """)
-    assert len({(name, y) for name, y, _, _ in panels}) == 6
+    assert len({(name, y) for name, y, _, _ in panels}) == len({y for _, y, _, _ in panels}) == 5
     assert len({(seed, x) for _, _, seed, x in panels}) == 4
 
 
