@@ -200,6 +200,7 @@ def test_a_build_without_a_driver_says_so_in_one_line(tmp_path):
     assert done.returncode == 1 and "libegl1" in done.stderr and done.stderr.count("\n") == 1
 
 
+@pytest.mark.slow
 def test_train_needs_neither_jupyter_nor_altair(tmp_path):
     for name in "altair", "IPython", "jupytext", "nbformat", "papermill", "jupyter_book", "sphinx":
         (tmp_path / f"{name}.py").write_text("raise ModuleNotFoundError('not installed')")

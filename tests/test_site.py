@@ -30,6 +30,7 @@ from selenium.webdriver.support.wait import WebDriverWait
 from askew.claims import overview
 from askew.claims.findings import Verdict
 from askew.renderers import egl
+from askew.runs.spec import with_sources
 from askew.site import front
 from askew.site.chapters import chapters
 from askew.site.notebooks import ThisPython
@@ -427,6 +428,7 @@ def test_search_works_from_a_file(whole, browser):
     assert "fig2" in wait(browser, "return document.querySelector('ul.search a')?.href")
 
 
+@pytest.mark.slow
 def test_a_chapter_that_is_opened_as_a_notebook_trains_what_it_lacks(tmp_path, monkeypatch):
     monkeypatch.setenv("ASKEW_CACHE", str(tmp_path))
     monkeypatch.setenv("PYTHONPATH", str(ROOT / "lib"))
@@ -434,7 +436,8 @@ def test_a_chapter_that_is_opened_as_a_notebook_trains_what_it_lacks(tmp_path, m
     notebook = nbclient.execute(
         jupytext.reads(source, "py:percent"), kernel_name="python3", kernel_manager_class=ThisPython
     )
-    assert len(list(tmp_path.glob("records/*"))) == 2
+    needed = with_sources(CHAPTERS["orientation/fig1"].specs({"scale": "smoke"}))
+    assert {each.name for each in tmp_path.glob("records/*")} == {spec.name for spec in needed}
     outputs = [each for cell in notebook.cells for each in cell.get("outputs", [])]
     assert any(
         "inside the seed" in each.get("data", {}).get("text/markdown", "") for each in outputs

@@ -141,6 +141,7 @@ def test_a_fit_with_two_maxima_passes_whichever_this_machine_finds_first():
     assert len(two) == 1 and not report.mismatches
 
 
+@pytest.mark.slow
 def test_published_weights_give_the_published_answers_and_the_rest_are_named(options, capsys):
     without = CHAPTERS["orientation/fig3"].specs({})[0]
     report = Report()
@@ -154,6 +155,7 @@ def test_published_weights_give_the_published_answers_and_the_rest_are_named(opt
     )
 
 
+@pytest.mark.slow
 def test_evaluating_and_retraining_find_what_the_network_never_gave(options, capsys):
     spec = Setup("smoke", architectures=["mixer_base"]).pairs()[0].restricted
     local.complete([spec], options)
