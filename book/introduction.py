@@ -63,6 +63,9 @@ turn_it_yourself(trend, Cube(setup.sizes.cubelets))
 summary.Verdicts("main")
 
 # %% [markdown]
+# The perspective paper names no dataset or training recipe, and describes its method as a
+# controlled simulation (§5.3). So the data and the recipes behind our verdicts on it are ours.
+#
 # In numbers:
 
 # %% tags=["remove-input"]

@@ -1,4 +1,4 @@
-"""The front page's table of all claims."""
+"""The table of all claims, and the file that holds them."""
 
 import json
 from collections import Counter

@@ -22,7 +22,7 @@ _HEADINGS = {"innate": "Innate, τI", "learned": "Learned, τL", "fraction": "Le
 KEY = alt.Title(
     [
         "Colour: ours. White diamonds: the paper's.",
-        "Black lines: ± 1 standard deviation over repeats.",
+        "Whiskers: ± 1 standard deviation over repeats.",
     ],
     orient="bottom",
     anchor="middle",
