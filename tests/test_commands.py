@@ -164,7 +164,10 @@ def test_every_default_can_be_typed_back(chapter):
     typed = [f"{name}={as_typed(value)}" for name, value in defaults.items()]
     assert assign([chapter], typed)[chapter] == defaults
     assert "scale" in defaults
-    assert not chapter.specs({}) or {"random_seed", "repeats", "epochs"} <= set(defaults)
+    is_fixed = chapter.id == "orientation/protocol"  # its runs are the same for everyone
+    assert (
+        is_fixed or not chapter.specs({}) or {"random_seed", "repeats", "epochs"} <= set(defaults)
+    )
 
 
 def test_every_chapter_file_is_in_the_table_of_contents():

@@ -10,6 +10,9 @@
 from askew import parameters as allowed
 
 scale: allowed.Scale = "small"
+random_seed: allowed.Index = 0
+repeats: allowed.Count | None = None
+epochs: allowed.Count | None = None  # at 32 px
 full_size: bool = False  # train the two runs at 224 px, which needs a GPU
 full_size_epochs: allowed.Count = 24
 
@@ -17,8 +20,10 @@ full_size_epochs: allowed.Count = 24
 from askew.orientation.setup import Condition, Setup
 from askew.orientation.study import AIRPLANES, LONG, Study, is_published
 
-study = Study(Setup(scale), [AIRPLANES, Condition(control="from_scratch")], [10, 40])
-pair = Setup("paper", epochs=full_size_epochs).predictions(LONG, [10, 40])
+setup = Setup(scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs)
+study = Study(setup, [AIRPLANES, Condition(control="from_scratch")], [10, 40])
+papers = Setup(scale="paper", random_seed=random_seed, repeats=repeats, epochs=full_size_epochs)
+pair = papers.predictions(LONG, [10, 40])
 large = [each for each in pair if full_size or (scale == "small" and is_published(each))]
 runs = study.predictions + large
 
@@ -32,7 +37,7 @@ from askew.orientation.charts import layers
 from askew.page import Prose, Table, described
 from askew.trainers.networks.architectures import title
 
-wording.scale_note(study.setup, [spec.run for spec in study.predictions])
+wording.scale_note(setup, [spec.run for spec in study.predictions])
 
 # %% [markdown]
 # The table has a row for each network, with its accuracy outside the seed, at in-plane turns (the
