@@ -64,6 +64,7 @@ def offline_chromium():
         options.add_argument(flag)
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
     with webdriver.Chrome(options, webdriver.ChromeService(driver)) as browser:
+        browser.set_script_timeout(120)  # other tests may have both cores
         yield browser
 
 

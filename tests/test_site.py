@@ -363,6 +363,7 @@ def test_a_rerun_stands_beside_the_published_figure_and_leaves_the_rest(
     assert "Runs trained: 0." in said and contents() == before
 
     visit(browser, page(ROOT, chapter, out))
+    screen(browser, 1400)
     notice = browser.find_element("css selector", ".askew-rerun").text
     assert "architectures is resnet50,mixer_base" in notice and re.search(
         "P15 goes from .* to .*not run", notice
