@@ -1,0 +1,4 @@
+"""Names that `verify.fits` had. Nothing uses them."""
+
+MOST_ORDERS = 150
+Scores = dict[str, float | None]
