@@ -51,5 +51,6 @@ parts:
       - file: book/claims
       - file: book/verdicts
       - file: book/deviations
+      - file: book/columns
       - file: book/glossary
       - file: book/bibliography

@@ -1,8 +1,10 @@
 """The records in results/."""
 
+import re
 from collections import Counter
 
 import numpy as np
+import pandas as pd
 import pytest
 from conftest import ROOT
 
@@ -122,3 +124,12 @@ def test_every_diverse_network_learned_fashion_mnist():
     diverse, restricted = (each["predicted"] == each["labels"] for each in arrays)
     counts = np.array([restricted[3, 5].sum(), diverse[3, 5].sum() - restricted[3, 5].sum()])
     assert list(cells.loc[23, ["innate", "learned"]]) == pytest.approx(counts / diverse[0, 0].sum())
+
+
+def test_each_column_of_a_charts_download_is_explained_and_no_number_is_text():
+    explained = set(re.findall("`(.*?)`", (ROOT / "book/columns.md").read_text(encoding="utf-8")))
+    for file in (ROOT / "results/figures").rglob("*.csv"):
+        table = pd.read_csv(file)
+        assert file.name.startswith("table") or set(table) <= explained, file
+        words = table.select_dtypes(exclude=["number", "bool"]).stack().astype(str)
+        assert not words.str.fullmatch(r"'?[-−+]?[\d.,]+( ±.*| to .*| of .*|%)?").any(), file

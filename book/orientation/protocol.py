@@ -197,8 +197,10 @@ agrees = {
     "O17": theirs.in_plane[40] > theirs.in_plane[10],
     "O33": theirs.small_angle[40] < theirs.small_angle[10],
 }
-shares = pd.Series(agrees).map(wording.share)
-Table(shares.rename_axis("Claim").reset_index(name="The authors' means agree in"))
+counts = [(claim, len(each), each.sum()) for claim, each in agrees.items()]
+Table(
+    pd.DataFrame(counts, columns=["Claim", "Conditions", "Those in which the authors' mean agrees"])
+)
 
 # %% [markdown]
 # ## Mistakes

@@ -43,6 +43,10 @@ from askew.page import Prose, Table
 
 wording.scale_note(setup)
 
+# %% tags=["remove-input"]
+most = max(seed.share for seed in SEEDS.values())
+Prose(f"**No seed covers more than {most:.2%} of all orientations.** Ours are the paper's seeds.")
+
 # %% [markdown]
 # The ranges, in radians, are the paper's, and are the same at every scale. The last column is
 # ours: the seed's share of all orientations.
@@ -59,10 +63,12 @@ rows = [
     }
     for name, seed in SEEDS.items()
 ]
-Table(pd.DataFrame(rows))
-
-# %% tags=["remove-input"]
-Prose(f"No seed covers more than {max(seed.share for seed in SEEDS.values()):.2%} of them.")
+ends = pd.DataFrame(
+    [[*seed.low, *seed.high, seed.share] for seed in SEEDS.values()],
+    pd.Index([SYMBOLS[name] for name in SEEDS], name="Seed"),
+    [*(f"{axis} {end}" for end in ("from", "to") for axis in AXES), "Share"],
+)
+Table(pd.DataFrame(rows), numbers=ends.reset_index())
 
 # %% [markdown]
 # These are the first training images of one partially-seen instance under each seed. Hover over

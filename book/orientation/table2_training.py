@@ -74,21 +74,28 @@ We train the {title(recipe.architecture)} for {length}.
 
 
 # %% tags=["hide-input"]
-def settings(run: Training) -> dict[str, str | int]:
-    recipe = run.recipe
-    size = models.size(recipe.architecture, run.instances, run.imaging.image_size)
-    return {
-        "Network": title(recipe.architecture),
-        "Parameters": f"{size:,}",
-        "Learning rate": f"{recipe.learning_rate:g}",
-        "Batch size": recipe.batch_size,
-        "Optimiser": f"AdamW, decay {recipe.weight_decay:g}" if recipe.weight_decay else "Adam",
-        "Schedule": recipe.schedule.replace("_", " "),
-        "Epochs": f"{recipe.epochs} to {recipe.most_epochs}" if recipe.patience else recipe.epochs,
-    }
+def settings(*runs: Training) -> Table:
+    rows = pd.DataFrame(
+        {
+            "Network": title(recipe.architecture),
+            "Parameters": models.size(recipe.architecture, run.instances, run.imaging.image_size),
+            "Learning rate": recipe.learning_rate,
+            "Batch size": recipe.batch_size,
+            "Optimiser": "AdamW" if recipe.weight_decay else "Adam",
+            "Weight decay": recipe.weight_decay,
+            "Schedule": recipe.schedule.replace("_", " "),
+            "Fewest epochs": recipe.epochs,
+            "Most epochs": recipe.most_epochs,
+        }
+        for run in runs
+        for recipe in [run.recipe]
+    )
+    formats = {"Parameters": "{:,}", "Learning rate": "{:g}", "Weight decay": "{:g}"}
+    shown = rows.assign(**{name: rows[name].map(each.format) for name, each in formats.items()})
+    return Table(shown, numbers=rows)
 
 
-Table(pd.DataFrame(settings(Setup("paper").run(Condition(family=each), 40)) for each in TABLE_2))
+settings(*(Setup("paper").run(Condition(family=each), 40) for each in TABLE_2))
 
 # %% [markdown]
 # ## This page's settings
@@ -98,7 +105,7 @@ Table(pd.DataFrame(settings(Setup("paper").run(Condition(family=each), 40)) for 
 # and falls to 0, which converges in far fewer epochs than a constant one.
 
 # %% tags=["hide-input"]
-Table(pd.DataFrame([settings(runs[0].run)]))
+settings(runs[0].run)
 
 # %% [markdown]
 # After each epoch we measure the error on validation views. These are new views of what training

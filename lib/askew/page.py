@@ -47,9 +47,10 @@ class Table:
     frame: pd.DataFrame
     digits: int = 3
     missing: str = "–"
+    numbers: pd.DataFrame | None = None  # to download, where `frame` has them as words
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
-        return {TABLE: _csv(self.frame)}
+        return {TABLE: _csv(self.frame if self.numbers is None else self.numbers)}
 
     def _repr_html_(self) -> str:
         html = self.frame.to_html(
