@@ -118,7 +118,10 @@ def test_the_round_trip_gives_what_a_local_run_does(elsewhere, tmp_path):
 
 
 @pytest.mark.slow
-def test_a_users_images_travel_and_a_run_without_its_data_is_skipped(elsewhere, tmp_path):
+def test_a_users_images_travel_and_a_run_without_its_data_is_skipped(
+    elsewhere, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("ASKEW_CACHE", str(tmp_path / "cache"))  # another test trains the same runs
     write_folder(images := tmp_path / "images")
     work = "--only", "perspective/fig1", "--scale", "smoke", "-p", f"dataset={images}"
     work += "-p", "architectures=resnet50"

@@ -56,8 +56,8 @@ means = networks[~networks.lent].mean(numeric_only=True)
 
 # %% tags=["remove-input"]
 Prose(f"""
-The network names a partially-seen instance in {means.seed_accuracy:.1%} of new images inside the
-seed, and in **{means.accuracy:.1%} of those outside it**, where guessing would give
+The network names a partially-seen instance in {means.seed_accuracy:.1%} of new images
+inside the seed, and in **{means.accuracy:.1%} of those outside it**, where guessing would give
 {means.chance:.1%}. The second number is the *out-of-distribution (OoD) accuracy*.
 """)
 
