@@ -58,7 +58,9 @@ def test_a_chapter_comes_out_as_it_does_locally_though_a_job_is_killed(slurm, tm
     first = slurm.start(*command)
     log = until(lambda: [file for file in there.glob("slurm/*/*.err") if file.read_text()])[0]
     assert len(slurm.jobs("RUNNING")) == 1
-    slurm.run("scancel", "--signal=KILL", job := log.name.removesuffix("_0_log.err"))
+    job = log.name.removesuffix("_0_log.err")
+    # Its step dies at once. The job as a whole would get time in which a short run can finish.
+    slurm.run("scancel", "--signal=KILL", f"{job}.0")
     said = first.communicate(timeout=600)[0]
     assert first.returncode == 1 and f"Slurm job {job} ended early. The end of {log}" in said
     assert "Runs trained: 1. Device: cpu (" in said
