@@ -17,6 +17,7 @@ def _anchors() -> dict[str, str]:
             "term-" + term.replace(" ", "-")
         )
         for term in terms
+        if term != "Scale"  # in a claim, that is the logit scale
     }
 
 
