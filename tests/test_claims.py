@@ -153,7 +153,7 @@ def test_a_card_says_whose_threshold_it_uses_and_draws_no_undefined_value():
 
 
 def test_terms_link_to_the_glossary_once():
-    text = "Fully-seen instances in G: a big gain on the logit scale at each seed, and in other seeds."
+    text = "Fully-seen instances in G: a big gain on the logit scale at each seed, in all seeds."
     pieces = linked(text)
     assert "".join(piece for piece, _ in pieces) == text
     assert [each for each in pieces if each[1]] == [
