@@ -7,10 +7,9 @@ from askew.compat.orientation.grid import CONDITION, Study
 from askew.compat.orientation.pattern import Pattern
 from askew.compat.orientation.results import accuracies, load
 from askew.orientation import wording
+from askew.orientation.wording import NOTHING, share
 from askew.page import Prose, listed
 from askew.wording import span
-
-NOTHING = "No run here gives this a value."
 
 
 def scale_note(chapter: str, *studies: Study) -> Prose:
@@ -24,10 +23,6 @@ def scale_note(chapter: str, *studies: Study) -> Prose:
             f"scale. To train them: `./run{scale} --only {chapter} -p whole_grid=true`"
         )
     return Prose(note)
-
-
-def _share(flags: "pd.Series[bool]", what: str = "conditions") -> str:
-    return f"{flags.sum()} of {len(flags)} {what}"
 
 
 def _named(conditions: pd.Index) -> str:
@@ -47,7 +42,7 @@ def growth(table: pd.DataFrame, measure: str) -> str:
     first, last = means.columns[[0, -1]]
     change = (means[last] - means[first]).dropna()
     sentence = (
-        f"From N = {first} to N = {last}, {measure} rises in {_share(change > 0)}. "
+        f"From N = {first} to N = {last}, {measure} rises in {share(change > 0)}. "
         f"The change is {change.max():+.2f} for {_named(change.nlargest(1).index)}"
     )
     if len(change) > 1:
@@ -66,10 +61,10 @@ def model_fit(table: pd.DataFrame) -> str:
     nulls = means[["random_uniform", "fully_seen_accuracy"]].stack()
     return (
         f"The full model's r is {span(means['all'])}, and passes the paper's 0.8 in "
-        f"{_share(means['all'] > 0.8)}. Without the seed's own cubelets it is {span(masked)}. "
+        f"{share(means['all'] > 0.8)}. Without the seed's own cubelets it is {span(masked)}. "
         f"Noise caps r at about {span(_means(table, 'model', 'ceiling')['all'])}. "
         f"The in-plane component alone beats the small-angle one in "
-        f"{_share(means.in_plane > means.small_angle)}, "
+        f"{share(means.in_plane > means.small_angle)}, "
         f"and the silhouette components change r by "
         f"{span(means['all'] - means.small_angle_in_plane)}. "
         f"The random and the fully-seen null give {span(nulls)}; knowing only where the seed is "
@@ -86,11 +81,11 @@ def split(table: pd.DataFrame) -> str:
     chance = table.groupby(keys).chance.mean()[means.index]
     return (
         f"Accuracy is higher in G than outside it in "
-        f"{_share(means['G'] > means['not G'], 'cells')}. "
+        f"{share(means['G'] > means['not G'], 'cells')}. "
         f"In G it is {span(means['G'], 3)}, and above chance in "
-        f"{_share(means['G'] > chance, 'cells')}. "
+        f"{share(means['G'] > chance, 'cells')}. "
         f"Outside G it is {span(means['not G'], 3)}, and at or below chance in "
-        f"{_share(means['not G'] <= chance, 'cells')}. "
+        f"{share(means['not G'] <= chance, 'cells')}. "
         f"G takes up {span(table.share[table.Set == 'G'])} of all orientations."
     )
 
@@ -101,7 +96,7 @@ def parity(table: pd.DataFrame, margin: float = 0.1) -> str:
     if gaps.empty:
         return NOTHING
     counts = [
-        f"{_share(gap <= margin, 'points')} under the {reading}'s reading"
+        f"{share(gap <= margin, 'points')} under the {reading}'s reading"
         for reading, gap in gaps.groupby(table.Reading)
     ]
     return f"The two scores are within {margin} of each other for {listed(counts)}."
@@ -113,7 +108,7 @@ def training_effect(table: pd.DataFrame) -> str:
     if change.empty:
         return NOTHING
     return (
-        f"Training raises {_share(change > 0, 'scores that are defined at both times')}; the "
+        f"Training raises {share(change > 0, 'scores that are defined at both times')}; the "
         f"change is {span(change)}. A neuron that responds to everything alike is invariant "
         "too, so a high score by itself is no sign that anything was learned."
     )
