@@ -209,6 +209,14 @@ Table(
 # means pool their spread, and in rule 9's number. The first two runs had by then been started, and
 # were stopped within their first epoch, unseen.
 #
+# Two edits since that commit touch how a test is computed. Neither moves a threshold or a margin.
+#
+# - A correlation is now undefined where one side varies only by rounding. O19, O23, O32 and O40,
+#   whose chapters compute correlations, have the same verdicts with and without that rule. The
+#   stored fits give the same r either way.
+# - The statistic of O19, O23 and O32 was twice Fisher's, and is now Fisher's. Its interval halves
+#   with it and only its sign is tested, so no verdict can differ.
+#
 # ## Provenance
 #
 # **The orientation paper** states no statistical test. The tests and the margins are ours, unless a
