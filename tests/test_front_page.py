@@ -60,6 +60,17 @@ def test_a_changed_verdict_changes_the_answer(most, first, words):
     assert part("main", entries).select_one(".askew-verdict")["data-verdict"] == first
 
 
+def test_the_18_designs_stand_beside_the_perspective_papers_answer_and_leave_it_as_it_is():
+    retested = {"P15a": "fails", "P16a": "fails", "P17a": "holds", "P18a": "holds", "P20a": "holds"}
+    entries = [each | {"verdict": retested.get(each["id"], "inconclusive")} for each in PUBLISHED]
+    orientation, perspective = part("answers", entries).select("[data-paper]")
+    said = " ".join(perspective.text.split())
+    assert said.endswith("Of 5 further tests on more architectures, 3 hold and 2 fail.")
+    assert perspective.strong.text == "Neither reproduced nor contradicted."
+    assert perspective.select("a")[-1]["href"] == "beyond/stability_in_place_of_sigma.html"
+    assert "further" not in orientation.text
+
+
 def test_the_list_counts_each_papers_claims():
     lines = part(front.EVERY_CLAIM, PUBLISHED).select(".askew-counts li")
     for line, key in zip(lines, front.PAPERS, strict=True):

@@ -120,6 +120,7 @@ curves = tables.curves(named)
 charts.by_severity(curves)
 
 # %% tags=["remove-input"]
+reading = ""
 if tested:
     means = curves.groupby(["distortion", "severity"]).accuracy.mean()
     kind, severity = means.idxmin()

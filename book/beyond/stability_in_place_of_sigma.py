@@ -48,6 +48,7 @@ from functools import partial
 from itertools import product
 
 import altair as alt
+import numpy as np
 import pandas as pd
 
 from askew import colours
@@ -83,8 +84,8 @@ meaning = "Our score is how little an untrained network's features change under 
 relation = "its correlation with the learned share of tolerance is"
 first_look = f"Over our {len(six)} networks, {relation} {correlation(six.untrained, six.fraction)}."
 if each.empty:
-    short = "We can measure a stand-in, but can't yet tell whether it predicts anything."
-    rest = f"{meaning} {first_look} A larger study is not yet published."
+    short = "We can measure a stand-in, but too few networks ran to tell what it predicts."
+    rest = f"{meaning} {first_look} The larger study is not run with these parameters."
 else:
     short = {
         "holds": "Yes: the more stable an untrained design, the less of its tolerance is learned.",
@@ -102,52 +103,122 @@ wording.scale_note(setup)
 # Six networks are too few to test a claim about architectures. So we take 18 of one size, six in
 # each family, that differ in stem, patch size, pooling and locality. The
 # [protocol](../perspective/protocol.ipynb#the-study-of-18-designs) fixed them, the score, the
-# severities and the tests before their first run. Each point below is one design.
+# severities and the tests before their first run.
+#
+# Each is trained twice. *Innate* tolerance is the share of its accuracy that it keeps under
+# distortion after *restricted* training, on hardly distorted images. *Learned* tolerance is what
+# *diverse* training, on all severities, adds. The *learned fraction* is its share of the two.
+
+# %% tags=["remove-input"]
+if each.empty:
+    reading = (
+        f"**With these parameters, the designs are not run**: `results/` has "
+        f"{sum(spec in runs for spec in eighteen.answers())} of the {len(eighteen.answers())} "
+        "runs, and no verdict is given before all are in. Add `-p train_designs=true` to train "
+        "them. At the usual settings that takes about six CPU hours."
+    )
+else:
+    curves = tables.learning_curves(eighteen.pairs()).groupby(["design", "regime"])
+    last = curves.validation_accuracy.agg(lambda curve: curve.diff().iloc[-1])
+    reading = (
+        f"After diverse training, the designs name {between(each.a0)} of the undistorted images "
+        f"correctly. The last epoch changed validation accuracy by {between(last, 'z.3f')}. At the "
+        f"tested severities, the lowest accuracy of a restricted network is "
+        f"{tested.restricted.min():.0%}, and chance is {1 / eighteen.data.classes:.0%}."
+    )
+Prose(reading)
+
+# %% [markdown]
+# ### Does stability predict tolerance?
+#
+# Each point is one design. If the paper is right, the upper points rise and the lower ones fall.
 
 # %%
 table = each[["untrained", "a0", "innate", "learned", "fraction"]].round(4).reset_index()
 table["Family"] = table.design.map(priors.FAMILIES).map(LABELS["family"])
-table["Network"] = table.design.map(priors.ARCHITECTURES).map(wording.network)
+table["Variant"] = table.design.map(lambda key: LABELS["variant"][key.partition(".")[2]])
 base = alt.Chart(table, width=260, height=160).encode(
-    x=alt.X("untrained:Q", title="Stability, untrained").scale(zero=False, padding=10),
-    shape=alt.Shape("Family:N", title=None).legend(orient="bottom"),
-    tooltip=list(table.columns[1:]),
+    shape=alt.Shape("Family:N", sort=None, title=None).legend(orient="bottom"),
+    tooltip=["Family", "Variant", "untrained", "a0", "innate", "learned", "fraction"],
 )
 free = alt.Scale(zero=False, padding=10)
+innate, learned = layers.circles(base, colours.INNATE), layers.circles(base, colours.LEARNED)
+x = alt.X("untrained:Q", scale=free, title="Stability, untrained").axis(tickCount=5)
 chart = alt.vconcat(
-    layers.circles(base, colours.INNATE).encode(alt.Y("innate:Q", scale=free, title="Innate, τI")),
-    layers.circles(base, colours.LEARNED).encode(
-        alt.Y("fraction:Q", scale=free, title="Learned, φ")
-    ),
+    innate.encode(x, alt.Y("innate:Q", scale=free, title="Innate tolerance, τI")),
+    learned.encode(x, alt.Y("fraction:Q", scale=free, title="Learned fraction, φ")),
 )
 text = "Each design's innate tolerance and learned fraction against its untrained stability."
 described(not_run() if each.empty else chart, text, table)
 
 # %% tags=["remove-input"]
-if each.empty:
-    reading = (
-        f"**These runs are not yet published**: `results/` has "
-        f"{sum(spec in runs for spec in eighteen.answers())} of the {len(eighteen.answers())}, and "
-        "no verdict is given before all are in. Building the book doesn't train them. "
-        "`./run --only beyond/stability -p train_designs=true` does, in about nine CPU hours."
-    )
-else:
+reading = ""
+if len(each):
     flat = tolerance.means(tested[tested.distortion.isin(["tilt", "pan"])], ["design"])
-    curves = tables.learning_curves(eighteen.pairs()).groupby(["design", "regime"])
-    last = curves.validation_accuracy.agg(lambda curve: curve.diff().iloc[-1])
     reading = (
-        f"The designs keep {between(each.innate)} of their accuracy innately, and owe "
-        f"{between(each.fraction)} of their tolerance to training. For tilt and pan alone, "
-        f"stability correlates with the first at {correlation(flat.untrained, flat.innate)}, and "
-        f"with the second at {correlation(flat.untrained, flat.fraction)}.\n\n"
-        f"Base accuracy is {between(each.a0)}, and the last epoch changed validation accuracy by "
-        f"{between(last, 'z.3f')}. At the tested severities, the lowest accuracy of a restricted "
-        f"network is {tested.restricted.min():.0%}, and chance is {1 / eighteen.data.classes:.0%}."
+        f"Stability correlates with innate tolerance at {correlation(each.untrained, each.innate)}"
+        f", and with the learned fraction at {falls.ours}.\n\nThe off-axis distortion is itself a "
+        "shift, which may favour our score. Under tilt and pan alone, the two correlations are "
+        f"{correlation(flat.untrained, flat.innate)} and "
+        f"{correlation(flat.untrained, flat.fraction)}."
     )
 Prose(reading)
 
 # %% [markdown]
-# The test of the learned fraction is at the top of the page. Here are the other four.
+# ### Are the families in the paper's order?
+#
+# Designs in one row differ only in their family. The paper would put the convolutional one furthest
+# right, and the MLP furthest left.
+
+# %%
+x = alt.X("innate:Q", scale=free, title="Innate tolerance, τI").axis(tickCount=5)
+chart = innate.encode(x, alt.Y("Variant:N", sort=None, title=None).axis(grid=True))
+text = "Each design's innate tolerance, with a row for each variant."
+described(not_run() if each.empty else chart, text, table)
+
+# %% tags=["remove-input"]
+reading = ""
+if len(each):
+    rows = table.pivot(index="Variant", columns="Family", values="innate")[table.Family.unique()]
+    in_order = (rows.diff(axis=1).iloc[:, 1:] < 0).all(axis=1)
+    averages = listed(f"{value:.2f} ({family})" for family, value in rows.mean().items())
+    reading = (
+        f"The families are in that order in {in_order.sum()} of the {len(rows)} rows. Their mean "
+        f"innate tolerance is {averages}. Those means span {np.ptp(rows.mean()):.2f}, and the "
+        f"variants' means {np.ptp(rows.mean(axis=1)):.2f}."
+    )
+Prose(reading)
+
+# %% [markdown]
+# ### Does learning make up for less innate tolerance?
+#
+# If it made up for all of it, every design would reach the same total, and lie on the dashed line.
+
+# %%
+ends = pd.DataFrame({"innate": [each.innate.min(), each.innate.max()]})
+same_total = alt.Chart(ends.assign(learned=each.total.mean() - ends.innate).round(4))
+chart = same_total.mark_line(color=colours.TOTAL, strokeDash=[5, 3], strokeWidth=1) + learned
+chart = chart.encode(x, alt.Y("learned:Q", scale=free, title="Learned tolerance, τL"))
+text = "Each design's learned tolerance against its innate tolerance."
+described(not_run() if each.empty else chart, text, table)
+
+# %% tags=["remove-input"]
+reading = ""
+if len(each):
+    null = tolerance.by_arithmetic(each.innate, each.total)
+    reading = (
+        f"Innate tolerance is {between(each.innate)}, and the total {between(each.total)}. Of a "
+        f"lower innate tolerance, learning makes up a share of {verdicts.made_up(each)}.\n\n"
+        "A falling line is no evidence by itself, since learned tolerance is the total less the "
+        f"innate part. The points correlate at {correlation(each.innate, each.learned).value:z.3f}"
+        f". With the totals shuffled among the designs, they typically do at {null.typical:z.3f}."
+    )
+Prose(reading)
+
+# %% [markdown]
+# ### The five tests
+#
+# That of the learned fraction is computed at the top of the page.
 
 
 # %%
@@ -209,8 +280,7 @@ PairedStudy(eighteen).claims(
 #
 # Here we measure stability on the restricted network, before and after its training. Its
 # [definition](../perspective/protocol.ipynb#the-study-of-18-designs) was fixed before any learned
-# fraction $\varphi$ of ours was computed. The off-axis distortion is itself a shift, which would
-# favour our score. So we also take $\varphi$ from tilt and pan alone.
+# fraction $\varphi$ of ours was computed. Again, we also take $\varphi$ from tilt and pan alone.
 
 # %%
 turns = distorted[distorted.distortion.isin(["tilt", "pan"])]

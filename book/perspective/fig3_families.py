@@ -126,6 +126,9 @@ Prose(reading + study.footnote)
 # %% [markdown]
 # ## The paper's claims
 #
+# Six networks decide little about architectures, so we test these claims again on
+# [18 designs](../beyond/stability_in_place_of_sigma.ipynb).
+#
 # Families are compared within each repeat, so those intervals are over repeats. A claim about
 # $\tau_I$ must hold under both of its readings: divided by $a_0$, and by the restricted network's
 # own undistorted accuracy.

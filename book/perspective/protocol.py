@@ -84,8 +84,7 @@ Prose("\n".join(items))
 #
 # The paper's thesis is about architectures, so only more architectures can test it. **All of this
 # section was fixed before the first of its 36 runs.** We had seen the six stand-ins, and the trials
-# below. [Its chapter](../beyond/stability_in_place_of_sigma.ipynb) has the results, or says that
-# they are still to come.
+# below. [Its chapter](../beyond/stability_in_place_of_sigma.ipynb) has the results.
 
 # %% tags=["hide-input"]
 count = np.arange(5, 31)

@@ -26,6 +26,7 @@ class Paper(NamedTuple):
     authors: str
     says: str
     main: Mapping[str, str]  # the claims of its abstract, by id, in words that need no glossary
+    retest: str = ""  # the chapter that tests its thesis again, on more architectures
 
 
 PAPERS = {
@@ -57,6 +58,7 @@ PAPERS = {
             "learned.",
             "P19": "What an architecture assumes about space predicts that share almost perfectly.",
         },
+        retest="beyond/stability",
     ),
 }
 
@@ -108,6 +110,9 @@ def parts(
                 "answer": answer(verdicts),
                 "main_counts": Counter(verdicts),
                 "counts": overview.counts(own),
+                "retest_counts": Counter(
+                    each["verdict"] for each in entries if each["chapter"] == paper.retest
+                ),
                 "awaited": sum(map(_awaits_confirmation, main)),
             }
         )
