@@ -115,7 +115,7 @@ if each.empty:
         f"**With these parameters, the designs are not run**: `results/` has "
         f"{sum(spec in runs for spec in eighteen.answers())} of the {len(eighteen.answers())} "
         "runs, and no verdict is given before all are in. Add `-p train_designs=true` to train "
-        "them. At the usual settings that takes about six CPU hours."
+        "them. At the usual settings that takes about eight CPU hours."
     )
 else:
     curves = tables.learning_curves(eighteen.pairs()).groupby(["design", "regime"])
