@@ -95,7 +95,7 @@ else:
 wording.answer(short, f"{rest} For its own score, the paper prints {authors.CORRELATION:.2f}.")
 
 # %% tags=["remove-input"]
-wording.scale_note(setup)
+wording.scale_note(setup if each.empty else eighteen)
 
 # %% [markdown]
 # ## Eighteen designs
@@ -181,11 +181,11 @@ reading = ""
 if len(each):
     rows = table.pivot(index="Variant", columns="Family", values="innate")[table.Family.unique()]
     in_order = (rows.diff(axis=1).iloc[:, 1:] < 0).all(axis=1)
-    averages = listed(f"{value:.2f} ({family})" for family, value in rows.mean().items())
+    averages = listed(f"{value:.3f} ({family})" for family, value in rows.mean().items())
     reading = (
-        f"The families are in that order in {in_order.sum()} of the {len(rows)} rows. Their mean "
-        f"innate tolerance is {averages}. Those means span {np.ptp(rows.mean()):.2f}, and the "
-        f"variants' means {np.ptp(rows.mean(axis=1)):.2f}."
+        f"**They are in that order in {in_order.sum()} of the {len(rows)} rows.** Their mean "
+        f"innate tolerance is {averages}. From best to worst, the family changes it by "
+        f"{np.ptp(rows.mean()):.3f} on average, and the variant by {np.ptp(rows.mean(axis=1)):.3f}."
     )
 Prose(reading)
 
@@ -207,11 +207,12 @@ reading = ""
 if len(each):
     null = tolerance.by_arithmetic(each.innate, each.total)
     reading = (
-        f"Innate tolerance is {between(each.innate)}, and the total {between(each.total)}. Of a "
-        f"lower innate tolerance, learning makes up a share of {verdicts.made_up(each)}.\n\n"
+        f"**Of a lower innate tolerance, learning makes up a share of** {verdicts.made_up(each)}. "
+        f"Innate tolerance is {between(each.innate)}, and the total {between(each.total)}.\n\n"
         "A falling line is no evidence by itself, since learned tolerance is the total less the "
         f"innate part. The points correlate at {correlation(each.innate, each.learned).value:z.3f}"
-        f". With the totals shuffled among the designs, they typically do at {null.typical:z.3f}."
+        f". With the totals shuffled among the designs, they typically do at {null.typical:z.3f}, "
+        f"and {number(null.p, '.1%')} of shuffles give a correlation as low as ours."
     )
 Prose(reading)
 
@@ -281,6 +282,8 @@ PairedStudy(eighteen).claims(
 # Here we measure stability on the restricted network, before and after its training. Its
 # [definition](../perspective/protocol.ipynb#the-study-of-18-designs) was fixed before any learned
 # fraction $\varphi$ of ours was computed. Again, we also take $\varphi$ from tilt and pan alone.
+# These are the runs of [Table 3](../perspective/table3_by_architecture.ipynb), at all its
+# severities, so their $\varphi$ can't be compared with that of the 18 designs.
 
 # %%
 turns = distorted[distorted.distortion.isin(["tilt", "pan"])]
