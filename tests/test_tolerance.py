@@ -191,6 +191,15 @@ def test_arithmetic_alone_seldom_passes_for_compensation():
     assert verdicts.beyond_arithmetic(means).verdict == "holds"
 
 
+@pytest.mark.parametrize(("share", "steeper"), [(0.5, "fails"), (1.5, "holds")])
+def test_a_tight_line_also_gets_the_verdict_on_its_steepness(share, steeper):
+    innate = np.linspace(0.5, 0.7, 18)
+    learned = 1.1 - share * innate + np.random.default_rng(0).normal(0, 0.002, 18)
+    means = pd.DataFrame({"innate": innate, "learned": learned, "total": innate + learned})
+    finding = verdicts.beyond_arithmetic(means)
+    assert finding.verdict == "holds" and finding.ours.endswith(f"the verdict is “{steeper}”")
+
+
 def test_a_familys_lead_is_scipys_paired_interval():
     names = [f"{family}.{each}" for family in ("attention", "mlp") for each in ("plain", "all")]
     lead = verdicts.lead(pd.Series([0.7, 0.9, 0.6, 0.85], names), "attention", "mlp")

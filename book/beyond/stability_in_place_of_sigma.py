@@ -212,7 +212,10 @@ if len(each):
         "A falling line is no evidence by itself, since learned tolerance is the total less the "
         f"innate part. The points correlate at {correlation(each.innate, each.learned).value:z.3f}"
         f". With the totals shuffled among the designs, they typically do at {null.typical:z.3f}, "
-        f"and {number(null.p, '.1%')} of shuffles give a correlation as low as ours."
+        f"and {number(null.p, '.1%')} of shuffles give a correlation as low as ours. That measures "
+        "how tight the line is, and [not how steep](../perspective/protocol.ipynb"
+        "#a-weakness-found-after-the-runs). The total itself correlates with innate tolerance at "
+        f"{correlation(each.innate, each.total)}."
     )
 Prose(reading)
 

@@ -194,6 +194,14 @@ Table 1, for {recipe.epochs} epochs at a peak learning rate of
 # No trial ran for the full number of epochs, so none shows that training levels off. The
 # chapter reports what the last epoch changed.
 #
+# ## A weakness found after the runs
+#
+# The test of P15 and P15a asks whether learned tolerance follows a falling line more *tightly* than
+# in the shuffles. It doesn't ask whether the line falls more *steeply*, which is how “learn more”
+# reads. So it can pass although designs with less innate tolerance end with a lower total, and so
+# make up less than in the shuffles. We saw this only when P15a passed. The test stays as it was
+# fixed, and wherever it passes, the claim also gives the verdict for a steeper line.
+#
 # ## Provenance
 #
 # **The paper** has no such page.

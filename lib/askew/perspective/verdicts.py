@@ -258,8 +258,16 @@ def beyond_arithmetic(means: pd.DataFrame, undertrained: bool = False) -> Findin
         cases = [case._replace(verdict="inconclusive") for case in finding.cases]
         finding = replace(finding, verdict="inconclusive", cases=cases)
     test = f"{finding.test}; and it is lower than in 95% of the shuffles of total tolerance"
-    return told(
-        replace(finding, test=test),
+    ours = (
         f"r = {{}}. With the totals shuffled among the networks, r is typically "
-        f"{number(null.typical, 'z.2f')}, and {number(null.p, '.1%')} of shuffles give one as low",
+        f"{number(null.typical, 'z.2f')}, and {number(null.p, '.1%')} of shuffles give one as low"
     )
+    if finding.verdict == "holds":
+        # A lower r means a tighter line, which need not be a steeper one.
+        steeper = judged("", made_up(means), above=1)
+        ours += (
+            ". This shows a tighter line than the shuffles', not a steeper one. In them, learning "
+            "makes up a share of 1 of a lower innate tolerance on average, and here "
+            f"{steeper.ours}. Tested for a share above 1, the verdict is “{steeper.verdict}”"
+        )
+    return told(replace(finding, test=test), ours)
