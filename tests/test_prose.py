@@ -87,7 +87,7 @@ def test_growth_counts_only_conditions_with_both_ends():
     sentence = wording.growth(rows, "value", "it")
     assert all(
         part in sentence
-        for part in ("rises in 1 of 2 conditions and falls in 1", "+0.20 for A", "-0.10 for B")
+        for part in ("rises in 1 of 2 conditions and falls in 1", "+0.200 for A", "-0.100 for B")
     )
     assert "no trend" in wording.growth(rows[rows.N == 40], "value", "it")
 

@@ -165,11 +165,11 @@ def growth(table: pd.DataFrame, column: str, measure: str) -> str:
     sentence = (
         f"From N = {first} to N = {last}, {measure} rises in {share(change >= LITTLE)} and falls "
         f"in {(change <= -LITTLE).sum()}, counting changes of {LITTLE} or more. "
-        f"The change is {change.max():+z.2f} for {' at '.join(change.idxmax())}"
+        f"The change is {change.max():+z.3f} for {' at '.join(change.idxmax())}"
     )
     if len(change) > 1:
         lowest = " at ".join(change.idxmin())
-        sentence += f", the highest, and {change.min():+z.2f} for {lowest}, the lowest"
+        sentence += f", the highest, and {change.min():+z.3f} for {lowest}, the lowest"
     return f"{sentence}.{_caution(table[last == table.N])}"
 
 
