@@ -9,6 +9,7 @@ from askew.orientation import tables, wording
 from askew.orientation.charts import layers
 from askew.orientation.setup import Condition, Setup
 from askew.orientation.study import Study
+from askew.page import rounded
 from askew.wording import course
 
 
@@ -141,3 +142,12 @@ def test_the_seed_at_which_our_r_is_furthest_from_the_authors(ours, words):
     )
     assert words in wording.r_beside_the_authors(rows)
     assert not wording.r_beside_the_authors(rows.assign(authors=np.nan))
+
+
+@pytest.mark.parametrize("digits", [3, 4])
+def test_the_last_bit_of_a_halfway_mean_does_not_change_its_rounding(digits):
+    halves = (np.arange(10**digits) + 0.5) / 10**digits
+    below, above = (rounded(np.nextafter(halves, side), digits) for side in (0, 1))
+    assert (below == above).all() and np.allclose(abs(below - halves), 0.5 / 10**digits)
+    frame = pd.DataFrame({"name": "local", "a0": np.nextafter(0.88625, [0, 1])})
+    assert rounded(frame, 4).to_numpy().tolist() == [["local", 0.8862]] * 2

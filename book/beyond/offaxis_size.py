@@ -46,7 +46,7 @@ import pandas as pd
 
 from askew import colours
 from askew.metrics import tolerance
-from askew.page import described, listed
+from askew.page import described, listed, rounded
 from askew.perspective import authors, wording
 from askew.perspective.charts import layers
 from askew.perspective.charts.printed import Printed
@@ -87,7 +87,7 @@ wording.scale_note(setup)
 # repeats. Tilt and pan involve no shift, so they stay level.
 
 # %%
-table = study.labelled(innate).rename(columns={"shift": "Off-axis size"}).round(4)
+table = study.labelled(innate).rename(columns={"shift": "Off-axis size"}).pipe(rounded, 4)
 x = alt.X("Off-axis size:Q", title="Off-axis shift at severity 1, of the width")
 base = alt.Chart(table, width=380, height=240)
 base = base.encode(x=x.axis(format="%", tickCount=5), tooltip=list(table))

@@ -35,7 +35,7 @@ from askew.claims.claim import Claim
 from askew.orientation import tables, wording
 from askew.orientation.charts import layers
 from askew.orientation.verdicts import Judge
-from askew.page import Prose, Table, described
+from askew.page import Prose, Table, described, rounded
 
 # %% tags=["hide-input"]
 # Each network's accuracy with `none` of its neurons silenced, or the `invariant` or `matched` ones.
@@ -66,7 +66,7 @@ wording.scale_note(setup, [spec.run for spec in runs])
 # the seed. The *matched* neurons are the control.
 
 # %%
-drawn = groups[["stage", "repeat", "silenced", "in_g", "in_seed"]].round(4)
+drawn = groups[["stage", "repeat", "silenced", "in_g", "in_seed"]].pipe(rounded, 4)
 lines = (
     alt.Chart(drawn, width=220, height=200)
     .mark_line(point=True)

@@ -34,7 +34,7 @@ import pandas as pd
 from askew.metrics.zones import stands_out
 from askew.orientation import authors, tables, wording
 from askew.orientation.charts import layers
-from askew.page import Prose, Table, described, listed
+from askew.page import Prose, Table, described, listed, rounded
 from askew.trainers.networks.architectures import title
 
 # %% [markdown]
@@ -78,7 +78,7 @@ wording.scale_note(setup, [spec.run for spec in study.predictions])
 # differ from ours in their objects and in a wider seed too.
 
 # %%
-drawn = networks[["Network", "N", "accuracy"]].round(3)
+drawn = networks[["Network", "N", "accuracy"]].pipe(rounded, 3)
 drawn["authors"] = [authors.quoted(AIRPLANES, count, "accuracy") for count in drawn.N]
 base = alt.Chart(drawn, width=260).encode(layers.ALONG_N)
 colour = alt.Color("Network:N", title=None)

@@ -55,7 +55,7 @@ from askew import colours
 from askew.claims.claim import Claim
 from askew.claims.findings import Finding
 from askew.metrics import tolerance
-from askew.page import Prose, Table, described, listed, not_run
+from askew.page import Prose, Table, described, listed, not_run, rounded
 from askew.perspective import authors, tables, verdicts, wording
 from askew.perspective.charts import layers
 from askew.perspective.study import PairedStudy
@@ -134,7 +134,7 @@ Prose(reading)
 # Each point is one design. If the paper is right, the upper points rise and the lower ones fall.
 
 # %%
-table = each[["untrained", "a0", "innate", "learned", "fraction"]].round(4).reset_index()
+table = each[["untrained", "a0", "innate", "learned", "fraction"]].pipe(rounded, 4).reset_index()
 table["Family"] = table.design.map(priors.FAMILIES).map(LABELS["family"])
 table["Variant"] = table.design.map(lambda key: LABELS["variant"][key.partition(".")[2]])
 base = alt.Chart(table, width=260, height=160).encode(
@@ -196,7 +196,7 @@ Prose(reading)
 
 # %%
 ends = pd.DataFrame({"innate": [each.innate.min(), each.innate.max()]})
-same_total = alt.Chart(ends.assign(learned=each.total.mean() - ends.innate).round(4))
+same_total = alt.Chart(ends.assign(learned=each.total.mean() - ends.innate).pipe(rounded, 4))
 chart = same_total.mark_line(color=colours.TOTAL, strokeDash=[5, 3], strokeWidth=1) + learned
 chart = chart.encode(x, alt.Y("learned:Q", scale=free, title="Learned tolerance, τL"))
 text = "Each design's learned tolerance against its innate tolerance."
@@ -313,7 +313,7 @@ for (scope, rows), (score, name) in product(scopes.items(), scores.items()):
 # Lines show one standard deviation over repeats.
 
 # %%
-table = study.labelled(pd.concat(points)).round(4)
+table = study.labelled(pd.concat(points)).pipe(rounded, 4)
 x = alt.X("score:Q", title=None).scale(zero=False, padding=10).axis(tickCount=3)
 y = alt.Y("mean:Q", title="φ").scale(zero=False, padding=10).axis(tickCount=4)
 shape = alt.Shape("Network:N", sort=list(table.Network.unique()), title=None)

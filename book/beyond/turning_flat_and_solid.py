@@ -55,7 +55,7 @@ import pandas as pd
 
 from askew.metrics import tolerance
 from askew.metrics.intervals import Estimate
-from askew.page import Prose, described
+from askew.page import Prose, described, rounded
 from askew.perspective import tables, wording
 from askew.perspective.charts import layers, pictures
 from askew.perspective.charts.printed import Printed
@@ -114,7 +114,7 @@ accuracies["Test"] = accuracies.solid.map(tests)
 keys = ["Objects", "Test", "Severity"]
 long = accuracies.rename(columns={"severity": "Severity"}).melt(keys, regimes, "Training")
 groups = long.groupby([*keys, "Training"], sort=False).value
-table = groups.agg(mean="mean", sd="std", repeats="size").reset_index().round(4)
+table = groups.agg(mean="mean", sd="std", repeats="size").reset_index().pipe(rounded, 4)
 base = alt.Chart().encode(x=layers.SEVERITY, tooltip=[*keys, "Training", "mean", "sd"])
 lines = base.mark_line().encode(y=layers.ACCURACY, **layers.BY_REGIME)
 panel = alt.layer(lines, layers.whiskers(base, "y"), data=table, width=210, height=150)

@@ -43,7 +43,7 @@ import pandas as pd
 
 from askew.claims.claim import Claim
 from askew.metrics import tolerance
-from askew.page import Prose, described
+from askew.page import Prose, described, rounded
 from askew.perspective import authors, wording
 from askew.perspective.charts import layers
 from askew.perspective.study import REPEAT, PairedStudy
@@ -81,7 +81,7 @@ curves = pd.concat(
     for regime in ("diverse", "restricted")
 )
 curves["paper"] = curves.paper.where(curves.severity == 1)
-table = study.labelled(curves).drop(columns="over_conditions").round(4)
+table = study.labelled(curves).drop(columns="over_conditions").pipe(rounded, 4)
 base = alt.Chart().encode(
     x=layers.SEVERITY, tooltip=["Network", "Training", "Severity", "mean", "sd", "paper"]
 )

@@ -46,7 +46,7 @@ import pandas as pd
 from askew import colours
 from askew.claims.claim import Claim
 from askew.metrics import tolerance
-from askew.page import Prose, described
+from askew.page import Prose, described, rounded
 from askew.perspective import authors, verdicts, wording
 from askew.perspective.charts import layers
 from askew.perspective.study import PairedStudy, differences
@@ -94,7 +94,7 @@ Prose(wording.parts(study.means(distorted, "family"), authors.NETWORKS))
 # lines are over repeats here too, while the correlation's interval is **over architectures**.
 
 # %%
-table = study.summary(distorted, "design", ["fraction"]).round(4)
+table = study.summary(distorted, "design", ["fraction"]).pipe(rounded, 4)
 table["sigma"] = authors.NETWORKS.sigma
 x = alt.X("sigma:Q", title="σ, as the paper quotes it").scale(domain=[0.3, 0.8]).axis(tickCount=5)
 base = alt.Chart(table, width=300, height=220)

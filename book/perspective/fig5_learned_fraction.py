@@ -45,7 +45,7 @@ import pandas as pd
 from askew import colours
 from askew.claims.claim import Claim
 from askew.metrics import tolerance
-from askew.page import Prose, described
+from askew.page import Prose, described, rounded
 from askew.perspective import authors, verdicts, wording
 from askew.perspective.study import PairedStudy
 from askew.perspective.wording import between, ends, number
@@ -82,7 +82,7 @@ by_network, by_distortion = (
 )
 last_column = by_network[["Network", "paper"]].assign(Distortion=authors.CREDIT)
 last_row = by_distortion[["Distortion", "paper"]].assign(Network=authors.CREDIT)
-table = pd.concat([ours, last_column, last_row], ignore_index=True).round(4)
+table = pd.concat([ours, last_column, last_row], ignore_index=True).pipe(rounded, 4)
 
 # %% [markdown]
 # Darker cells owe more to diverse training. Hover over one for its spread over repeats. The paper's

@@ -43,7 +43,7 @@ import altair as alt
 from askew import colours
 from askew.claims.claim import Claim
 from askew.metrics import tolerance
-from askew.page import Prose, described, listed
+from askew.page import Prose, described, listed, rounded
 from askew.perspective import authors, wording
 from askew.perspective.charts import layers
 from askew.perspective.study import FLOOR, REPEAT, PairedStudy
@@ -77,7 +77,7 @@ wording.scale_note(setup)
 # %%
 curves = tolerance.summary(combined, ["design", "severity"], "gap")
 curves["paper"] = curves.design.map(authors.SEVEREST.gap).where(curves.severity == 1)
-table = study.labelled(curves).drop(columns="over_conditions").round(4)
+table = study.labelled(curves).drop(columns="over_conditions").pipe(rounded, 4)
 base = alt.Chart().encode(x=layers.SEVERITY, tooltip=["Network", "Severity", "mean", "sd", "paper"])
 line = base.mark_line(color=colours.LEARNED).encode(y=alt.Y("mean:Q", title="Gap in accuracy"))
 panel = line + layers.whiskers(base, "y") + layers.diamonds(base).encode(y="paper:Q")

@@ -19,7 +19,7 @@ from scipy.special import ndtri
 from askew import colours
 from askew.claims import overview
 from askew.files import book_root
-from askew.page import Prose, Table, described, listed
+from askew.page import Prose, Table, described, listed, rounded
 from askew.perspective import designs
 from askew.perspective.setup import Setup
 from askew.perspective.verdicts import REVISIONS
@@ -89,7 +89,7 @@ Prose("\n".join(items))
 # %% tags=["hide-input"]
 count = np.arange(5, 31)
 detected = np.tanh((ndtri(0.975) + ndtri(0.8)) / np.sqrt(count - 3))
-table = pd.DataFrame({"architectures": count, "r": detected}).round(3)
+table = pd.DataFrame({"architectures": count, "r": detected}).pipe(rounded, 3)
 base = alt.Chart(table, width=270, height=170).encode(
     x=alt.X("architectures:Q", title="Architectures").axis(tickCount=6),
     y=alt.Y("r:Q", title="Correlation that can be detected").scale(domain=[0, 1]).axis(tickCount=5),

@@ -42,7 +42,7 @@ import altair as alt
 
 from askew.claims.claim import Claim
 from askew.metrics import tolerance
-from askew.page import Prose, described
+from askew.page import Prose, described, rounded
 from askew.perspective import authors, tables, verdicts, wording
 from askew.perspective.charts import layers
 from askew.perspective.charts.printed import Printed
@@ -99,7 +99,7 @@ Prose(
 
 # %%
 curves = tables.learning_curves(setup.pairs())
-table = study.labelled(curves).round(4)
+table = study.labelled(curves).pipe(rounded, 4)
 lines = alt.Chart().mark_line(strokeWidth=1.2, point=bool(curves.epoch.max() == 1))
 lines = lines.encode(
     x=alt.X("Epoch:Q").axis(tickMinStep=1).scale(zero=False),

@@ -44,7 +44,7 @@ import altair as alt
 
 from askew.claims.claim import Claim
 from askew.metrics import tolerance
-from askew.page import Prose, described
+from askew.page import Prose, described, rounded
 from askew.perspective import authors, verdicts, wording
 from askew.perspective.charts import layers
 from askew.perspective.charts.printed import beside_the_paper
@@ -97,7 +97,7 @@ wording.scale_note(setup)
 # %%
 measures = ["innate", "learned", "fraction", "total", "innate_own"]
 summary = study.summary(distorted, "design", measures)
-table = summary.round(4)
+table = summary.pipe(rounded, 4)
 base = alt.Chart().encode(
     y=alt.Y("Network:N", sort=list(table.Network.unique()), title=None).axis(grid=True),
     tooltip=["Network", "mean", "sd", "repeats", "paper"],

@@ -44,7 +44,7 @@ import altair as alt
 
 from askew.claims.claim import Claim
 from askew.metrics import tolerance
-from askew.page import Prose, described
+from askew.page import Prose, described, rounded
 from askew.perspective import authors, verdicts, wording
 from askew.perspective.charts import layers
 from askew.perspective.charts.printed import beside_the_paper
@@ -80,7 +80,7 @@ wording.scale_note(setup)
 # %%
 measures = ["innate", "learned", "fraction", "total", "innate_own"]
 summary = study.summary(distorted, "distortion", measures)
-table = summary.round(4)
+table = summary.pipe(rounded, 4)
 base = alt.Chart().encode(
     y=alt.Y("Distortion:N", sort=list(table.Distortion.unique()), title=None).axis(grid=True),
     tooltip=["Distortion", "mean", "sd", "repeats", "paper"],

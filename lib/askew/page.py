@@ -20,6 +20,7 @@ from askew.wording import listed as listed
 from askew.wording import subscripted
 
 ChartT = TypeVar("ChartT", bound=alt.TopLevelMixin)
+Numbers = TypeVar("Numbers", pd.DataFrame, "pd.Series[float]", NDArray[np.float64])
 
 # A chart is still checked against the schema as a whole, but no longer each part as it is made.
 alt.utils.schemapi.disable_debug_mode()
@@ -70,6 +71,14 @@ def described(chart: ChartT, text: str, data: pd.DataFrame) -> ChartT:
     return chart.properties(
         description=text, usermeta={"csv": _csv(data.drop(columns="url", errors="ignore"))}
     )
+
+
+def rounded(values: Numbers, digits: int) -> Numbers:
+    """Rounded alike on every machine.
+
+    A mean of accuracies often lies exactly halfway, where the last bit of a sum would decide.
+    """
+    return values.round(10).round(digits)
 
 
 def _csv(frame: pd.DataFrame) -> str:

@@ -18,7 +18,7 @@ from askew.orientation.jobs.outcomes import ANGLES, angles
 from askew.orientation.stimuli.objects import Objects
 from askew.orientation.stimuli.views import Imaging
 from askew.orientation.tables import Result
-from askew.page import described, not_run, picture
+from askew.page import described, not_run, picture, rounded
 
 Draw = Callable[[Angles], NDArray[np.uint8]]
 
@@ -35,7 +35,7 @@ def cells(views: Angles, values: ArrayLike, seed: Region, cube: Cube) -> pd.Data
     """A row for each cell of the heatmap, numbered as in `_grid`."""
     means, counts = cube.mean(views, values, over=seed.free_axis)
     return pd.DataFrame(
-        {"cell": range(means.size), "value": means.ravel().round(3), "images": counts.ravel()}
+        {"cell": range(means.size), "value": rounded(means.ravel(), 3), "images": counts.ravel()}
     )
 
 

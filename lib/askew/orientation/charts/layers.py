@@ -10,7 +10,7 @@ import pandas as pd
 from askew import colours
 from askew.metrics.intervals import Estimate, Spread
 from askew.orientation import authors, wording
-from askew.page import described, not_run
+from askew.page import described, not_run, rounded
 from askew.wording import listed
 
 BY_N = alt.Color("N:O", scale=colours.FULLY_SEEN, legend=None)
@@ -165,7 +165,7 @@ def _diagonal() -> alt.Chart:
 
 
 def _drawn(table: pd.DataFrame) -> pd.DataFrame:
-    return table[~table.lent].drop(columns=["lent", "transfer"]).round(3)
+    return table[~table.lent].drop(columns=["lent", "transfer"]).pipe(rounded, 3)
 
 
 def forest(table: pd.DataFrame, column: str, title: str) -> alt.TopLevelMixin:
@@ -181,7 +181,7 @@ def forest(table: pd.DataFrame, column: str, title: str) -> alt.TopLevelMixin:
     estimates = runs.map(partial(Estimate.of, borrowed=Spread.pooled(runs)))
     for name, sign in ("low", -1), ("high", 1):
         ends = {key: each.value + sign * each.margin for key, each in estimates.items()}
-        data[name] = data.condition.map(ends).round(3)
+        data[name] = data.condition.map(ends).pipe(rounded, 3)
     y = alt.Y("condition:N", sort=list(runs.index), title=None, axis=alt.Axis(labelLimit=240))
     base = alt.Chart(data, width=260, height=alt.Step(19)).encode(y)
     chart = alt.layer(
@@ -203,7 +203,7 @@ def by_epoch(curves: pd.DataFrame, titles: dict[str, str]) -> alt.TopLevelMixin:
     """A panel for each of these columns that has values, with a line for each run."""
     data = curves[["stage", "repeat", "N", "epoch", *titles]].astype(dict.fromkeys(titles, float))
     ticks = alt.Axis(tickMinStep=1, format="d")
-    lines = alt.Chart(data.round(4), width=190, height=170).mark_line(point={"size": 12})
+    lines = alt.Chart(data.pipe(rounded, 4), width=190, height=170).mark_line(point={"size": 12})
     lines = lines.encode(
         alt.X("epoch:Q", title="Epoch", axis=ticks, scale=alt.Scale(zero=False)),
         alt.Color("N:O", scale=colours.FULLY_SEEN),
@@ -213,4 +213,4 @@ def by_epoch(curves: pd.DataFrame, titles: dict[str, str]) -> alt.TopLevelMixin:
     shown = {column: title for column, title in titles.items() if data[column].notna().any()}
     charts = [lines.encode(alt.Y(f"{column}:Q", title=title)) for column, title in shown.items()]
     chart = alt.concat(*charts, columns=3).configure_legend(orient="bottom")
-    return described(chart, f"{listed(shown.values())}, by epoch.", data.round(4))
+    return described(chart, f"{listed(shown.values())}, by epoch.", data.pipe(rounded, 4))

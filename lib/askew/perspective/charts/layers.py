@@ -6,7 +6,7 @@ import altair as alt
 import pandas as pd
 
 from askew import colours
-from askew.page import described
+from askew.page import described, rounded
 from askew.perspective.wording import number
 from askew.renderers.geometry import SEVERITIES
 
@@ -86,14 +86,14 @@ def dots(base: alt.Chart) -> alt.Chart:
 
 def stacked(table: pd.DataFrame, heading: str) -> Any:
     """From a summary: a bar of τI and τL for each value under `heading`, with the paper's ends."""
-    ends = alt.Chart(table[table.measure.isin(["innate", "total"])].round(4))
+    ends = alt.Chart(table[table.measure.isin(["innate", "total"])].pipe(rounded, 4))
     ends = ends.encode(tooltip=[heading, "measure", "mean", "sd", "repeats", "paper"])
     marks = whiskers(ends, "x") + diamonds(ends).encode(x="paper:Q")
     chart = alt.layer(_bars(table), marks, _shares(table), title=KEY)
     chart = chart.encode(y=alt.Y(f"{heading}:N", sort=list(table[heading].unique()), title=None))
     text = f"Stacked bars of innate and learned tolerance by {heading.lower()}"
     chart = chart.properties(width=300, height=alt.Step(30))
-    return described(chart, f"{text}, with the paper's values marked.", table.round(4))
+    return described(chart, f"{text}, with the paper's values marked.", table.pipe(rounded, 4))
 
 
 def _bars(table: pd.DataFrame) -> alt.Chart:
@@ -103,7 +103,7 @@ def _bars(table: pd.DataFrame) -> alt.Chart:
         labels.assign(part=first, start=0.0, end=innate["mean"]),
         labels.assign(part=second, start=innate["mean"], end=total["mean"]),
     ]
-    spans = pd.concat(parts).round(4)
+    spans = pd.concat(parts).pipe(rounded, 4)
     return (
         alt.Chart(spans)
         .mark_bar(height=20)

@@ -4,7 +4,7 @@ import altair as alt
 import pandas as pd
 
 from askew import colours
-from askew.page import described, not_run
+from askew.page import described, not_run, rounded
 from askew.perspective.released.tables import ALL
 from askew.perspective.wording import LABELS
 
@@ -13,7 +13,7 @@ DISTORTIONS = {**LABELS["distortion"], ALL: "All four"}
 
 def _labelled(table: pd.DataFrame, columns: dict[str, str]) -> pd.DataFrame:
     labels = {"Network": table.network, "Distortion": table.distortion.map(DISTORTIONS)}
-    numbers = table[list(columns)].rename(columns=columns).astype(float).round(4)
+    numbers = table[list(columns)].rename(columns=columns).astype(float).pipe(rounded, 4)
     return pd.DataFrame(labels).join(numbers)
 
 
