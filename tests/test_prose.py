@@ -8,7 +8,7 @@ from askew.metrics.zones import stands_out
 from askew.orientation import tables, wording
 from askew.orientation.charts import layers
 from askew.orientation.setup import Condition, Setup
-from askew.orientation.study import Study
+from askew.orientation.study import Study, planned_runs
 from askew.page import rounded
 from askew.wording import course
 
@@ -151,3 +151,9 @@ def test_the_last_bit_of_a_halfway_mean_does_not_change_its_rounding(digits):
     assert (below == above).all() and np.allclose(abs(below - halves), 0.5 / 10**digits)
     frame = pd.DataFrame({"name": "local", "a0": np.nextafter(0.88625, [0, 1])})
     assert rounded(frame, 4).to_numpy().tolist() == [["local", 0.8862]] * 2
+
+
+def test_the_scales_note_counts_an_experiments_runs_of_both_stages():
+    runs = [run for run, (_, each) in planned_runs().items() if each == Condition("beta")]
+    assert "up to 3 runs" in wording.scale_note(Setup("small"), runs * 2).text
+    assert "has one run" in wording.scale_note(Setup("small"), runs[:1]).text

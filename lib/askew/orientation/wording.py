@@ -4,7 +4,9 @@ No verdict depends on a word here.
 """
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import pandas as pd
 
@@ -97,7 +99,10 @@ def _shortfalls(setup: Setup, runs: Sequence[Training]) -> Iterator[str]:
         span = f"{short[0]} to {short[-1]}" if len(short) > 1 else short[0]
         unit = "epoch" if short == [1] else "epochs"
         yield f"training lasts {span} {unit}, not {paper.recipe.epochs} or more"
-    if runs and (repeats := 1 + max(run.repeat for run in runs)) < 5:
+    experiments = Counter(
+        replace(run, repeat=0, random_seed=0, draw="", watched_views=0) for run in set(runs)
+    )
+    if runs and (repeats := max(experiments.values())) < 5:
         count = "one run" if repeats == 1 else f"up to {repeats} runs"
         yield f"an experiment has {count}, not five"
 
