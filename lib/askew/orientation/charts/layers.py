@@ -202,8 +202,9 @@ def forest(table: pd.DataFrame, column: str, title: str) -> alt.TopLevelMixin:
 def by_epoch(curves: pd.DataFrame, titles: dict[str, str]) -> alt.TopLevelMixin:
     """A panel for each of these columns that has values, with a line for each run."""
     data = curves[["stage", "repeat", "N", "epoch", *titles]].astype(dict.fromkeys(titles, float))
+    data = data.pipe(rounded, 4)
     ticks = alt.Axis(tickMinStep=1, format="d")
-    lines = alt.Chart(data.pipe(rounded, 4), width=190, height=170).mark_line(point={"size": 12})
+    lines = alt.Chart(data, width=190, height=170).mark_line(point={"size": 12})
     lines = lines.encode(
         alt.X("epoch:Q", title="Epoch", axis=ticks, scale=alt.Scale(zero=False)),
         alt.Color("N:O", scale=colours.FULLY_SEEN),
@@ -213,4 +214,4 @@ def by_epoch(curves: pd.DataFrame, titles: dict[str, str]) -> alt.TopLevelMixin:
     shown = {column: title for column, title in titles.items() if data[column].notna().any()}
     charts = [lines.encode(alt.Y(f"{column}:Q", title=title)) for column, title in shown.items()]
     chart = alt.concat(*charts, columns=3).configure_legend(orient="bottom")
-    return described(chart, f"{listed(shown.values())}, by epoch.", data.pipe(rounded, 4))
+    return described(chart, f"{listed(shown.values())}, by epoch.", data)
