@@ -18,12 +18,12 @@ full_size_epochs: allowed.Count = 24
 
 # %% tags=["runs", "hide-input"]
 from askew.orientation.setup import Condition, Setup
-from askew.orientation.study import AIRPLANES, LONG, Study, is_published, watched
+from askew.orientation.study import AIRPLANES, LONG, Study, is_published
 
 setup = Setup(scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs)
 study = Study(setup, [AIRPLANES, Condition(control="from_scratch")], [10, 40])
 papers = Setup(scale="paper", random_seed=random_seed, repeats=repeats, epochs=full_size_epochs)
-pair = [watched(each) for each in papers.predictions(LONG, [10, 40])]
+pair = papers.predictions(LONG, [10, 40])
 large = [each for each in pair if full_size or (scale == "small" and is_published(each))]
 runs = study.predictions + large
 

@@ -136,7 +136,6 @@ def _trained_in_two_goes(data: Images) -> tuple[torch.nn.Module, float]:
                     report=lambda samples, _: steps.append(samples // _RECIPE.batch_size),
                     checkpoint=Path(scratch, "checkpoint.pt"),
                     deadline=deadline,
-                    static=True,
                 )
     if steps[0] != 2:
         raise AskewError(f"The trial on {data.device.type} failed: training did not resume.")

@@ -116,11 +116,6 @@ def pilot(setup: Setup, condition: Condition, fully_seen: int) -> list[Predictio
     return replace(setup, repeats=times).predictions(condition, [fully_seen] * bool(times))
 
 
-def watched(spec: Predictions) -> Predictions:
-    """The same, from a run that records its OoD accuracy after each epoch."""
-    return replace(spec, run=replace(spec.run, watched_views=WATCHED_VIEWS))
-
-
 def confirmation(setup: Setup, condition: Condition, fully_seen: int) -> list[Predictions]:
     """Each condition has random streams of its own, but for two that are paired with another."""
     times = _planned(CONFIRMATION[setup.scale], condition, fully_seen)
@@ -128,7 +123,7 @@ def confirmation(setup: Setup, condition: Condition, fully_seen: int) -> list[Pr
     objects = condition.category, condition.tested_category or condition.category
     draw = " ".join([*objects, condition.seed, condition.family, control or condition.control])
     return [
-        watched(replace(spec, run=replace(spec.run, draw=draw)))
+        replace(spec, run=replace(spec.run, draw=draw, watched_views=WATCHED_VIEWS))
         for spec in replace(setup, repeats=times).predictions(condition, [fully_seen] * bool(times))
     ]
 

@@ -17,7 +17,6 @@ from askew.renderers.shapes.parts import Mesh, area_vectors
 
 # The most triangles, spans or fragments that are held at once. This bounds the memory.
 AT_ONCE = 2**18
-_MORE_ON_CUDA = 16  # times as many, or the GPU would mostly wait for Python
 _SUBPIXELS = 256  # OpenGL's drivers move each corner to a grid this much finer than the pixels
 _DEPTHS = 2**23 - 2  # the bits of an int32 that are left beside the sign and the grey level
 _EMPTY = (_DEPTHS + 1) << 8  # black, and behind everything
@@ -34,19 +33,14 @@ def draw(
     corners, normals = tensor(mesh), tensor(areas / np.where(lengths > 0, lengths, 1))
     lights = tensor(scene.LIGHT_DIRECTIONS * scene.LIGHT_STRENGTHS[:, None])
     nearest = torch.full((len(rotations), size, size), _EMPTY, dtype=torch.int32, device=device)
-    at_once = _at_once(device)
-    views = max(1, min(at_once // len(mesh), 2**30 // size**2))
+    views = max(1, min(AT_ONCE // len(mesh), 2**30 // size**2))
     for poses, images in zip(tensor(rotations).split(views), nearest.split(views), strict=True):
-        for faces, facing in zip(corners.split(at_once), normals.split(at_once), strict=True):
+        for faces, facing in zip(corners.split(AT_ONCE), normals.split(AT_ONCE), strict=True):
             seen = _turned(faces.view(-1, 3), poses).view(len(poses), -1, 3, 3)
             seen[..., 1] += scene.DISTANCE
             grey = _grey(seen[:, :, 0], _turned(facing, poses), lights)
             _fill(images, _on_screen(seen, size).flatten(0, 1), grey.flatten())
     return (nearest & 255).to(torch.uint8).cpu().numpy()
-
-
-def _at_once(device: torch.device) -> int:
-    return AT_ONCE * (_MORE_ON_CUDA if device.type == "cuda" else 1)
 
 
 def _turned(vectors: Tensor, matrices: Tensor) -> Tensor:
@@ -110,8 +104,7 @@ def _whole_numbers(low: Tensor, high: Tensor, size: int) -> Iterator[tuple[Tenso
     first, last = (each.ceil().clamp(0, size).long() for each in (low, high))
     ends = (last - first).cumsum(dim=0)
     offsets, total = last - ends, int(ends[-1])
-    at_once = _at_once(low.device)
-    for start in range(0, total, at_once):
-        places = torch.arange(start, min(start + at_once, total), device=low.device)
+    for start in range(0, total, AT_ONCE):
+        places = torch.arange(start, min(start + AT_ONCE, total), device=low.device)
         index = torch.searchsorted(ends, places, right=True)
         yield index, places + offsets[index]

@@ -11,7 +11,7 @@ from askew.trainers.images import Batches
 def logits(model: nn.Module, images: Batches, batch_size: int) -> torch.Tensor:
     """`(images, classes)`, on the CPU."""
     model.eval()
-    return torch.cat([model(batch) for batch in images.in_order(batch_size)]).cpu()
+    return torch.cat([model(batch).cpu() for batch in images.in_order(batch_size)])
 
 
 def head(model: nn.Module) -> nn.Linear:
@@ -25,6 +25,6 @@ def head(model: nn.Module) -> nn.Linear:
 def penultimate(model: nn.Module, images: Batches, batch_size: int) -> torch.Tensor:
     """What the last linear layer is given: `(images, neurons)`, on the CPU."""
     seen, last = [], head(model)
-    with last.register_forward_pre_hook(lambda _, inputs: seen.append(inputs[0].clone())):
+    with last.register_forward_pre_hook(lambda _, inputs: seen.append(inputs[0].cpu().clone())):
         logits(model, images, batch_size)
-    return torch.cat(seen).cpu()
+    return torch.cat(seen)

@@ -10,7 +10,6 @@ from torch import nn
 
 from askew.errors import AskewError
 from askew.streams import Stream
-from askew.trainers import gradients
 from askew.trainers.checkpoint import Checkpoint, random_state, set_random_state
 from askew.trainers.images import Images
 from askew.trainers.inference import logits
@@ -35,7 +34,6 @@ def train(
     checkpoint: Path | None = None,
     watched: Images | None = None,
     deadline: float | None = None,
-    static: bool = False,
 ) -> dict[str, list[float]]:
     """Train the model in place and return its learning curve, with one value per epoch.
 
@@ -43,8 +41,7 @@ def train(
     resumes from its `checkpoint` file goes on as if it had never stopped.
 
     Accuracy on the `watched` images is recorded too. It never steers training or stopping.
-    At the `deadline`, it saves one and raises `OutOfTime`. A `static` network, which does the same
-    operations on every batch, trains faster on CUDA.
+    At the `deadline`, it saves one and raises `OutOfTime`.
     """
     device = training.device
     batch_size = min(recipe.batch_size, len(training))
@@ -56,7 +53,6 @@ def train(
         optimiser, lambda step: rate_factor(recipe, (step + 0.5) / (steps * recipe.most_epochs))
     )
     scaler = torch.amp.GradScaler(device.type, enabled=precision == torch.float16)
-    backward = gradients.quickest(model, precision, scaler, static)
     losses: list[float] = []
     accuracies: list[float] = []
     watched_accuracies: list[float] = []
@@ -87,10 +83,14 @@ def train(
             images = training.take(indices)
             if augment:
                 images = augment(images, Stream(*key, "augmentation", step))
-            total += backward(images, training.labels[indices])
+            with torch.autocast(device.type, precision, enabled=precision != torch.float32):
+                loss = nn.functional.cross_entropy(model(images), training.labels[indices])
+            optimiser.zero_grad()
+            torch.autograd.backward(scaler.scale(loss))
             scaler.step(optimiser)
             scaler.update()
             schedule.step()
+            total += loss.detach()
             done = step + 1
             if saver.is_due and total.isfinite():
                 rest = {

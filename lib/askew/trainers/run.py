@@ -41,7 +41,6 @@ def outcome(
         checkpoint=job.checkpoint,
         watched=watched,
         deadline=job.options.deadline,
-        static=models.is_static(recipe.architecture),
     )
     provenance = {
         "training_seconds": round(time.perf_counter() - start, 1),

@@ -4,10 +4,10 @@ import time
 from functools import cache
 
 import torch
+from torch import nn
 
 from askew.runs import devices
 from askew.runs.options import Device
-from askew.trainers import gradients
 from askew.trainers.networks import models
 from askew.trainers.precision import precision
 
@@ -35,15 +35,16 @@ def _measured(
         precision(device, models.is_convolutional(architecture)),
     )
     optimiser = torch.optim.AdamW(model.parameters(), fused=True)
-    unscaled = torch.amp.GradScaler(device.type, enabled=False)
-    backward = gradients.quickest(model, dtype, unscaled, models.is_static(architecture))
     images = torch.rand(batch_size, channels, image_size, image_size, device=device)
     labels = torch.zeros(batch_size, dtype=torch.long, device=device)
     times: list[float] = []
     # The first step also sets things up, so it is left out.
     while len(times) < 2 or sum(times[1:]) < 0.3:
         start = time.perf_counter()
-        loss = backward(images, labels)
+        with torch.autocast(device.type, dtype, enabled=dtype != torch.float32):
+            loss = nn.functional.cross_entropy(model(images), labels)
+        optimiser.zero_grad()
+        torch.autograd.backward(loss)
         optimiser.step()
         loss.item()  # waits for the device
         times.append(time.perf_counter() - start)

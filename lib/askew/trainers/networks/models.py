@@ -152,11 +152,6 @@ def is_convolutional(architecture: str) -> bool:
     return architecture in MODELS and MODELS[architecture].convolutional
 
 
-def is_static(architecture: str) -> bool:
-    """Whether it does the same operations on every batch. One from outside may not."""
-    return architecture in MODELS
-
-
 def place(model: nn.Module, device: torch.device) -> nn.Module:
     """Move a network to the device. Channels-last trains about 1.5× as fast on a CPU."""
     small_maps.adopt(model)
