@@ -8,6 +8,7 @@ from conftest import ROOT
 from constructed import World
 
 from askew.claims import overview
+from askew.claims.findings import Finding
 from askew.orientation import tables, wording
 from askew.orientation.study import Study
 from askew.site.chapters import chapters
@@ -66,3 +67,21 @@ def test_each_claim_is_tested_as_the_protocol_says():
     rows = re.findall(r"^# \| ([OQ]\d.*?) \|.*\| (.*) \|$", page, re.M)
     promised = {id: bounds(test) for ids, test in rows for id in ids.split(", ")}
     assert {each["id"]: bounds(each["test"]) for each in PUBLISHED} == promised
+
+
+@pytest.mark.parametrize(
+    ("verdict", "words"),
+    [
+        ("inconclusive", "can't say for pretraining"),
+        ("holds", "Pretraining changes little"),
+        ("fails", "Pretraining hurts"),
+    ],
+)
+def test_the_answer_on_pretraining_follows_its_verdict_and_not_the_means_alone(verdict, words):
+    for code, names, show in cells("orientation/figS4"):
+        if "pretraining = " in code:
+            assert names["band"].pretrained < names["band"].from_scratch - 0.02
+            assert words in show().text
+            return
+        names["unchanged"] = Finding(verdict, "")
+    pytest.fail("The chapter has no answer on pretraining.")

@@ -42,6 +42,13 @@ from askew.page import Prose
 # A row for each network, with its accuracy near the seed, in the band and in the holes.
 networks = tables.networks(study, zones=True)
 
+# %% tags=["hide-input"]
+judge = Judge(study)
+last = judge.largest(networks)
+what = "the pretrained network's accuracy in the band less that of the same network from scratch"
+change = judge.measure(what, last.band, control="pretrained").less(control="from_scratch")
+unchanged = change.within(0.02)
+
 # %% tags=["remove-input"]
 own = networks[~networks.lent & ~networks.undertrained]
 band = own[max(fully_seen) == own.N].groupby("control").band.mean().dropna()
@@ -52,11 +59,15 @@ if "rotated" in band:
     rotation = f"**Rotated images {short}.** {turns} {band.rotated:.1%} with them."
 pretraining = "**These runs can't say for pretraining.** The paper reports little change."
 if {"pretrained", "from_scratch"} <= set(band.index):
-    gain = band.pretrained - band.from_scratch
-    short = "helps, unlike in the paper" if gain > 0 else "hurts, unlike in the paper"
-    pretraining = (
-        f"**Pretraining {short if abs(gain) > 0.02 else 'changes little, as in the paper'}.** "
-        f"{turns} {band.pretrained:.1%} with it, and {band.from_scratch:.1%} without. These are "
+    effect = "helps" if band.pretrained > band.from_scratch else "hurts"
+    answers = {
+        "holds": "changes little, as in the paper",
+        "fails": f"{effect}, unlike in the paper",
+    }
+    if short := answers.get(unchanged.final.verdict):
+        pretraining = f"**Pretraining {short}.**"
+    pretraining += (
+        f" {turns} {band.pretrained:.1%} with it, and {band.from_scratch:.1%} without. These are "
         "means; the claim adds an interval."
     )
 Prose(f"{rotation}\n\n{pretraining}")
@@ -79,10 +90,6 @@ wording.patterns(networks)
 # ## The paper's claims
 
 # %%
-judge = Judge(study)
-last = judge.largest(networks)
-what = "the pretrained network's accuracy in the band less that of the same network from scratch"
-change = judge.measure(what, last.band, control="pretrained").less(control="from_scratch")
 # An accuracy near 1 varies far less than the others, so it shares no spread with them.
 rotated = {"control": "rotated"}
 band = judge.measure("accuracy in the band", last.band, apart=rotated, **rotated)
@@ -93,7 +100,7 @@ judge.claims(
         "O28",
         "Figure S4a",
         "Pretraining on ImageNet leaves the pattern as it is.",
-        change.within(0.02),
+        unchanged,
     ),
     Claim(
         "O29",
