@@ -8,7 +8,8 @@ from conftest import ROOT
 from constructed import World
 
 from askew.claims import overview
-from askew.claims.findings import Finding
+from askew.claims.findings import Case, Finding
+from askew.metrics.intervals import Estimate
 from askew.orientation import tables, wording
 from askew.orientation.study import Study
 from askew.site.chapters import chapters
@@ -70,18 +71,19 @@ def test_each_claim_is_tested_as_the_protocol_says():
 
 
 @pytest.mark.parametrize(
-    ("verdict", "words"),
+    ("verdict", "change", "words"),
     [
-        ("inconclusive", "can't say for pretraining"),
-        ("holds", "Pretraining changes little"),
-        ("fails", "Pretraining hurts"),
+        ("inconclusive", -0.1, ["can't say for pretraining", "can't say for rotated"]),
+        ("holds", 0, ["Pretraining changes little", "Rotated images do, as"]),
+        ("fails", -0.1, ["Pretraining hurts", "Rotated images do less"]),
+        ("fails", 0.1, ["Pretraining helps"]),
     ],
 )
-def test_the_answer_on_pretraining_follows_its_verdict_and_not_the_means_alone(verdict, words):
+def test_the_answers_on_the_controls_follow_the_claims_and_not_the_means(verdict, change, words):
+    found = Finding(verdict, "", cases=[Case("", Estimate(change, 0.01, 2), verdict)])
     for code, names, show in cells("orientation/figS4"):
         if "pretraining = " in code:
-            assert names["band"].pretrained < names["band"].from_scratch - 0.02
-            assert words in show().text
+            assert all(each in show().text for each in words)
             return
-        names["unchanged"] = Finding(verdict, "")
+        names["unchanged"] = names["high"] = found
     pytest.fail("The chapter has no answer on pretraining.")

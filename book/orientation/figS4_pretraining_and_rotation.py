@@ -48,26 +48,30 @@ last = judge.largest(networks)
 what = "the pretrained network's accuracy in the band less that of the same network from scratch"
 change = judge.measure(what, last.band, control="pretrained").less(control="from_scratch")
 unchanged = change.within(0.02)
+# An accuracy near 1 varies far less than the others, so it shares no spread with them.
+rotated = {"control": "rotated"}
+high = judge.measure("accuracy in the band", last.band, apart=rotated, **rotated).above(0.8)
 
 # %% tags=["remove-input"]
 own = networks[~networks.lent & ~networks.undertrained]
 band = own[max(fully_seen) == own.N].groupby("control").band.mean().dropna()
-turns = f"At N = {max(fully_seen)}, accuracy at in-plane turns is"
-rotation = "**These runs can't say for rotated images.** The paper reports that they help."
+turns = f" At N = {max(fully_seen)}, accuracy at in-plane turns is"
+rotation = high.answer(
+    "Rotated images do, as in the paper.",
+    "Rotated images do less than in the paper.",
+    "These runs can't say for rotated images, which the paper finds to help.",
+)
 if "rotated" in band:
-    short = "do, as in the paper" if band.rotated > 0.8 else "do less than in the paper"
-    rotation = f"**Rotated images {short}.** {turns} {band.rotated:.1%} with them."
-pretraining = "**These runs can't say for pretraining.** The paper reports little change."
+    rotation += f"{turns} {band.rotated:.1%} with them."
+gains = any(case.estimate.value > 0 for case in unchanged.final.cases)
+pretraining = unchanged.answer(
+    "Pretraining changes little, as in the paper.",
+    f"Pretraining {'helps' if gains else 'hurts'}, unlike in the paper.",
+    "These runs can't say for pretraining, which the paper finds to change little.",
+)
 if {"pretrained", "from_scratch"} <= set(band.index):
-    effect = "helps" if band.pretrained > band.from_scratch else "hurts"
-    answers = {
-        "holds": "changes little, as in the paper",
-        "fails": f"{effect}, unlike in the paper",
-    }
-    if short := answers.get(unchanged.final.verdict):
-        pretraining = f"**Pretraining {short}.**"
     pretraining += (
-        f" {turns} {band.pretrained:.1%} with it, and {band.from_scratch:.1%} without. These are "
+        f"{turns} {band.pretrained:.1%} with it, and {band.from_scratch:.1%} without. These are "
         "means; the claim adds an interval."
     )
 Prose(f"{rotation}\n\n{pretraining}")
@@ -89,11 +93,6 @@ wording.patterns(networks)
 # %% [markdown]
 # ## The paper's claims
 
-# %%
-# An accuracy near 1 varies far less than the others, so it shares no spread with them.
-rotated = {"control": "rotated"}
-band = judge.measure("accuracy in the band", last.band, apart=rotated, **rotated)
-
 # %% tags=["hide-input"]
 judge.claims(
     Claim(
@@ -106,7 +105,7 @@ judge.claims(
         "O29",
         "Figure S4b",
         "With rotated training images, in-plane turns score highly.",
-        band.above(0.8),
+        high,
     ),
 )
 

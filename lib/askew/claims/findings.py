@@ -43,10 +43,10 @@ class Finding:
         confirmed = self.confirmation
         return confirmed if confirmed and confirmed.verdict != "not run" else self
 
-    def answer(self, holds: str, fails: str) -> str:
+    def answer(self, holds: str, fails: str, undecided: str = "These runs can't say.") -> str:
         """The words that follow from its verdict, in bold, to open a chapter's answer."""
         verdict = self.final.verdict
-        words = {"holds": holds, "fails": fails}.get(verdict, "These runs can't say.")
+        words = {"holds": holds, "fails": fails}.get(verdict, undecided)
         waiting = self.confirmation and self.final is self and verdict in ("holds", "fails")
         return f"**{words}**" + " That is the pilot's answer, still to be confirmed." * bool(
             waiting
