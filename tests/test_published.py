@@ -134,6 +134,15 @@ def test_the_readme_counts_the_published_verdicts():
         assert f"| {paper.title()} | {row} |" in (ROOT / "README.md").read_text()
 
 
+def test_the_readme_quotes_the_claims_on_the_predictive_model():
+    claims = {each["id"]: each for each in overview.read(ROOT / "results")}
+    for id, verdict in ("O11", "holds"), ("O15a", "fails"):
+        assert claims[id]["verdict"] == verdict
+        assert (
+            claims[id]["ours"].split(". ")[0].split(" in ")[0] in (ROOT / "README.md").read_text()
+        )
+
+
 def test_every_diverse_network_learned_fashion_mnist():
     cells = decompose(PairedStudy(Setup("small")).table())
     assert len(cells) == 6 * 3 * 24 and cells.a0.min() >= 0.83
