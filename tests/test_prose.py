@@ -144,6 +144,27 @@ def test_the_seed_at_which_our_r_is_furthest_from_the_authors(ours, words):
     assert not wording.r_beside_the_authors(rows.assign(authors=np.nan))
 
 
+def test_the_small_angle_lead_is_of_airplanes_and_cars_alone():
+    small = table(*((name, 40, 1, 0) for name in "AABC")).assign(
+        Seed=["α̂", "γ̂", "α̂", "α̂"],
+        category=["airplane", "airplane", "shepard_metzler", "airplane"],
+        transfer=[False, False, False, True],
+        model="small_angle",
+        r_coarse=[0.9, 0.4, 0, 0],
+        r_masked=[0.7, 0.4, 0, 0],
+        authors=0.48,
+    )
+    rows = pd.concat(
+        [small, small.assign(model="in_plane", r_coarse=0.5, r_masked=0.5, authors=0.5)]
+    )
+    text = wording.small_angle_lead(rows)
+    assert "+0.40 at α̂ and" in text and "0.10 at γ̂" in text
+    assert "+0.05, and theirs is" in text and text.endswith("0.02.")
+    assert "theirs" not in wording.small_angle_lead(rows.assign(authors=np.nan))
+    assert not wording.small_angle_lead(rows.assign(category="meshes"))
+    assert not wording.small_angle_lead(rows[:0])
+
+
 @pytest.mark.parametrize("digits", [3, 4])
 def test_the_last_bit_of_a_halfway_mean_does_not_change_its_rounding(digits):
     halves = (np.arange(10**digits) + 0.5) / 10**digits

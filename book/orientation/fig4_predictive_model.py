@@ -154,7 +154,13 @@ layers.panels(at_largest, "Bars of each model's r, for each condition.", *bars, 
 # reliability. The estimate is noisy too, so a bar can pass it.
 
 # %% tags=["remove-input"]
-Prose(f"{wording.model_fit(at_largest)}\n\n{wording.r_beside_the_authors(at_largest)}")
+Prose(f"""
+{wording.model_fit(at_largest)}
+
+{wording.small_angle_lead(at_largest)}
+
+{wording.r_beside_the_authors(at_largest)}
+""")
 
 # %% [markdown]
 # If in-plane turns are what the fully-seen instances teach, that component alone should predict

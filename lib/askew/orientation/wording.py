@@ -223,6 +223,31 @@ def r_beside_the_authors(fits: pd.DataFrame) -> str:
     )
 
 
+def small_angle_lead(fits: pd.DataFrame) -> str:
+    """For airplanes and cars, how far the small-angle component is ahead of the in-plane one."""
+    vehicles = fits[fits.category.isin(["airplane", "car"]) & ~fits.transfer.astype(bool)]
+
+    def lead(column: str) -> "pd.Series[float]":
+        means = _means(vehicles, "model", column).reindex(columns=["small_angle", "in_plane"])
+        return (means.small_angle - means.in_plane).dropna()
+
+    if (coarse := lead("r_coarse")).empty:
+        return ""
+    by_seed = listed(f"{gap:+z.2f} at {at}" for at, gap in coarse.groupby("Seed").mean().items())
+    sentence = (
+        "For airplanes and cars, the paper ranks the in-plane component first. On the wider "
+        f"cubelets, the small-angle component's r less the in-plane one's is {by_seed}."
+    )
+    both = pd.DataFrame({each: lead(each) for each in ("r_masked", "authors")}).dropna()
+    if both.empty:
+        return sentence
+    return (
+        f"{sentence} On the finer grid and without the seed's own cubelets, which the authors "
+        f"leave out, its mean over conditions is {both.r_masked.mean():+z.2f}, and theirs is "
+        f"{both.authors.mean():+z.2f}."
+    )
+
+
 def patterns(networks: pd.DataFrame) -> Prose:
     """For each condition: its trend in N, its pattern, and whether the task was learned."""
     own, paragraphs = networks[~networks.lent], []
