@@ -32,6 +32,8 @@ study = Study(setup, conditions, fully_seen, whole_grid=whole_grid)
 runs = study.fits()
 
 # %% tags=["remove-input"]
+from scipy import stats
+
 from askew.orientation import tables, wording
 from askew.orientation.charts import layers
 from askew.page import Prose
@@ -66,6 +68,30 @@ layers.panels(networks, "Bars of OoD accuracy by N.", *bars, layers.line("chance
 
 # %% tags=["remove-input"]
 wording.patterns(networks)
+
+# %% [markdown]
+# ## Does our short training mislead?
+#
+# Each long run has a twin with the usual recipe: the same tested instances and initial weights. The
+# two differ in the optimiser as well as in the epochs. We chose this comparison after the runs.
+
+# %%
+own = networks[(networks["N"] == max(fully_seen)) & ~networks.lent]
+twins = own.pivot(index=["stage", "repeat"], columns="control", values="accuracy")
+twins = twins.reindex(columns=["none", "long"]).dropna()
+gains = twins["long"] - twins["none"]
+
+# %% tags=["remove-input"]
+answer = "**These runs can't say:** that takes two pairs of twins."
+if len(gains) > 1:
+    reach = stats.t.ppf(0.975, len(gains) - 1) * gains.sem()
+    side = "higher" if gains.mean() > 0 else "lower"
+    shown = f"Long training ends {side}." if abs(gains.mean()) > reach else "No difference shows."
+    answer = f"""**{shown}** At N = {max(fully_seen)}, OoD accuracy is {twins["long"].mean():.3f}
+after the long runs, and {twins["none"].mean():.3f} in their {len(twins)} twins. Long training changes
+it by {gains.mean():+.3f} ± {reach:.3f} (95% interval).
+[Table 2](../orientation/table2_training.ipynb) asks whether accuracy was still rising."""
+Prose(answer)
 
 # %% [markdown]
 # ## The predictive model
