@@ -88,8 +88,8 @@ if len(gains) > 1:
     side = "higher" if gains.mean() > 0 else "lower"
     shown = f"Long training ends {side}." if abs(gains.mean()) > reach else "No difference shows."
     answer = f"""**{shown}** At N = {max(fully_seen)}, OoD accuracy is {twins["long"].mean():.3f}
-after the long runs, and {twins["none"].mean():.3f} in their {len(twins)} twins. Long training changes
-it by {gains.mean():+.3f} ± {reach:.3f} (95% interval).
+after the long runs, and {twins["none"].mean():.3f} in their {len(twins)} twins. Long training
+changes it by {gains.mean():+.3f} ± {reach:.3f} (95% interval).
 [Table 2](../orientation/table2_training.ipynb) asks whether accuracy was still rising."""
 Prose(answer)
 
