@@ -134,9 +134,9 @@ def test_the_readme_counts_the_published_verdicts():
         assert f"| {paper.title()} | {row} |" in (ROOT / "README.md").read_text()
 
 
-def test_the_readme_quotes_the_claims_on_the_predictive_model():
+def test_the_readme_quotes_the_claims_on_the_model_and_on_invariance():
     claims = {each["id"]: each for each in overview.read(ROOT / "results")}
-    for id, verdict in ("O11", "holds"), ("O15a", "fails"):
+    for id, verdict in ("O11", "holds"), ("O15a", "fails"), ("O19", "holds"):
         assert claims[id]["verdict"] == verdict
         assert (
             claims[id]["ours"].split(". ")[0].split(" in ")[0] in (ROOT / "README.md").read_text()
