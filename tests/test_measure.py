@@ -5,6 +5,8 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+from askew.claims.claim import Claim, Claims
+from askew.claims.findings import beside, every
 from askew.claims.measure import Design, measure
 from askew.errors import InputError
 from askew.orientation import tables
@@ -89,3 +91,14 @@ def test_a_gain_is_paired_within_a_repeat():
     (case,) = judge.contrast("gain", many.x, few.x).above(0).cases
     assert (case.label, case.verdict) == ("Airplanes at α̂", "holds")
     assert case.estimate.value == pytest.approx(0.1)
+
+
+def test_a_card_names_no_scale_but_the_tests_and_says_which_part_a_note_is_of():
+    def tested(values, **options):
+        return measure("a score", series(a=values), design=ALL_IN, **options).above(0)
+
+    fisher = tested(A, logits=series(a=A), scale="Fisher's scale")
+    both = every(fisher, beside(tested(A), {"Untrained": tested(B)}))
+    card = Claims("small", "toys", Claim("X1", "§1", "So.", both))._repr_mimebundle_()["text/html"]
+    assert "A score is above 0" in card and "Untrained, part 2 of the test gives" in card
+    assert "less the threshold" in card and "logit" not in card

@@ -72,8 +72,14 @@ class Claims:
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
         cards = [(each, _facts(each), _plots(each.finding.final)) for each in self.claims]
+        rescaled = any(case.logits for each in self.claims for case in each.finding.final.cases)
         html = templates.render(
-            "claims.html", evidence=self.evidence, scale=self.scale, cards=cards, linked=linked
+            "claims.html",
+            evidence=self.evidence,
+            scale=self.scale,
+            cards=cards,
+            rescaled=rescaled,
+            linked=linked,
         )
         data = {"claims": self.entries(), "numbers": self.numbers()}
         return {"text/html": subscripted(str(html)), CLAIMS: data}
@@ -90,8 +96,21 @@ def _counted(finding: Finding) -> list[str]:
     return [f"Of its {len(finding.cases)} cases: {split}."] * (len(counts) > 1)
 
 
+def _notes(finding: Finding) -> list[str]:
+    """A note that reports a test of one part alone says which."""
+
+    def placed(note: str) -> str:
+        own = [number for number, part in enumerate(finding.parts, 1) if note in part.notes]
+        if len(own) != 1:
+            return note
+        return note.replace("the test gives", f"part {own[0]} of the test gives")
+
+    return [placed(note) for note in finding.notes]
+
+
 def _sentence(words: str) -> str:
-    return re.sub(r"^[a-z](?=[a-z])", lambda first: first[0].upper(), words) + "."
+    """A symbol that opens it, such as r, stays as it is."""
+    return re.sub(r"^[a-z](?=[a-z])|^a(?= )", lambda first: first[0].upper(), words) + "."
 
 
 def _quantity(test: str) -> str:
@@ -135,7 +154,7 @@ def _facts(claim: Claim) -> dict[str, str]:
         "Paper": "; ".join(filter(None, [claim.place, claim.paper])),
         "Test": _sentence(_unnumbered(final.test)) + _whose(claim),
         "Ours": final.ours * (len(final.cases) == 1),  # more are easier to read in the plot
-        "Note": " ".join([*_counted(final), *final.notes]),
+        "Note": " ".join([*_counted(final), *_notes(final)]),
     }
     if final is not first:
         facts["Pilot"] = _sentence(
