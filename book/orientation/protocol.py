@@ -206,9 +206,16 @@ Table(
 # %% [markdown]
 # ## Mistakes
 #
-# We have found none since that commit. Two slips were corrected just before it, in how O27 and the
-# means pool their spread, and in rule 9's number. The first two runs had by then been started, and
-# were stopped within their first epoch, unseen.
+# **A fit of one component can stop at a lesser maximum of r.** `verify` found one that a refit on
+# another processor beat by more than its tolerance: the in-plane component of DenseNet's second
+# repeat at $N = 40$. The better fit is now the published one, and every verdict is the same with
+# either. We then searched all of the confirmation's one-component fits on 10 cubelets a side, from a
+# fine grid of starts. With those maxima too, every claim about r keeps its verdict, so the method
+# stays as it was fixed.
+#
+# Two slips were corrected just before the protocol's commit, in how O27 and the means pool their
+# spread, and in rule 9's number. The first two runs had by then been started, and were stopped
+# within their first epoch, unseen.
 #
 # Two edits since that commit touch how a test is computed. Neither moves a threshold or a margin.
 #
