@@ -32,8 +32,7 @@ study = Study(setup, conditions, fully_seen, whole_grid=whole_grid)
 runs = study.fits()
 
 # %% tags=["remove-input"]
-from scipy import stats
-
+from askew.metrics.intervals import Estimate
 from askew.orientation import tables, wording
 from askew.orientation.charts import layers
 from askew.page import Prose
@@ -84,12 +83,13 @@ gains = twins["long"] - twins["none"]
 # %% tags=["remove-input"]
 answer = "**These runs can't say:** that takes two pairs of twins."
 if len(gains) > 1:
-    reach = stats.t.ppf(0.975, len(gains) - 1) * gains.sem()
-    side = "higher" if gains.mean() > 0 else "lower"
-    shown = f"Long training ends {side}." if abs(gains.mean()) > reach else "No difference shows."
+    gain = Estimate.of(list(gains))
+    side = "higher" if gain.value > 0 else "lower"
+    differs = abs(gain.value) > gain.margin
+    shown = f"Long training ends {side}." if differs else "No difference shows."
     answer = f"""**{shown}** At N = {max(fully_seen)}, OoD accuracy is {twins["long"].mean():.3f}
 after the long runs, and {twins["none"].mean():.3f} in their {len(twins)} twins. Long training
-changes it by {gains.mean():+.3f} ± {reach:.3f} (95% interval).
+changes it by {gain} (95% interval).
 [Table 2](../orientation/table2_training.ipynb) asks whether accuracy was still rising."""
 Prose(answer)
 

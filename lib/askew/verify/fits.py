@@ -10,8 +10,8 @@ from askew.runs.record import Record
 from askew.runs.spec import Spec
 from askew.verify.report import Report
 
-# Rounding differs between machines, and can lead the optimiser to a neighbouring maximum, nearly
-# always within 0.015 in r. Where a refit gains more than this tolerance, publish that fit.
+# Rounding differs between machines, and can lead the optimiser to a neighbouring maximum.
+# Where a refit gains more than this tolerance, publish that fit.
 REFIT_TOLERANCE = 0.02
 _ROUNDING = 1e-6
 
