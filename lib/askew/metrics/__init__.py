@@ -24,6 +24,7 @@ The perspective paper:
 Ours:
 
     near the seed, the band and the holes            zones.zones
+    the answers under an offset                      offset.rivals
     a point's neighbour on a t-SNE map               neighbours.at_nearest
     Pearson's r                                      correlation.pearson
     means with their 95% intervals                   intervals.Estimate

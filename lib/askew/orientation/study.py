@@ -119,6 +119,27 @@ def pilot(setup: Setup, condition: Condition, fully_seen: int) -> list[Predictio
 def confirmation(setup: Setup, condition: Condition, fully_seen: int) -> list[Predictions]:
     """Each condition has random streams of its own, but for two that are paired with another."""
     times = _planned(CONFIRMATION[setup.scale], condition, fully_seen)
+    return _with_own_streams(setup, condition, fully_seen, times)
+
+
+def grid() -> list[Predictions]:
+    """One run for each cell of the paper's grid that neither the pilot nor the confirmation has.
+
+    It shares its random streams with the confirmation's first repeat of the same condition.
+    """
+    setup = Setup("small")
+    return [
+        spec
+        for condition in CONTROLS + ARCHITECTURES
+        for count in reversed(FULLY_SEEN)
+        if not confirmation(setup, condition, count)
+        for spec in _with_own_streams(setup, condition, count, 1)
+    ]
+
+
+def _with_own_streams(
+    setup: Setup, condition: Condition, fully_seen: int, times: int
+) -> list[Predictions]:
     control = {"from_scratch": "pretrained", "long": "none"}.get(condition.control)
     objects = condition.category, condition.tested_category or condition.category
     draw = " ".join([*objects, condition.seed, condition.family, control or condition.control])

@@ -7,9 +7,10 @@ import numpy as np
 import torch
 from torch import nn
 
+from askew.metrics.offset import rivals
 from askew.metrics.seeds import SEEDS
 from askew.orientation.jobs import probing
-from askew.orientation.specs import Predictions, Training
+from askew.orientation.specs import Predictions, Scores, Training
 from askew.orientation.stimuli.views import Views
 from askew.runs import devices
 from askew.runs.job import Job
@@ -106,3 +107,12 @@ def _first_views(spec: Predictions, job: Job) -> Outcome:
         "predicted_among_tested": whole["predicted_among_tested"][kept[tested]],
     }
     return Outcome({"views_sha256": spec.views_digest()}, arrays)
+
+
+def scores(spec: Scores, job: Job) -> Outcome:
+    run, device = spec.run, devices.claim(job.options.device)
+    views = inputs(run, spec.views(), job, device)
+    logits = inference.logits(trained(run, job, device), views, run.recipe.batch_size).numpy()
+    arrays = rivals(logits, run.fully_seen_instances)._asdict()
+    provenance = {"data_sha256": views.digest(), **devices.provenance(device)}
+    return Outcome({"views_sha256": spec.predictions.views_digest()}, arrays, provenance=provenance)

@@ -254,3 +254,40 @@ class Predictions(Spec):
             digest.update(f"{objects.key(views.category)} {views.instance} {views.seed}".encode())
             digest.update(views.point_bytes)
         return digest.hexdigest()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scores(Spec):
+    """Enough of a network's scores to say what it would answer under any offset.
+
+    An offset is a constant that is added to the scores of all partially-seen classes.
+    """
+
+    kind = "scores"
+    maker = "askew.orientation.jobs.experiment:scores"
+    code = CODE
+
+    run: Training
+    test_views: TestViews = 10_000
+
+    @property
+    def label(self) -> str:
+        return f"scores of {self.run.label}"
+
+    def sources(self) -> tuple[Spec, ...]:
+        return (self.run,)
+
+    def network(self) -> Run:
+        return self.run
+
+    @property
+    def predictions(self) -> Predictions:
+        """The evaluation that has the same test views."""
+        return Predictions(run=self.run, test_views=self.test_views)
+
+    def views(self) -> list[Views]:
+        """The test views and then the validation views, in the record's order."""
+        return self.predictions.views() + self.run.validation_views()
+
+    def cached_files(self) -> dict[str, int]:
+        return self.run.files_of(self.views())
