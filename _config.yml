@@ -9,7 +9,7 @@ execute:
 
 sphinx:
   extra_extensions:
-    - askew.publish.mathml
+    - askew.site.mathml
   config:
     html_math_renderer: mathml
     # Summaries would fetch pages, which browsers forbid under file://.

@@ -21,9 +21,6 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 def pytest_addoption(parser):
     parser.addoption("--slow", action="store_true", help="run the slow tests, and only those")
-    parser.addoption(
-        "--all-chapters", action="store_true", help="execute every released chapter, not a sample"
-    )
 
 
 def pytest_collection_modifyitems(config, items):

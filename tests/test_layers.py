@@ -1,16 +1,13 @@
-"""Imports run one way, as docs/architecture.md lists them, and never to an old name."""
+"""Imports run one way, as docs/architecture.md lists them."""
 
 import ast
 import re
 import subprocess
 import sys
 from graphlib import TopologicalSorter
-from importlib import import_module
 
 import pytest
 from conftest import ROOT
-
-from askew.moved import MOVED
 
 PACKAGE = ROOT / "lib/askew"
 
@@ -34,24 +31,12 @@ def has_file(module):
     return path.with_suffix(".py").exists() or (path / "__init__.py").exists()
 
 
-def is_old(name):
-    """Whether importing it works only for the sake of earlier releases."""
-    parts = name.split(".")
-    modules = [".".join(parts[:count]) for count in range(1, len(parts) + 1)]
-    if parts[0] == "compat" or any(each in MOVED and not has_file(each) for each in modules):
-        return True
-    module, _, last = name.rpartition(".")
-    left = module in MOVED and last not in vars(import_module(f"askew.{module}"))
-    return left and not has_file(name)
-
-
 PARTS = {
     part.stem: part for part in PACKAGE.glob("[!_]*") if has_file(part.name.removesuffix(".py"))
 }
 IMPORTS = {
     name: {each.partition(".")[0] for each in ours(part)} - {name}
     for name, part in PARTS.items()
-    if name != "compat"
 }
 
 
@@ -64,7 +49,7 @@ def test_each_folder_imports_the_folders_that_the_docs_list():
         r"^\| `(\w+)/` \|.*\|(.*)\|$", (ROOT / "docs/architecture.md").read_text(), re.M
     )
     folders = {name for name in IMPORTS if PARTS[name].is_dir()}
-    listed = {name: set(re.findall(r"`(\w+)`", cell)) for name, cell in rows if name != "compat"}
+    listed = {name: set(re.findall(r"`(\w+)`", cell)) for name, cell in rows}
     assert listed == {name: IMPORTS[name] & folders for name in folders}
 
 
@@ -76,23 +61,6 @@ def test_what_both_papers_share_knows_neither(folder):
 def test_metrics_know_no_spec_record_or_chart():
     assert IMPORTS["metrics"] <= {"allowed", "errors", "renderers", "streams"}
     assert not {name.partition(".")[0] for name in imports(PARTS["metrics"])} & {"altair", "torch"}
-
-
-def test_an_old_name_is_recognised():
-    assert all(map(is_old, ["training", "training.loop.train", "orientation.cube", "compat.x"]))
-    assert not any(map(is_old, ["trainers.loop.train", "metrics.cube", "orientation.specs"]))
-
-
-@pytest.mark.parametrize("folder", ["lib", "book", "benchmarks", "tools", "tests"])
-def test_only_compat_imports_compat_or_an_old_name(folder):
-    found = {
-        f"{file.relative_to(ROOT)} imports {name}"
-        for file in (ROOT / folder).rglob("*.py")
-        if not file.is_relative_to(PACKAGE / "compat")
-        for name in ours(file)
-        if is_old(name)
-    }
-    assert not found, "\n".join(sorted(found))
 
 
 def test_training_imports_neither_jupyter_nor_altair():

@@ -24,8 +24,9 @@ import pandas as pd
 from askew.metrics.seeds import SYMBOLS
 from askew.orientation import authors, wording
 from askew.orientation.setup import Setup
-from askew.orientation.study import is_published, planned_runs
+from askew.orientation.study import planned_runs
 from askew.page import Prose, Table
+from askew.runs.store import is_published
 
 wording.scale_note(Setup(scale))
 

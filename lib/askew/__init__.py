@@ -1,5 +1,1 @@
 """An executable book on recognising things seen askew."""
-
-from askew import moved
-
-moved.install()

@@ -23,9 +23,8 @@ def means() -> pd.DataFrame:
     return table.set_index(["category", "family", "control", "seed", "N"])
 
 
-def quoted(condition: Condition, fully_seen: int, measure: str) -> float:
+def quoted(condition: Condition, fully_seen: int, column: str) -> float:
     """The authors' mean, or NaN where they have none."""
-    column = "accuracy" if measure == "ood_accuracy" else measure
     if condition.tested_category or column not in means():
         return float("nan")
     key = condition.category, condition.family, condition.control, condition.seed, fully_seen

@@ -27,7 +27,7 @@ from askew.orientation.stimuli.objects import Named
 from askew.renderers.shapes import Category
 from askew.runs import store
 from askew.runs.spec import Spec
-from askew.runs.store import is_published as is_published
+from askew.runs.store import is_published
 from askew.scales import Scale
 
 A = TypeVar("A", bound=Analysis)

@@ -18,7 +18,6 @@ from askew.runs.options import Options
 from askew.streams import Stream
 from askew.trainers import Split
 
-SUFFIXES = layout.SUFFIXES
 TEST_SHARE = 5  # one image in this many is for testing, where the folder sets none aside
 SHARD = 8192  # images in each file of the cache
 # Raise this when any folder is read otherwise, so that no digest of the old reading is reused.

@@ -1,1 +1,0 @@
-"""The charts that released notebooks leave to the library."""
