@@ -35,8 +35,7 @@ PARTS = {
     part.stem: part for part in PACKAGE.glob("[!_]*") if has_file(part.name.removesuffix(".py"))
 }
 IMPORTS = {
-    name: {each.partition(".")[0] for each in ours(part)} - {name}
-    for name, part in PARTS.items()
+    name: {each.partition(".")[0] for each in ours(part)} - {name} for name, part in PARTS.items()
 }
 
 

@@ -13,10 +13,13 @@ from askew.runs.spec import Run, Spec, optional
 
 @dataclass(frozen=True, kw_only=True)
 class Toy(Run):
-    kind, maker, code, label = "toy", "toy:train", (), "a toy"
+    kind, maker, label = "toy", "toy:train", "a toy"
 
     number: float
     trouble: str = optional("")
+
+    def checks(self):
+        return ()
 
     def samples(self):
         return 1
@@ -27,10 +30,13 @@ class Toy(Run):
 
 @dataclass(frozen=True, kw_only=True)
 class Look(Spec):
-    kind, maker, code, label = "look", "toy:look", (), "a look"
+    kind, maker, label = "look", "toy:look", "a look"
 
     run: Toy
     factor: int = 1
+
+    def checks(self):
+        return ()
 
     def sources(self):
         return (self.run,)

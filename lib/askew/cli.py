@@ -195,9 +195,9 @@ def _tolerance_parser() -> argparse.ArgumentParser:
     add("--images", required=True, metavar="FOLDER", help=help)
     add("--image-size", type=int, metavar="PX", help="for module:function (default: 224)")
     add("--json", action="store_true", help="print the numbers as JSON")
+    add("--fresh", action="store_true", help="ignore earlier answers, and test again")
     _add_out(parser, "tolerance.html")
     _add_machine(parser)
-    parser.set_defaults(fresh=False)
     return parser
 
 

@@ -18,13 +18,14 @@ from askew import arguments, renderers
 from askew.allowed import Range, checked
 from askew.errors import AskewError, InputError
 from askew.files import as_text, book_root, replacing
+from askew.folders import updating
 from askew.metrics.cube import Cube, Cubelets
 from askew.metrics.seeds import SEEDS
 from askew.renderers import ImageSize
-from askew.runs import cache, fresh, local, plan, publishing, room, store
+from askew.runs import behaviour, cache, fresh, local, plan, publishing, room, store
 from askew.runs.options import Options, cores
 from askew.runs.slurm.cluster import Cluster
-from askew.runs.spec import Run, Spec, with_sources
+from askew.runs.spec import Run, Spec, checks_of, with_sources
 from askew.site.chapters import Chapter, chapters
 from askew.site.parameters import Values, as_typed, assign, listing, swept
 
@@ -129,6 +130,9 @@ def publish(given: Namespace) -> None:
     print(f"Copied {len(copied)} records, {runs} of them runs, to {options.results}.")
     if unfinished:
         print(f"{len(unfinished)} records are still to be made; `train` makes them.")
+    every = (spec for chapter in chapters(book_root()).values() for spec in chapter.specs({}))
+    checks = {*checks_of(every), *behaviour.Known.read(options.results).numbers}
+    behaviour.publish(checks, options.results)
     from askew.site import figures, notebooks
 
     # Published values are always those of a chapter's defaults.
@@ -156,7 +160,7 @@ def analyze(given: Namespace) -> None:
 
     views = predictions_file.read(given.file, given.degrees)
     page = arguments.claim_out(given.out, "analysis.html") / "analysis.html"
-    report = Report.of(views, seed, cube)
+    report = Report(views, seed, cube)
     lines = report.lines()
     if given.json:
         print(json.dumps(report.summary(), indent=1))
@@ -194,6 +198,7 @@ def tolerance(given: Namespace) -> None:
     # With --json, the output holds nothing else.
     with (
         redirect_stdout(sys.stderr if given.json else sys.stdout),
+        fresh.since(runs, options) as options,
         _trained(runs, options, None, "made"),
     ):
         from askew.perspective.released.report import Report
@@ -219,7 +224,8 @@ def views(given: Namespace) -> None:
     sets = {"test": [spec.dense_views(each) for each in spec.run.tested_instances]}
     if given.training:
         sets["train"] = spec.run.training_views()
-    with replacing(folder := arguments.claim_out(given.out, "views") / "views") as draft:
+    folder = arguments.claim_out(given.out, "views") / "views"
+    with updating(folder, export.FILES) as draft:
         written = {name: export.write(each, draft, name) for name, each in sets.items()}
     for name, count in written.items():
         print(f"Wrote {count:,} images, which {folder / name}.csv lists.")

@@ -21,6 +21,14 @@ class DiskFull(AskewError):
         )
 
 
+class Changed(AskewError):
+    def __init__(self, what: object) -> None:
+        super().__init__(
+            f"{what} changed after this work was planned, so nothing was stored. Give the command "
+            "again, or restart the notebook's kernel."
+        )
+
+
 class OutOfTime(AskewError):
     """A training has reached its deadline, and has saved a checkpoint."""
 

@@ -26,6 +26,16 @@ def book_root() -> Path:
 @contextmanager
 def replacing(target: Path) -> Iterator[Path]:
     """A path to write a file or folder to. It becomes `target` if the block succeeds."""
+    with draft_of(target) as draft:
+        yield draft
+        if target.is_dir():
+            target.rename(draft.with_name(".replaced"))
+        draft.replace(target)
+
+
+@contextmanager
+def draft_of(target: Path) -> Iterator[Path]:
+    """A path in a scratch folder beside `target`, which is removed after the block."""
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         temporary = TemporaryDirectory(prefix=UNFINISHED, dir=target.parent)
@@ -42,9 +52,6 @@ def replacing(target: Path) -> Iterator[Path]:
             if error.errno in _FULL or not shutil.disk_usage(scratch).free:
                 raise DiskFull(target) from error
             raise
-        if target.is_dir():
-            target.rename(Path(scratch, ".replaced"))
-        draft.replace(target)
 
 
 @contextmanager

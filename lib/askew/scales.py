@@ -1,9 +1,11 @@
 """The names of the scales. Each paper has its own table of what they set."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
-from typing import Any, Literal, Self
+from functools import cache, cached_property
+from typing import Any, Literal, Self, TypeVar
 
+T = TypeVar("T")
 Scale = Literal["smoke", "small", "paper"]
 
 
@@ -18,6 +20,15 @@ class Scaled:
         """From those of a chapter's variables that are named like a field."""
         names = (each.name for each in fields(cls))
         return cls(**{name: parameters[name] for name in names if parameters.get(name) is not None})
+
+    def once(self, look: Callable[..., T], *arguments: Any) -> T:
+        """A look at a user's files. Its result is kept, but the next setup looks again."""
+        found: T = self._looks(look, *arguments)
+        return found
+
+    @cached_property
+    def _looks(self) -> Callable[..., Any]:
+        return cache(lambda look, *arguments: look(*arguments))
 
     def settled(self) -> dict[str, Any]:
         """What the scale makes of the parameters that were left to it."""

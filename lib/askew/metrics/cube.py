@@ -1,7 +1,7 @@
 """The cube of all orientations, cut into cubelets of equal volume."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -49,14 +49,23 @@ class Cube:
         return np.asarray(((steps + 1 > low) & (steps < high)).all(axis=1))
 
     def mean(
-        self, angles: Angles, values: ArrayLike, over: int | tuple[()] = ()
+        self,
+        angles: Angles,
+        values: ArrayLike,
+        over: int | tuple[()] = (),
+        weights: NDArray[np.float64] | None = None,
     ) -> tuple[NDArray[np.float64], NDArray[np.intp]]:
         """Each cubelet's mean value (NaN if it is empty) and its number of images.
 
         With `over`, the images are pooled along that axis, which gives a heatmap.
         """
         index, size = self.index(angles), self.cubelets**3
-        totals = np.bincount(index, np.asarray(values, dtype=float), size).reshape(self.shape)
-        counts = np.bincount(index, minlength=size).reshape(self.shape).sum(axis=over)
+
+        def sums(of: NDArray[np.float64] | None) -> NDArray[Any]:
+            return np.asarray(np.bincount(index, of, size).reshape(self.shape).sum(axis=over))
+
+        values, counts = np.asarray(values, dtype=float), sums(None)
         with np.errstate(invalid="ignore"):
-            return totals.sum(axis=over) / counts, counts
+            if weights is None:
+                return sums(values) / counts, counts
+            return sums(values * weights) / sums(weights), counts

@@ -100,3 +100,11 @@ def ratio_by_unit(above: ArrayLike, below: ArrayLike) -> NDArray[np.float64]:
     base = below.mean() or math.nan
     ratio = above.mean() / base
     return np.asarray(ratio + (above - ratio * below) / base)
+
+
+def wilson(share: float, count: float) -> tuple[float, float]:
+    """The interval for a share of so many trials. It has a width at 0 and at 1 too."""
+    weight = float(special.ndtri((1 + CONFIDENCE) / 2)) ** 2 / count
+    middle = (share + weight / 2) / (1 + weight)
+    margin = math.sqrt(weight * share * (1 - share) + weight**2 / 4) / (1 + weight)
+    return max(0.0, min(share, middle - margin)), min(1.0, max(share, middle + margin))

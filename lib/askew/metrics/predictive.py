@@ -1,6 +1,8 @@
 """The paper's predictive model (Eqs. 3 and 4), and fitting it to accuracy."""
 
-from dataclasses import dataclass
+from itertools import product
+from operator import attrgetter
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,12 +16,16 @@ MODELS = {"small_angle": [0], "in_plane": [1], "small_angle_in_plane": [0, 1], "
 
 # On a, log b and log c. As b and c stay positive, nearer to the seed never predicts worse.
 _BOUNDS = [(-0.5, 2.0), (np.log(0.1), np.log(300)), (np.log(0.05), np.log(1000))]
-# E crowds near 1, so the exponent matters: start from a small and a large one.
-_STARTS = [(0.8, 10.0, 1.0), (0.8, 5.0, 20.0)]
-_SILENT = (1.5, 10.0, 1.0)  # a component that adds almost nothing
-_ABSENT = (2.0, 300.0, 1.0)  # one that adds nothing at all, and that the descent can't revive
-# For one component alone: gentle and steep steps, at two heights and with three exponents.
-_MORE_STARTS = [(a, b, c) for a in (0.5, 0.95) for b in (5.0, 30.0) for c in (1.0, 5.0, 50.0)]
+_ABSENT = (2.0, 300.0, 1.0)  # the weights of a component that adds nothing
+_GENTLE = (0.8, 10.0, 1.0)  # those of one that rises evenly
+_BRIEF, _FULL = 15, 300  # steps of descent: to try a start, and to reach a maximum
+
+# The grid that a fit starts from. A logistic's step lies at a quantile of its component, or so many
+# of its widths beyond 0 or 1. Only its tail is then used, which gives a component less weight.
+_QUANTILES = 1 - np.geomspace(0.95, 0.002, 16)
+_WIDTHS_BEYOND = np.array([0.0, 1.0, 2.0, 3.5])
+_STEEPNESSES = 0.3, 1.5, 5.0, 12.0, 30.0, 90.0, 300.0
+_EXPONENTS = 0.2, 0.5, 1.0, 2.5, 5.0, 10.0, 20.0, 50.0, 200.0, 1000.0  # E crowds near 1
 
 
 def predict(components: Floats, weights: Floats) -> Floats:
@@ -54,58 +60,119 @@ def loss(flat: Floats, logs: Floats, target: Floats) -> tuple[float, Floats]:
     return float(1 - r), np.column_stack([each.sum(axis=1) for each in gradient]).ravel()
 
 
-@dataclass(frozen=True)
-class _Descent:
-    components: Floats
-    target: Floats
-    options: dict[str, float]
+class _Grid:
+    """One component's logistic, for each of 1,680 rows of weights."""
+
+    def __init__(self, component: Floats) -> None:
+        self._component, steps = component, np.quantile(component, _QUANTILES)
+        weights, terms = [], []
+        for b, c in product(_STEEPNESSES, _EXPONENTS):
+            a = np.hstack([steps**c, -_WIDTHS_BEYOND / b, 1 + _WIDTHS_BEYOND / b])
+            a = a.clip(*_BOUNDS[0])
+            weights += [(each, b, c) for each in a]
+            # Further from the step, a logistic is flat, and its tiny numbers would be slow.
+            terms.append(expit((b * (component**c - a[:, None])).clip(-20, 20).astype(np.float32)))
+        self._weights, self._terms = np.array(weights), np.vstack(terms)
+        self._terms -= self._terms.mean(axis=1, keepdims=True)
+        self._squares = np.einsum("ij,ij->i", self._terms, self._terms)
+
+    def starts(self, others: Floats, target: Floats) -> list[Floats]:
+        """The gentle, middling, steep and sharp step that fit best beside the others' sum."""
+        others = others - others.mean()
+        with_target, with_others = np.array([target, others], np.float32) @ self._terms.T
+        squares = np.maximum(self._squares + 2 * with_others + others @ others, 1e-9)
+        best_first = self._weights[np.argsort(-(with_target + others @ target) / np.sqrt(squares))]
+        kinds = np.digitize(best_first[:, 1], [3, 50])
+        smooth = [best_first[kinds == each][0] for each in range(3)]
+        return [*smooth, self._sharp_step(others, target)]
+
+    def _sharp_step(self, others: Floats, target: Floats) -> Floats:
+        """A sharp step has a maximum of r between any two cubelets, so all of those are tried."""
+        order = np.argsort(-self._component)
+        falling, above = self._component[order], np.arange(1, len(order))
+        with_target, with_others = (np.cumsum(each[order])[:-1] for each in (target, others))
+        squares = above * (1 - above / len(order)) + 2 * with_others + others @ others
+        r = (with_target + others @ target) / np.sqrt(np.maximum(squares, 1e-9))
+        best = np.argmax(np.where(falling[:-1] - falling[1:] > 1e-9, r, -1))
+        step = np.clip(falling[best : best + 2].mean(), 1e-3, 0.999)
+        c = -1 / np.log(step)  # the exponent at which it is steepest
+        return np.array([step**c, 300.0, c])
+
+
+class _End(NamedTuple):
+    """Where a descent ended."""
+
+    loss: float
+    weights: Floats
+
+
+_by_loss = attrgetter("loss")
+
+
+class _Search:
+    def __init__(self, components: Floats, accuracy: Floats) -> None:
+        self._components = components
+        self._logs = np.log(np.maximum(components, 1e-9))
+        centred = accuracy - accuracy.mean()
+        self._target = centred / np.linalg.norm(centred)
+        self._grids = [_Grid(each) for each in components]
+
+    def alone(self) -> list[Floats]:
+        """For each kind of step, the weights with which each component fits best by itself."""
+        nothing = np.zeros_like(self._target)
+        return list(np.stack([grid.starts(nothing, self._target) for grid in self._grids], axis=1))
 
     def best(self, rows: list[int], starts: list[Floats]) -> Floats:
+        """Each start gets one round of the search, and the best gets more while they help."""
+        ends = [self._round(rows, self._descend(rows, each, _BRIEF)) for each in starts]
+        best = self._descend(rows, min(ends, key=_by_loss).weights, _FULL)
+        while True:
+            last, best = best, self._descend(rows, self._round(rows, best).weights, _FULL)
+            if last.loss - best.loss < 1e-4:
+                return best.weights
+
+    def _round(self, rows: list[int], best: _End) -> _End:
+        """Start one component after the other anew from its grid, and keep what is better."""
+        for place, row in enumerate(rows):
+            kept = np.arange(len(rows)) != place
+            others = predict(self._components[rows][kept], best.weights[kept])
+            starts = self._grids[row].starts(others, self._target)
+            starts = [np.where(kept[:, None], best.weights, each) for each in starts]
+            best = min(best, *(self._descend(rows, each, _BRIEF) for each in starts), key=_by_loss)
+        return best
+
+    def _descend(self, rows: list[int], start: Floats, steps: int) -> _End:
         from scipy.optimize import minimize  # here, as reading a stored fit needs none
 
-        logs = np.log(np.maximum(self.components[rows], 1e-9))
-        ends = [
-            minimize(
-                loss,
-                np.column_stack([start[:, 0], np.log(start[:, 1:])]).ravel(),
-                (logs, self.target),
-                method="L-BFGS-B",
-                jac=True,
-                bounds=_BOUNDS * len(rows),
-                options=self.options,
-            )
-            for start in starts
-        ]
-        best = min(ends, key=lambda end: end.fun).x.reshape(-1, 3)
-        return np.column_stack([best[:, 0], np.exp(best[:, 1:])])
+        end = minimize(
+            loss,
+            np.column_stack([start[:, 0], np.log(start[:, 1:])]).ravel(),
+            args=(self._logs[rows], self._target),
+            method="L-BFGS-B",
+            jac=True,
+            bounds=_BOUNDS * len(rows),
+            options={"maxiter": steps},
+        )
+        found = end.x.reshape(-1, 3)
+        return _End(float(end.fun), np.column_stack([found[:, 0], np.exp(found[:, 1:])]))
 
 
 # Sums this short only lose time to more threads, and come out in another order.
 @threadpool_limits.wrap(1)
-def fit(components: Floats, accuracy: Floats, from_parts: bool = True) -> dict[str, Floats] | None:
+def fit(components: Floats, accuracy: Floats) -> dict[str, Floats] | None:
     """The weights of each model that maximise r. None if accuracy doesn't vary.
 
-    Cubelets whose accuracy is NaN are left out. The descent is L-BFGS on the exact gradient, from
-    several starts. With `from_parts`, each part's optimum is among a larger model's starts, so
-    that it never fits worse than a part. The pilot's published fits were made without.
+    Cubelets whose accuracy is NaN are left out. r has many maxima, so the descent, which is L-BFGS
+    on the exact gradient, starts from a grid of weights. Each part's optimum is among a larger
+    model's starts, so that no model fits worse than one of its parts.
     """
     known = ~np.isnan(accuracy)
     if known.sum() < 2 or not np.ptp(accuracy[known]):
         return None
-    target = accuracy[known] - accuracy[known].mean()
-    options = {"maxiter": 300, "ftol": 1e-9} if from_parts else {"maxiter": 150, "ftol": 1e-7}
-    descent = _Descent(components[:, known], target / np.linalg.norm(target), options)
-    small, large = np.array(_STARTS)[:, None]
-    single = [small, large, *np.array(_MORE_STARTS)[:, None]] if from_parts else [small, large]
-    angle, plane = (descent.best([row], single) for row in (0, 1))
-
-    starts = [[small, small], [small, large], [angle, _SILENT], [_SILENT, plane]]
-    if from_parts:
-        starts += [[angle, plane], [angle, _ABSENT], [_ABSENT, plane]]
-    both = descent.best(MODELS["small_angle_in_plane"], [np.vstack(each) for each in starts])
-
-    starts = [[small] * 4, [small, large] * 2, [both, both], [both, _SILENT, _SILENT]]
-    if from_parts:
-        starts += [[angle, plane] * 2, [both, _ABSENT, _ABSENT]]
-    every = descent.best(MODELS["all"], [np.vstack(each) for each in starts])
+    search = _Search(components[:, known], accuracy[known])
+    angle, plane = (search.best([row], [np.array([_ABSENT])]) for row in (0, 1))
+    starts = [angle, _ABSENT], [_ABSENT, plane], [_GENTLE] * 2
+    both = search.best(MODELS["small_angle_in_plane"], [np.vstack(each) for each in starts])
+    starts = [both, _ABSENT, _ABSENT], [angle, plane] * 2, [_GENTLE] * 4, *search.alone()[1::2]
+    every = search.best(MODELS["all"], [np.vstack(each) for each in starts])
     return dict(zip(MODELS, [angle, plane, both, every], strict=True))

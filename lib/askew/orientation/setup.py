@@ -146,7 +146,7 @@ class Setup(Scaled):
         return Imaging(image_size=self.sizes.image_size, renderer=self.renderer)
 
     def objects(self, category: str) -> Objects:
-        return named(category, self.up, self.forward, self.instances)
+        return self.once(named, category, self.up, self.forward, self.instances)
 
     def fitted(self, category: str, fully_seen: Sequence[int]) -> list[int]:
         """The values of N. The paper's four shrink in proportion, where there are few meshes."""
@@ -174,7 +174,8 @@ class Setup(Scaled):
         )
         if condition.control == "half_data":
             recipe = replace(recipe, epochs=2 * recipe.epochs, patience=2 * recipe.patience)
-        return replace(recipe, pretrained=pretrained).checked_for(self.sizes.image_size, channels=1)
+        recipe = replace(recipe, pretrained=pretrained)
+        return self.once(Recipe.checked_for, recipe, self.sizes.image_size, 1)
 
     def run(self, condition: Condition, fully_seen: int, repeat: int = 0) -> Training:
         views = self.sizes.views_per_instance
@@ -193,12 +194,14 @@ class Setup(Scaled):
             repeat=repeat,
         )
 
-    def predictions(self, condition: Condition, fully_seen: Iterable[int]) -> list[Predictions]:
+    def predictions(
+        self, condition: Condition, fully_seen: Iterable[int], repeats: int | None = None
+    ) -> list[Predictions]:
         """A run for each N and repeat, evaluated on its test views."""
         return [
             self._tested(self.run(condition, each, repeat))
             for each in fully_seen
-            for repeat in range(self.repeats or 1)
+            for repeat in range((self.repeats or 1) if repeats is None else repeats)
         ]
 
     def _tested(self, run: Training) -> Predictions:

@@ -113,7 +113,7 @@ def repeats(scale: Scale, condition: Condition, fully_seen: int) -> int:
 
 def pilot(setup: Setup, condition: Condition, fully_seen: int) -> list[Predictions]:
     times = _planned(_PILOT[setup.scale], condition, fully_seen)
-    return replace(setup, repeats=times).predictions(condition, [fully_seen] * bool(times))
+    return setup.predictions(condition, [fully_seen], times)
 
 
 def confirmation(setup: Setup, condition: Condition, fully_seen: int) -> list[Predictions]:
@@ -145,7 +145,7 @@ def _with_own_streams(
     draw = " ".join([*objects, condition.seed, condition.family, control or condition.control])
     return [
         replace(spec, run=replace(spec.run, draw=draw, watched_views=WATCHED_VIEWS))
-        for spec in replace(setup, repeats=times).predictions(condition, [fully_seen] * bool(times))
+        for spec in setup.predictions(condition, [fully_seen], times)
     ]
 
 
@@ -185,18 +185,9 @@ def planned_runs() -> dict[Training, tuple[str, Condition]]:
     } | {spec.run: ("withdrawn", condition) for spec, condition in withdrawn().items()}
 
 
-def fit_of(predictions: Predictions, cubelets: int, axis: SilhouetteAxis = "z") -> Fit:
-    """The pilot keeps the fits that its neurons' records were made from."""
-    run = predictions.run
-    first = (cubelets, axis) == (20, "z") and not run.draw and run in planned_runs()
-    return Fit(
-        predictions=predictions, cubelets=cubelets, silhouette_axis=axis, from_parts=not first
-    )
-
-
 def withdrawn_records() -> list[Spec]:
     """What results/ keeps of the withdrawn runs."""
-    fits = [fit_of(each, 20) for each in withdrawn()]
+    fits = [Fit(predictions=each, cubelets=20) for each in withdrawn()]
     partitions = [each.at_most_fully_seen() for each in fits]
     pairs = zip(withdrawn(), partitions, strict=True)
     return [*fits, *(Activity(predictions=each, partition=fit) for each, fit in pairs)]
@@ -238,8 +229,7 @@ class Study:
             wanted = whole_grid or one_each or condition.category not in get_args(Named)
             for count in setup.fitted(condition.category, counts):
                 times = 1 if one_each else repeats(setup.scale, condition, count) or int(wanted)
-                repeated = replace(setup, repeats=setup.repeats or times)
-                own = repeated.predictions(condition, [count] * bool(times))
+                own = setup.predictions(condition, [count], setup.repeats or times) if times else []
                 if not wanted and any(is_out_of_reach(spec) for spec in own):
                     own = []
                 self._trainable.update(own)
@@ -293,8 +283,8 @@ class Study:
 
     def fit(self, predictions: Predictions, coarse: bool = False) -> Fit:
         """The confirmation judges r on coarse cubelets: half as many along each side."""
-        cubelets = self.setup.sizes.cubelets
-        return fit_of(predictions, max(2, cubelets // (1 + coarse)), self.silhouette_axis)
+        cubelets = max(2, self.setup.sizes.cubelets // 2) if coarse else self.setup.sizes.cubelets
+        return Fit(predictions=predictions, cubelets=cubelets, silhouette_axis=self.silhouette_axis)
 
     def partition(self, predictions: Predictions) -> Fit:
         """The fit that says which orientations are generalizable for this run."""

@@ -32,7 +32,15 @@ from askew.orientation.jobs.outcomes import (
 )
 from askew.orientation.setup import Condition
 from askew.orientation.specs import CONVERGED, Predictions, Training
-from askew.orientation.specs.analyses import Activity, Analysis, Embedding, Fit, Likeness, Silencing
+from askew.orientation.specs.analyses import (
+    Activity,
+    Analysis,
+    Embedding,
+    Fit,
+    Likeness,
+    Partitioned,
+    Silencing,
+)
 from askew.orientation.stimuli.views import Views
 from askew.orientation.study import Study
 from askew.runs import local, store
@@ -260,10 +268,16 @@ def fits(study: Study) -> pd.DataFrame:
     return table.assign(r_judged=judged, Model=table.model.map(wording.MODELS))
 
 
-def _in_sets(result: Result, partition: Fit, records: Records, study: Study) -> pd.DataFrame:
+def _partition(spec: Partitioned, records: Records) -> Record:
+    """The fit that a record of neurons was made from."""
+    (name,) = (each for each in records[spec].sources if each.startswith(Fit.kind))
+    return store.source(records[spec], name)
+
+
+def _in_sets(result: Result, partition: Fit, fit: Record, study: Study) -> pd.DataFrame:
     """The run's views over all orientations, with the `set` that each is in."""
     views = result.views[result.views.everywhere]
-    sets = fitting.set_numbers(angles(views), partition, records[partition], study.cutoff)
+    sets = fitting.set_numbers(angles(views), partition, fit, study.cutoff)
     return views.assign(set=pd.Categorical.from_codes(sets, fitting.SETS))
 
 
@@ -278,7 +292,7 @@ def split(study: Study) -> pd.DataFrame:
 
     def rows(spec: Predictions, result: Result, records: Records) -> Iterator[Row]:
         partition = (study if spec in study.runs else lender or study).partition(spec)
-        views = _in_sets(result, partition, partitions, study)
+        views = _in_sets(result, partition, partitions[partition], study)
         held = fitting.held_out(partition)[Cube(partition.cubelets).index(angles(views))]
         views = views[held & views.tested]
         for name in fitting.SETS[1:]:
@@ -314,7 +328,8 @@ def invariance_scores(study: Study, untrained: bool = False) -> pd.DataFrame:
     """
 
     def rows(spec: Activity, result: Result, records: Records) -> Iterator[Row]:
-        views, count = _in_sets(result, spec.partition, records, study), spec.run.tested
+        views = _in_sets(result, spec.partition, _partition(spec, records), study)
+        count = spec.run.tested
         accuracy = views.groupby(["set", "tested"], observed=True).correct.mean()
         seed, *outside = set_means(records[spec])
         sets = zip(fitting.SETS[1:], outside, strict=True)
@@ -372,8 +387,8 @@ def silencings(study: Study, count: int) -> pd.DataFrame:
 
     def rows(spec: Silencing, result: Result, records: Records) -> Iterator[Row]:
         arrays, views = records[spec].arrays, result.views[result.views.tested]
-        fit = spec.partition
-        sets = fitting.orientation_sets(angles(views), fit, records[fit], "range")
+        fit = _partition(spec, records)
+        sets = fitting.orientation_sets(angles(views), spec.partition, fit, "range")
         answers = [views.predicted, *arrays["predicted"]]
         about = {key: [np.nan, *pd.DataFrame(arrays[key]).mean(axis=1)] for key in columns[-2:]}
         for number, name in enumerate(["none", "invariant", "matched"]):

@@ -54,7 +54,7 @@ class Archives:
         """Weights that no archive could hold stay behind. No figure needs them."""
         if (key := (record.folder.name, record.checksum)) in self._held:
             return
-        sizes = {file: file.stat().st_size + _HEADERS for file in record.folder.iterdir()}
+        sizes = {file: file.stat().st_size + _HEADERS for file in record.files()}
         if sum(sizes.values()) > MOST_BYTES:
             sizes.pop(record.folder / WEIGHTS, None)
         last = self._last

@@ -11,16 +11,16 @@ from pathlib import Path, PurePosixPath
 from secrets import token_hex
 
 from askew.errors import AskewError, InputError
-from askew.files import PACKAGE, book_root, replacing, visible_files
+from askew.files import PACKAGE, book_root, replacing
 from askew.orientation.stimuli.objects import Meshes
 from askew.packs import CACHE, DATA, SOURCES, SPECS, start
 from askew.perspective.data.folder import Folder
 from askew.perspective.data.photographs import Photographs
 from askew.perspective.data.public import Public
-from askew.runs import provenance, room, stock
+from askew.runs import behaviour, provenance, room, stock
 from askew.runs.options import Options
 from askew.runs.record import WEIGHTS
-from askew.runs.spec import Input, Spec, with_sources
+from askew.runs.spec import Input, Spec, checks_of, with_sources
 from askew.trainers.recipe import Pretrained
 
 MOST_DATA = 15 * 10**8  # bytes. Python 3.12 can't execute an archive of over 2 GB.
@@ -42,8 +42,8 @@ def write(file: Path, specs: Sequence[Spec], options: Options, pretrained: bool)
     files, networks = _code(), {spec.network() for spec in missing}
     for spec in found.keys() & with_sources(missing):
         files |= {
-            f"{SOURCES}/{spec.name}/{each.name}": each
-            for each in found[spec].folder.iterdir()
+            f"{SOURCES}/{each.parent.name}/{each.name}": each
+            for each in found[spec].files()
             if each.name != WEIGHTS or spec in networks
         }
     folders: dict[Path, str] = {}
@@ -54,9 +54,11 @@ def write(file: Path, specs: Sequence[Spec], options: Options, pretrained: bool)
             warnings.warn(f"{error} The pack skips runs whose data is missing.", stacklevel=2)
     written = {
         SPECS: _pickled(missing, folders),
-        f"lib/askew/{provenance.PACKED}": _origin(ordered),
+        f"lib/askew/{provenance.PACKED}": _origin(),
     }
     with replacing(file) as draft:
+        behaviour.publish(checks_of(ordered), draft.parent / "results")
+        files[f"results/{behaviour.FILE}"] = draft.parent / "results" / behaviour.FILE
         _archive(draft, files, written)
     return missing
 
@@ -81,15 +83,13 @@ def _code() -> Files:
     )
 
 
-def _origin(specs: Sequence[Spec]) -> bytes:
+def _origin() -> bytes:
     """What git would have said, for a machine without it."""
-    paths = {path for spec in specs for path in spec.code}
-    code = provenance.of_code(paths)
+    code = provenance.of_code()
     if code["uncommitted_edits"] or not code["commit"]:
         reason = "has uncommitted edits" if code["commit"] else "is not in a git checkout"
         warnings.warn(f"The code {reason}, so publish will refuse its records.", stacklevel=3)
-    edits = {path: provenance.uncommitted_edits([path]) for path in paths}
-    return json.dumps({"commit": code["commit"], "edits": edits}).encode()
+    return json.dumps(code).encode()
 
 
 def _data(
@@ -100,10 +100,7 @@ def _data(
         raise AskewError(f"Only --pretrained packs the ImageNet weights of {source.architecture}.")
     if isinstance(source, Meshes | Folder | Photographs) and source.path:
         root, name = source.path, folders.get(source.path, f"{DATA}/{len(folders)}")
-        paths = visible_files(root)
-        if isinstance(source, Meshes):  # a glTF file may keep its geometry in another
-            paths = [*source.files, *(each for each in paths if each.suffix == ".bin")]
-        if (size := _size(files := _named(name, root, paths))) > space:
+        if (size := _size(files := _named(name, root, source.files_read()))) > space:
             raise AskewError(
                 f"{root} holds {room.amount(size)}, too much to pack. "
                 "Put it at the same path on the other machine."
@@ -149,11 +146,17 @@ def _archive(target: Path, files: Files, written: Mapping[str, bytes]) -> None:
         archive.writestr("__main__.py", Path(start.__file__).read_bytes())
         with (
             archive.open(start.CONTENTS, "w") as stream,
-            tarfile.open(fileobj=stream, mode="w|", dereference=True) as contents,
+            tarfile.open(fileobj=stream, mode="w|") as contents,
         ):
             for name, file in sorted(files.items()):
-                contents.add(file, name)
+                with open(file, "rb") as source:
+                    contents.addfile(_member(name, file.stat().st_size), source)
             for name, content in written.items():
-                member = tarfile.TarInfo(name)
-                member.size = len(content)
-                contents.addfile(member, io.BytesIO(content))
+                contents.addfile(_member(name, len(content)), io.BytesIO(content))
+
+
+def _member(name: str, size: int) -> tarfile.TarInfo:
+    """It says nothing of the file's owner or date."""
+    member = tarfile.TarInfo(name)
+    member.size = size
+    return member

@@ -187,7 +187,7 @@ class Setup(Scaled):
     def run(self, design: str, regime: Regime, repeat: int = 0) -> Training:
         chosen = overridden(recipe(self.scale, self.network(design)), self)
         if design not in priors.ARCHITECTURES or self.pretrained:
-            chosen = chosen.checked_for(self.data.image_size, self.data.channels)
+            chosen = self.once(Recipe.checked_for, chosen, self.data.image_size, self.data.channels)
         elif (size := self.data.image_size) % priors.SIDE:
             raise InputError(
                 f"image_size must be a multiple of {priors.SIDE} for {design}, not {size}."

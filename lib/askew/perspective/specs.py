@@ -15,11 +15,6 @@ from askew.trainers.recipe import Recipe
 Regime = Literal["diverse", "restricted"]
 TestImages = Annotated[int, Range(50)]
 
-CODE = (
-    *("streams.py", "renderers", "trainers", "perspective/data"),
-    *(f"perspective/{name}.py" for name in ("specs", "jobs")),
-)
-
 # The distortions of each kind of test. A variant leaves out those that it doesn't bear on.
 TESTS: dict[str, tuple[Distortion, ...]] = {
     "standard": DISTORTIONS,
@@ -38,7 +33,6 @@ class Training(Run):
 
     kind = "perspective"
     maker = "askew.perspective.jobs:train"
-    code = CODE
 
     dataset: Dataset
     camera: Camera
@@ -64,6 +58,13 @@ class Training(Run):
     def inputs(self) -> tuple[Input, ...]:
         return self.dataset, *self.recipe.inputs()
 
+    def checks(self) -> tuple[str, ...]:
+        return self.kind, *self.dataset.checks(), *self.recipe.checks()
+
+    def check_unchanged(self) -> None:
+        super().check_unchanged()
+        self.recipe.check_unchanged(self.dataset.image_size, self.dataset.channels)
+
     def samples(self) -> int:
         return self.dataset.training_images * self.recipe.epochs
 
@@ -87,8 +88,6 @@ class Training(Run):
 
 @dataclass(frozen=True, kw_only=True)
 class Evaluation(Spec):
-    code = CODE
-
     run: Training
     test_images: TestImages  # or all that the dataset has, if that is fewer
 
@@ -156,6 +155,11 @@ class Stability(Evaluation):
 
     untrained: bool = optional(False)  # with the weights that the run starts from
 
+    def check_unchanged(self) -> None:
+        super().check_unchanged()
+        if self.untrained:
+            self.run.check_unchanged()
+
     def sources(self) -> tuple[Spec, ...]:
         return () if self.untrained else (self.run,)
 
@@ -169,7 +173,6 @@ class Examples(Spec):
 
     kind = "examples"
     maker = "askew.perspective.jobs:collect_examples"
-    code = CODE
 
     dataset: Dataset
     count: Annotated[int, Range(1, 8)]

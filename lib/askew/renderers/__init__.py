@@ -8,9 +8,6 @@ from numpy.typing import NDArray
 from askew.allowed import Range
 from askew.renderers.shapes.parts import Mesh
 
-# Raise this when either renderer's pixels change; tests/test_golden.py notices.
-REVISION = 1
-
 # The most by which the two renderers differ on an image, on average over its pixels, of 255.
 TOLERANCE = 5
 

@@ -15,9 +15,6 @@ from askew.allowed import Range
 from askew.runs.spec import Settings
 from askew.streams import Stream
 
-# Raise this when the warp or its random draws change; tests/test_golden.py notices.
-REVISION = 1
-
 Distortion = Literal["tilt", "pan", "off_axis", "combined"]
 DISTORTIONS: tuple[Distortion, ...] = get_args(Distortion)
 SEVERITIES = 0.0, 0.2, 0.4, 0.6, 0.8, 1.0
@@ -46,7 +43,7 @@ class Camera(Settings):
     focal_length: FocalLength = 1.0  # in image widths
     max_angle: Angle = 60.0  # in degrees
     off_axis: Offset = 0.175  # along each axis, in image widths
-    revision: int = REVISION
+    revision: int = 1
 
     def rotations(self, poses: Poses) -> NDArray[np.float64]:
         """A tilt about the horizontal axis, then a pan about the vertical one."""

@@ -16,8 +16,7 @@ from askew.runs.spec import Spec
 
 def stamp(specs: Sequence[Spec], options: Options) -> Path:
     """An empty file, dated by the cache's own clock. Other work or other code has another."""
-    code = provenance.digest(path for spec in specs for path in spec.code)
-    work = " ".join([code, *sorted({spec.name for spec in specs})])
+    work = " ".join([provenance.digest(), *sorted({spec.name for spec in specs})])
     return options.cache / f"fresh-{hashlib.sha256(work.encode()).hexdigest()[:16]}"
 
 

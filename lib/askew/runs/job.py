@@ -75,6 +75,7 @@ def make(spec: Spec, job: Job, code: dict[str, Any]) -> None:
     if not (resumed := job.options.usable(checkpoint)):
         checkpoint.unlink(missing_ok=True)
     provenance.drawn_by.clear()
+    spec.check_unchanged()
     made = outcome(spec, replace(job, checkpoint=checkpoint))
     made.provenance = {
         **code,

@@ -44,7 +44,7 @@ def load(specs: Sequence[Spec]) -> dict[Spec, Record]:
     inherited = Options.from_environment()
     options = inherited or Options()
     found = store.find(specs, options)
-    # A command has warned of stale runs in its terminal, so the page is spared that.
+    # A command has given its warnings in the terminal, so the page is spared them.
     if inherited and all(spec in found for spec in specs):
         return found
     complete(specs, options).raise_failures()
@@ -66,7 +66,7 @@ def _make(
 
     jobs, gpus = room.jobs(missing, options), devices.gpus(devices.choose(options.device))
     # Taken once, before the workers import the code, which may be edited while they run.
-    code = {paths: provenance.of_code(paths) for paths in {spec.code for spec in missing}}
+    code = provenance.of_code()
     waiting, found = list(missing), store.find(missing, options)
     with (
         closing(_Locks(options)) as locks,
@@ -91,7 +91,7 @@ def _make(
                     summary.reused += isinstance(spec, Run)
                     continue
                 sources = {source: found[source] for source in spec.sources()}
-                workers.submit(spec, Job(options, sources), code[spec.code])
+                workers.submit(spec, Job(options, sources), code)
                 progress.update(spec, 0, "starting")
             if not waiting:
                 workers.dismiss_idle()

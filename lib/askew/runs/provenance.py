@@ -7,14 +7,20 @@ import re
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterable
 from datetime import UTC, datetime
+from functools import cache
 from typing import Any
 
-from askew.errors import AskewError
 from askew.files import PACKAGE, book_root
 
 _LIBRARIES = "numpy", "scipy", "torch", "timm", "moderngl", "pyrender", "sklearn"
+# The files and folders of the package that decide what a record holds.
+CODE = (
+    *("streams.py", "renderers", "trainers", "metrics"),
+    *("orientation/specs", "orientation/stimuli", "orientation/jobs"),
+    *("perspective/specs.py", "perspective/data", "perspective/jobs.py"),
+    *("perspective/released/__init__.py", "perspective/released/job.py"),
+)
 PACKED = "packed.json"  # in a pack's copy of the package: what git said when it was packed
 
 # What drew the images that this process has used since its present job began.
@@ -39,29 +45,22 @@ def is_foreign(commit: str) -> bool:
     return bool(_git("rev-parse", "HEAD")) and _git("cat-file", "-t", commit) != "commit\n"
 
 
-def uncommitted_edits(code: Iterable[str]) -> list[str]:
-    """The files among these files and folders of the package that differ from the commit."""
-    paths = sorted(set(code))
-    if absent := [path for path in paths if not (PACKAGE / path).exists()]:
-        raise AskewError(f"A spec's `code` names {', '.join(absent)}, which {PACKAGE} lacks.")
+def of_code() -> dict[str, Any]:
     if packed := _packed():
-        return [file for path in paths for file in packed["edits"][path]]
-    status = _git("status", "--porcelain", "--", *paths) if paths else ""
-    return [line[3:] for line in status.splitlines()]
-
-
-def of_code(code: Iterable[str]) -> dict[str, Any]:
+        return packed
     return {
-        "commit": _git("rev-parse", "HEAD").strip() or _packed().get("commit"),
-        "uncommitted_edits": bool(uncommitted_edits(code)),
+        "commit": _git("rev-parse", "HEAD").strip() or None,
+        "uncommitted_edits": bool(_git("status", "--porcelain", "--", *CODE)),
     }
 
 
-def digest(code: Iterable[str]) -> str:
-    """Of the source in these files and folders of the package, committed or not."""
-    paths = (PACKAGE / path for path in sorted(set(code)))
+@cache
+def digest(code: tuple[str, ...] = CODE) -> str:
+    """Of the source in these files and folders, as this process first found it."""
+    paths = (PACKAGE / path for path in code)
     files = (file for path in paths for file in sorted(path.rglob("*.py")) or [path])
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+    text = "".join(file.read_text(encoding="utf-8") for file in files)
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 def of_process() -> dict[str, Any]:

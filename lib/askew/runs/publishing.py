@@ -22,16 +22,20 @@ def publish(specs: Sequence[Spec], options: Options) -> tuple[list[Spec], list[S
     published = {index.parent.name: Record.read(index.parent) for index in indexes}
 
     def is_new(spec: Spec) -> bool:
-        old, new = published.get(spec.name), found[spec]
+        new = found[spec]
+        old = published.get(new.folder.name)
         if old is None or (old.checksum, old.sources) != (new.checksum, new.sources):
             return True
         return spec in with_weights and new.has_weights and not old.has_weights
 
     new = [spec for spec in found if waiting.isdisjoint(with_sources([spec])) and is_new(spec)]
-    _check({spec.name: found[spec] for spec in new}, published)
+    _check({found[spec].folder.name: found[spec] for spec in new}, published)
     for spec in new:
         record = found[spec]
-        record.copy(options.results / spec.name, spec in with_weights and record.has_weights)
+        weights = spec in with_weights and record.has_weights
+        record.copy(options.results / record.folder.name, weights)
+        for name in record.sources.keys() - {each.name for each in spec.sources()}:
+            store.source(record, name).copy(options.results / name, with_weights=False)
     return new, unfinished
 
 

@@ -5,9 +5,12 @@ docs/records.md describes the format. Reading one needs NumPy alone.
 
 import hashlib
 import json
+import os
 import shutil
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -77,8 +80,7 @@ class Record:
             "checksum": _checksum(outcome.values, arrays, weights),
             "provenance": outcome.provenance,
         }
-        with replacing(folder) as draft:
-            draft.mkdir()
+        with _replacing(folder) as draft:
             (draft / INDEX).write_text(json.dumps(content, indent=1, allow_nan=False) + "\n")
             if outcome.arrays:
                 np.savez_compressed(draft / ARRAYS, allow_pickle=False, **outcome.arrays)
@@ -97,6 +99,9 @@ class Record:
         if _arrays_digest(arrays) != self.arrays_sha256:
             raise _damaged(self.folder, f"{ARRAYS} doesn't match its checksum")
         return arrays
+
+    def files(self) -> list[Path]:
+        return [file for name in (INDEX, ARRAYS, WEIGHTS) if (file := self.folder / name).exists()]
 
     @property
     def has_weights(self) -> bool:
@@ -124,9 +129,24 @@ class Record:
     def copy(self, folder: Path, with_weights: bool) -> None:
         """Copy the record, having checked that it is whole."""
         _ = self.arrays, with_weights and self.weights()
-        with replacing(folder) as draft:
-            left_out = None if with_weights else shutil.ignore_patterns(WEIGHTS)
-            shutil.copytree(self.folder, draft, ignore=left_out)
+        with _replacing(folder) as draft:
+            for file in self.files():
+                if with_weights or file.name != WEIGHTS:
+                    shutil.copy2(file, draft)
+
+
+@contextmanager
+def _replacing(folder: Path) -> Iterator[Path]:
+    """An empty record. It has whatever else a user keeps in the one that it replaces."""
+    with replacing(folder) as draft:
+        draft.mkdir()
+        if folder.is_dir():
+            ours = {str(folder): [INDEX, ARRAYS, WEIGHTS]}
+            shutil.copytree(
+                folder, draft, True, lambda place, _: ours.get(place, []), dirs_exist_ok=True
+            )
+        yield draft
+        os.utime(draft)  # by its date, --fresh knows that it is new
 
 
 def _arrays_digest(arrays: dict[str, NDArray[Any]]) -> str:

@@ -8,6 +8,8 @@ from functools import cache, cached_property, lru_cache
 from typing import Any, ClassVar, Protocol, TypeVar, cast, get_type_hints
 
 from askew.allowed import checked
+from askew.errors import Changed
+from askew.runs import behaviour
 from askew.runs.options import Options
 
 T = TypeVar("T")
@@ -81,18 +83,53 @@ class Input(Protocol):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Spec(Settings):
+class Made(Settings):
+    """Settings of something that we make and keep. If the code changes, so does the name."""
+
+    def checks(self) -> tuple[str, ...]:
+        """The golden checks of the code that makes it; see `behaviour`."""
+        return ()
+
+    @cached_property
+    def behaviour(self) -> str:
+        return behaviour.changes(self.checks())
+
+    def to_json(self) -> dict[str, Any]:
+        content = super().to_json()
+        return content | {"behaviour": self.behaviour} if self.behaviour else content
+
+
+@dataclass(frozen=True, kw_only=True)
+class Spec(Made):
     """Work that leaves a record: a run, an evaluation of its weights, or a fit."""
 
     kind: ClassVar[str]
     # "module:function", taking the spec and a `Job`. Named, so that a spec imports no torch.
     maker: ClassVar[str]
-    # The files and folders of this package whose behaviour the spec's revisions stand for.
-    code: ClassVar[tuple[str, ...]]
 
     @property
     def name(self) -> str:
         return f"{self.kind}-{self.digest}"
+
+    @cached_property
+    def forms(self) -> dict[str, dict[str, Any]]:
+        """Each name that its record may have, with the JSON of that name. Its own comes first."""
+        contents = self.to_json(), *self.earlier_forms()
+        return {f"{self.kind}-{digest_of(each)}": each for each in contents}
+
+    def earlier_forms(self) -> list[dict[str, Any]]:
+        """The specs, as JSON, under which a release stored the same work from another source."""
+        return []
+
+    def checks(self) -> tuple[str, ...]:
+        return (self.kind,)
+
+    def check_unchanged(self) -> None:
+        """Raise if the code or the user's files are no longer those that its name stands for."""
+        if self.behaviour != behaviour.changes(self.checks()):
+            raise Changed("askew's code")
+        if run := self.network():
+            run.check_unchanged()
 
     @property
     def label(self) -> str:
@@ -161,3 +198,7 @@ def with_sources(specs: Iterable[Spec]) -> list[Spec]:
         if spec not in ordered:
             ordered.update(dict.fromkeys([*with_sources(spec.sources()), spec]))
     return list(ordered)
+
+
+def checks_of(specs: Iterable[Spec]) -> list[str]:
+    return sorted({check for spec in with_sources(specs) for check in spec.checks()})

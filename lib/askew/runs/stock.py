@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from askew.errors import AskewError
-from askew.runs import plan, provenance, room, store
+from askew.runs import plan, room, store
 from askew.runs.options import Options
 from askew.runs.record import Record
 from askew.runs.spec import Spec
@@ -36,13 +36,6 @@ def take(specs: Sequence[Spec], options: Options) -> dict[Spec, Record]:
         record.check_lengths()
     if options.fresh_since and (obstacles := {spec.obstacle() for spec in found} - {""}):
         warnings.warn(f"{' '.join(obstacles)} So their stored runs are reused.", stacklevel=2)
-    if edits := provenance.uncommitted_edits(path for spec in found for path in spec.code):
-        reason = f"the code that makes them has uncommitted edits ({', '.join(edits)})"
-    elif any(record.provenance["uncommitted_edits"] for record in found.values()):
-        reason = "some were made by code with uncommitted edits"
-    else:
-        return found
-    warnings.warn(f"Reusing runs, though {reason}. Use --fresh to make them anew.", stacklevel=2)
     return found
 
 

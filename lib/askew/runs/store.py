@@ -1,6 +1,6 @@
 """Finding records: in `results/` first, then in the cache."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from askew.errors import AskewError
@@ -26,9 +26,9 @@ def find(specs: Iterable[Spec], options: Options, cache_first: bool = False) -> 
     while True:
         found: dict[Spec, Record] = {}
         for spec in ordered:
-            sources = {each.name: each in found and found[each].checksum for each in spec.sources()}
             for record in stored[spec]:
-                if record.sources == sources and (record.has_weights or spec not in need_weights):
+                lacks_weights = spec in need_weights and not record.has_weights
+                if is_made_from(record, spec, found) and not lacks_weights:
                     found[spec] = record
                     break
         needed = {run for spec in ordered if spec not in found and (run := spec.network())}
@@ -43,17 +43,36 @@ def published(specs: Iterable[Spec]) -> dict[Spec, Record]:
 
 
 def is_published(spec: Spec) -> bool:
-    return (Options().results / spec.name).is_dir()
+    results = Options().results
+    return any((results / name).is_dir() for name in spec.forms)
+
+
+def is_made_from(record: Record, spec: Spec, found: Mapping[Spec, Record]) -> bool:
+    """Whether the record's sources are the ones that were found for the spec's."""
+    sources = {each.name: each in found and found[each].checksum for each in spec.sources()}
+    if record.folder.name == spec.name:
+        return record.sources == sources
+    # An earlier form has a source that the spec lacks, and lacks one of the spec's.
+    return all(record.sources[name] == sources[name] for name in sources.keys() & record.sources)
+
+
+def source(record: Record, name: str) -> Record:
+    """One of the records that this one was made from. It lies beside it, or is published."""
+    for folder in record.folder.with_name(name), Options().results / name:
+        if folder.is_dir() and (found := Record.read(folder)).checksum == record.sources[name]:
+            return found
+    raise AskewError(f"{record.folder} was made from a {name} that is no longer stored.")
 
 
 def _stored(spec: Spec, options: Options) -> list[Record]:
-    folders = options.results / spec.name, cached_folder(spec, options)
+    places = options.results, options.cache / "records"
+    folders = [place / name for place in places for name in spec.forms]
     records = [
         Record.read(folder)
         for folder in folders
         if options.usable(folder) or (folder.exists() and spec.obstacle())
     ]
     for record in records:
-        if record.spec != spec.to_json():
+        if record.spec != spec.forms[record.folder.name]:
             raise AskewError(f"{record.folder / INDEX} holds another spec than its name says.")
     return records

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from askew.claims import overview
 from askew.files import replacing
+from askew.folders import updating
 from askew.media import VEGA_LITE
 from askew.site import outputs, vega
 from askew.site.chapters import Chapter
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
     from nbformat import NotebookNode
 
 FOLDER, ANSWER = "figures", "answer.md"
+_OURS = r"(chart|table)\d+\.(csv|png)|answer\.md"
 FRONT_PAGE, PICTURE = "introduction", "chart1.png"  # the README shows its first chart
 
 
@@ -27,6 +30,7 @@ def read(results: Path, chapter: str) -> dict[str, str]:
     return {
         file.name: file.read_text(encoding="utf-8", errors="replace")
         for file in sorted(folder(results, chapter).glob("*.csv"))
+        if re.fullmatch(_OURS, file.name)
     }
 
 
@@ -46,8 +50,7 @@ def publish(executed: Mapping[Chapter, NotebookNode], order: list[str], results:
             continue
         changed += 1
         claims = [each for each in claims if each["chapter"] != chapter.id] + own
-        with replacing(folder(results, chapter.id)) as draft:
-            draft.mkdir()
+        with updating(folder(results, chapter.id), _OURS, listed=False) as draft:
             for name, text in data.items():
                 (draft / name).write_bytes(text.encode())
             if said:

@@ -13,10 +13,12 @@ from nbformat import NotebookNode
 from askew import templates
 from askew.errors import AskewError, InputError
 from askew.files import replacing
+from askew.folders import updating
 from askew.runs.spec import digest_of
 from askew.site import outputs, pages
 from askew.site.chapters import Chapter
 from askew.site.parameters import Values, label
+from askew.site.private import public
 
 FOLDER, LIST = "reruns", "reruns.json"
 ABOUT, PAGE, TABLE = "rerun.json", "page.ipynb", "sweep.csv"
@@ -58,17 +60,30 @@ class Request:
         return [self.fixed | each for each in self.swept]
 
     @property
+    def shown(self) -> list[Values]:
+        """The swept values, as the site may show them."""
+        return [public(each, self.swept) for each in self.swept]
+
+    @property
+    def digest(self) -> str:
+        return self._digest(self.chapter.id, self.values)
+
+    def _digest(self, chapter: str, executions: Iterable[Values]) -> str:
+        defaults = {name: each.default for name, each in self.chapter.parameters.items()}
+        return digest_of({"chapter": chapter, "values": [defaults | each for each in executions]})
+
+    @property
     def page(self) -> Chapter:
         return page(self.chapter, self.name)
 
     def check_name(self, out: Path) -> None:
         """Only the same parameters may replace what is kept under it."""
-        defaults = {name: each.default for name, each in self.chapter.parameters.items()}
-        wanted = self.chapter.id, [defaults | each for each in self.values]
         if (file := out / FOLDER / self.name / ABOUT).exists():
             old = _about(file)
-            there = old["chapter"], [defaults | each["parameters"] for each in old["executions"]]
-            if there != wanted:
+            listed = self._digest(
+                old["chapter"], [each["parameters"] for each in old["executions"]]
+            )
+            if old.get("digest", listed) != self.digest:
                 raise InputError(
                     f"{self.name} is the name of another rerun: {old['command']}\n"
                     f"Choose another --name, or delete {file.parent}."
@@ -83,13 +98,15 @@ def page(chapter: Chapter, name: str) -> Chapter:
 
 def read(out: Path) -> dict[str, About]:
     files = sorted((out / FOLDER).glob(f"[!.]*/{ABOUT}"))
-    return {file.parent.name: _about(file) | {"name": file.parent.name} for file in files}
+    found = {file.parent.name: _about(file) | {"name": file.parent.name} for file in files}
+    for about in found.values():
+        about.pop("digest", None)  # it follows from paths that the site must not give away
+    return found
 
 
 def write(out: Path, about: About, files: Mapping[str, str]) -> None:
     (out / FOLDER).mkdir(exist_ok=True)
-    with replacing(out / FOLDER / about["name"]) as draft:
-        draft.mkdir()
+    with updating(out / FOLDER / about["name"]) as draft:
         for name, text in {**files, ABOUT: as_json(about)}.items():
             (draft / name).write_text(text, encoding="utf-8")
 
@@ -107,7 +124,7 @@ def described(
         "command": command,
         "page": f"book/{shown.link('.html')}",
         "executions": [
-            {"parameters": values, "claims": outputs.claims(notebook, chapter.id)}
+            {"parameters": public(values), "claims": outputs.claims(notebook, chapter.id)}
             for values, notebook in executions
         ],
     }

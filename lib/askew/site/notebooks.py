@@ -16,12 +16,14 @@ from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
+from papermill.translators import translate_parameters
 
 from askew.errors import AskewError
 from askew.files import PACKAGE
 from askew.runs.options import Options, cores
 from askew.site import GARBAGE_THRESHOLD, SLOW_IMPORT
 from askew.site.chapters import Chapter
+from askew.site.private import public
 
 SKIP_SLOW_IMPORT = f"__import__('sys').modules[{SLOW_IMPORT!r}] = None"
 QUICK_START = f"import gc, sys; {SKIP_SLOW_IMPORT}; gc.set_threshold({GARBAGE_THRESHOLD})"
@@ -76,6 +78,14 @@ def _executed(task: Task) -> NotebookNode:
         notebook: NotebookNode = nbformat.read(target, as_version=4)
     for path in "input_path", "output_path":
         del notebook.metadata.papermill[path]
+    notebook.metadata.papermill.parameters = shown = public(task.values)
+    for cell in notebook.cells:
+        if "injected-parameters" in cell.metadata.get("tags", []):
+            cell.source = translate_parameters("python3", "python", shown)
+        # A warning names the file that gave it, and often the user's files too.
+        for output in [each for each in cell.get("outputs", []) if each.get("name") == "stderr"]:
+            cell.outputs.remove(output)
+            sys.stderr.write(output.text)
     return notebook
 
 

@@ -10,6 +10,7 @@ from askew.runs.options import Options
 from askew.runs.spec import Run
 from askew.site.chapters import Chapter
 from askew.site.parameters import Values, as_typed
+from askew.site.private import public
 
 # A stored notebook has its keys sorted.
 _COLUMNS = ["Run", "What", "Commit", "Device", "Precision", "Seconds", "Finished", "Scale"]
@@ -19,7 +20,8 @@ def command(
     chapter: Chapter, changed: Values, swept: Sequence[Values] = ({},), name: str | None = None
 ) -> str:
     words = ["./run", "--only", chapter.id]
-    for key, value in changed.items():
+    swept = [public(each, swept) for each in swept]
+    for key, value in public(changed).items():
         words += ["-p", f"{key}={as_typed(value)}"]
     for key in swept[0]:
         values = (each[key] for each in swept)

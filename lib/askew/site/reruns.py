@@ -6,6 +6,7 @@ from askew import templates
 from askew.claims.overview import Entry
 from askew.site.chapters import Chapter
 from askew.site.parameters import Values, as_typed, by_scale
+from askew.site.private import public
 
 
 def changes(chapter: Chapter, values: Values) -> Values:
@@ -36,7 +37,7 @@ def _in_full(chapter: Chapter, values: Values, names: Iterable[str]) -> dict[str
     """These parameters' values, also where the scale decides them."""
     given = {name: values.get(name, chapter.parameters[name].default) for name in names}
     settled = by_scale(chapter, values) if None in given.values() else {}
-    return {name: settled.get(name) or as_typed(value) for name, value in given.items()}
+    return {name: settled.get(name) or as_typed(value) for name, value in public(given).items()}
 
 
 def beside(new: str, published: str) -> str:

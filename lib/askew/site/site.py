@@ -20,6 +20,7 @@ from nbformat.v4.rwbase import rejoin_lines
 from askew.claims import overview
 from askew.errors import AskewError, DiskFull
 from askew.files import UNFINISHED, locked, replacing
+from askew.folders import updating
 from askew.runs.options import Options
 from askew.site import front, kept, notebooks, outputs, pages, provenance, reruns
 from askew.site.chapters import Chapter, chapters
@@ -60,11 +61,13 @@ def keep(root: Path, request: kept.Request, options: Options, out: Path) -> None
     else:
         shown = _execute({chapter: request.fixed}, [chapter], options, out)[chapter]
         shown.metadata.askew.command, done, files = command, [shown], {}
-    executions = zip((changed | each for each in request.swept), done, strict=True)
+    executions = zip((changed | each for each in request.shown), done, strict=True)
     about = kept.described(request.name, chapter, command, executions)
     with _held(out) as lock:
         request.check_name(out)  # another command may have taken it meanwhile
-        kept.write(out, about, files | {kept.PAGE: pages.as_text(shown)})
+        kept.write(
+            out, about | {"digest": request.digest}, files | {kept.PAGE: pages.as_text(shown)}
+        )
         _assemble(root, {}, [], options, out, lock)
 
 
@@ -112,16 +115,15 @@ def _assemble(
     _stage(root, executed, extra | (listing if listed else {}), parts, out / SOURCE)
     html = _run_jupyter_book(out / SOURCE, lock)
     with (
-        replacing(out / "html") as site,
-        replacing(out / "notebooks") as folder,
+        updating(out / "html") as site,
+        updating(out / "notebooks") as folder,
         replacing(out / overview.FILE) as verdicts,
     ):
-        shutil.copytree(html, site)
+        shutil.copytree(html, site, dirs_exist_ok=True)
         for chapter, notebook in (executed | extra).items():
             _write(site, pages.downloads(chapter, notebook))
         for chapter, notebook in executed.items():
             _write(folder, {chapter.link(".ipynb"): pages.as_text(notebook)})
-        folder.mkdir(exist_ok=True)
         overview.write(claims, verdicts)
         if listed:
             _write(site, pages.offered(kept.FOLDER, {kept.LIST: kept.as_json(listed)}))

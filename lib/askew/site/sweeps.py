@@ -40,13 +40,13 @@ def table(
     """A row for each execution and number. A claim that has none gets one for its verdict."""
     before = {each["id"]: each["verdict"] for each in published}
     parts = []
-    for swept, notebook in zip(request.swept, executed, strict=True):
+    for swept, shown, notebook in zip(request.swept, request.shown, executed, strict=True):
         verdicts = {each["id"]: each["verdict"] for each in outputs.claims(notebook, "")}
         rows = [*_accuracies(request, swept, options), *_of_claims(notebook)]
         rows += [{"claim": id} for id in verdicts if id not in {row.get("claim") for row in rows}]
         part = pd.DataFrame(rows, columns=NUMBERS).astype(dict.fromkeys(NUMBERS[3:], float))
         part = part.assign(verdict=part.claim.map(verdicts), published=part.claim.map(before))
-        cells = {name: _cell(value) for name, value in swept.items()}
+        cells = {name: _cell(value) for name, value in shown.items()}
         parts.append(pd.DataFrame(cells, part.index, dtype=object).join(part))
     return pd.concat(parts, keys=range(len(parts)))
 
@@ -99,7 +99,7 @@ def notebook(
     request: Request, executed: Sequence[NotebookNode], numbers: pd.DataFrame, command: str
 ) -> NotebookNode:
     """The page. It is HTML from one template, under the chapter's title."""
-    labels = [label(each) for each in request.swept]
+    labels = [label(each) for each in request.shown]
     shown = [dict(outputs.figures(each)) for each in executed]
     figures = [
         [pages.figure(each[name]) if name in each else "" for each in shown]
@@ -143,8 +143,8 @@ def notebook(
 def _charts(request: Request, numbers: pd.DataFrame) -> Iterator[tuple[str, str]]:
     """Each quantity against the first parameter. Any other parameter makes more lines."""
     first, *others = request.swept[0]
-    along = [as_typed(each[first]) for each in request.swept]
-    rest = [label({name: each[name] for name in others}) for each in request.swept]
+    along = [as_typed(each[first]) for each in request.shown]
+    rest = [label({name: each[name] for name in others}) for each in request.shown]
     points = numbers.dropna(subset="value").fillna({"claim": ""})
     for (claim, quantity), rows in points.groupby(["claim", "quantity"], sort=False):
         places = rows.index.get_level_values(0)

@@ -6,7 +6,5 @@ from typing import Literal
 # In a notebook, importing timm would print advice on progress bars that we don't use.
 warnings.filterwarnings("ignore", "IProgress not found")
 
-# Raise this when a network, or what the loop does to it, changes; tests/test_golden.py notices.
-REVISION = 1
 
 Split = Literal["training", "validation", "test"]

@@ -1,13 +1,13 @@
 """What is trained, and how."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Literal
 
 from askew.allowed import Amount, Count, Index, Range
+from askew.errors import Changed
 from askew.runs.options import Device, Options
 from askew.runs.spec import Input, Settings, optional
-from askew.trainers import REVISION
 from askew.trainers.networks.architectures import (
     BACKBONES,
     CHECKPOINTS,
@@ -16,6 +16,7 @@ from askew.trainers.networks.architectures import (
     AnyNetwork,
     title,
 )
+from askew.trainers.networks.priors import ARCHITECTURES
 
 # Batch normalisation needs two images.
 BatchSize = Annotated[int, Range(2)]
@@ -49,11 +50,12 @@ class Recipe(Settings):
     patience: Index = optional(0)  # see `is_finished`
     pretrained: bool = optional(False)  # start from timm's ImageNet weights
     source_sha256: str = optional("")  # of a user's own network
+    origin: str = field(default="", compare=False)  # a digest of the files that it is made from
     # `checked_for` sets these two. Only withdrawn runs lack them where they apply.
     checkpoint: str = optional("")  # the weights' name; their mean and deviation scale the images
     he_normal: bool = optional(False)  # CORnet's convolutions start as the original's do
     probe: Probe = optional("none")
-    revision: int = REVISION
+    revision: int = 1
 
     @property
     def is_frozen(self) -> bool:
@@ -73,8 +75,22 @@ class Recipe(Settings):
             return recipe
         from askew.trainers.networks import outside
 
-        digest = outside.check(name, image_size, channels, self.pretrained, self.is_frozen)
-        return replace(recipe, source_sha256=digest)
+        digest, origin = outside.check(name, image_size, channels, self.pretrained, self.is_frozen)
+        return replace(recipe, source_sha256=digest, origin=origin)
+
+    def checks(self) -> tuple[str, ...]:
+        """The golden checks of the code that builds its network."""
+        name = self.architecture
+        is_ours = not self.pretrained and (name in TITLES or name in ARCHITECTURES.values())
+        network = f"network:{name if is_ours else 'outside'}"
+        return (network, "frozen") if self.is_frozen else (network,)
+
+    def check_unchanged(self, image_size: int, channels: int) -> None:
+        if self.origin:
+            from askew.trainers.networks import outside
+
+            if outside.origin(self.architecture, image_size, channels).digest != self.origin:
+                raise Changed(self.architecture)
 
     def inputs(self) -> tuple[Input, ...]:
         return (Pretrained(self.checkpoint or self.architecture),) if self.pretrained else ()

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from askew.errors import InputError
+from askew.errors import AskewError, InputError
 from askew.files import book_root
+from askew.runs import behaviour
 from askew.runs.options import Options
-from askew.runs.spec import Run, Spec, with_sources
+from askew.runs.spec import Run, Spec, checks_of, with_sources
 from askew.site.chapters import Chapter, chapters, unknown
 from askew.verify import fits, networks, records, values
 from askew.verify.report import Report
@@ -27,6 +28,12 @@ def verify(
         chosen = _named(run, specs)
         specs, needs = [spec for spec in specs if chosen in (spec, spec.network())], {}
 
+    if changed := behaviour.differing(checks := checks_of(specs)):
+        raise AskewError(
+            "Today's code would not make the published runs. These of its golden checks give other "
+            f"numbers than at the last publish: {', '.join(changed)}."
+        )
+    report.say(f"Ran {len(checks)} golden checks of the code that makes the runs.")
     records.check_chapters(every, options.results, report)
     sound = records.check(specs, options.results, report)
     fits.refit(sound, report)

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from askew.errors import AskewError
+from askew.runs import store
 from askew.runs.record import INDEX, Record
 from askew.runs.spec import Spec, with_sources
 from askew.site import figures
@@ -36,21 +37,24 @@ def check(specs: Sequence[Spec], results: Path, report: Report) -> dict[Spec, Re
     sound: dict[Spec, Record] = {}
     for spec in (ordered := with_sources(specs)):
         with report.catching():
-            record = _whole(spec, results / spec.name)
+            record = _whole(spec, results)
             if all(source in sound for source in spec.sources()):
-                if record.sources != {each.name: sound[each].checksum for each in spec.sources()}:
+                if not store.is_made_from(record, spec, sound):
                     names = ", ".join(each.name for each in spec.sources())
                     raise AskewError(f"{spec.name} was not made from the published {names}.")
+                for name in record.sources.keys() - {each.name for each in spec.sources()}:
+                    store.source(record, name)
                 sound[spec] = record
     report.say(f"Checked {len(ordered)} records against their specs and checksums.")
     return sound
 
 
-def _whole(spec: Spec, folder: Path) -> Record:
-    if not folder.is_dir():
-        raise AskewError(f"{spec.name}, the {spec.label}, is missing from {folder.parent}.")
+def _whole(spec: Spec, results: Path) -> Record:
+    folder = next((results / name for name in spec.forms if (results / name).is_dir()), None)
+    if folder is None:
+        raise AskewError(f"{spec.name}, the {spec.label}, is missing from {results}.")
     record = Record.read(folder)
-    if (record.kind, record.spec) != (spec.kind, spec.to_json()):
+    if (record.kind, record.spec) != (spec.kind, spec.forms[folder.name]):
         raise AskewError(f"{folder / INDEX} holds another spec than its name says.")
     _ = record.arrays, record.has_weights and record.weights()
     return record

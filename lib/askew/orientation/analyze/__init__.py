@@ -6,14 +6,15 @@ from typing import Any
 import altair as alt
 import numpy as np
 import pandas as pd
-from scipy.stats import binomtest
 
 from askew.metrics import or_null, predictive
 from askew.metrics.components import components
 from askew.metrics.correlation import pearson
+from askew.metrics.coverage import LARGE, Coverage, coverage
 from askew.metrics.cube import Cube
+from askew.metrics.intervals import wilson
 from askew.metrics.predictive import MODELS, Floats
-from askew.metrics.seeds import Region
+from askew.metrics.seeds import EVERYWHERE, Region
 from askew.orientation import wording
 from askew.orientation.charts.heatmaps import cells, heatmap
 from askew.orientation.jobs import fitting, outcomes
@@ -24,45 +25,83 @@ FEW = 100  # right or wrong answers, against the full model's twelve weights
 
 
 @dataclass(frozen=True)
+class Accuracy:
+    """Over a region of orientations. Where it is undefined, `reason` says why."""
+
+    images: int
+    value: float | None = None
+    interval: tuple[float, float] | None = None
+    reason: str = ""
+
+    @classmethod
+    def of(cls, correct: Floats, spread: Coverage) -> "Accuracy":
+        if spread.gap > LARGE:
+            reason = f"{spread.gap:.0%} of its orientations have no view within {spread.reach:.0f}°"
+            return cls(len(correct), reason=reason)
+        value = float(correct.mean() if spread.uniform else min(1, correct @ spread.weights))
+        # Unequal weights make the images worth fewer: this many.
+        return cls(len(correct), value, wilson(value, 1 / np.sum(spread.weights**2)))
+
+    def __str__(self) -> str:
+        if self.interval is None:
+            return f"undefined: {self.reason}"
+        low, high = self.interval
+        return f"{self.value:.4f} of {self.images:,} images (95% interval: {low:.4f} to {high:.4f})"
+
+
 class Report:
     CAPTION = (
         "Accuracy over orientations, pooled along the free angle of the seed, which the orange "
-        "box outlines. The predictive model is fitted and scored on all cubelets that have "
-        "images, and is drawn on accuracy's scale."
+        "box outlines. The predictive model is fitted on a random half of the cubelets and scored "
+        "on the other half. It is drawn on accuracy's scale."
     )
 
-    views: pd.DataFrame
-    seed: Region
-    cube: Cube
-    fitted: dict[str, Floats]  # each model's f; empty if accuracy doesn't vary
+    def __init__(self, views: pd.DataFrame, seed: Region, cube: Cube) -> None:
+        self._seed, self._cube = seed, cube
+        self._angles, self._correct = outcomes.angles(views), views.correct.to_numpy(float)
+        self._weights = np.zeros(len(views))
+        self._uniform = True
+        inside = seed.contains(self._angles)
+        self._ood = self._accuracy(~inside, EVERYWHERE, seed, "every image is inside the seed")
+        self._in_seed = self._accuracy(inside, seed, None, "no image is inside the seed")
 
-    @classmethod
-    def of(cls, views: pd.DataFrame, seed: Region, cube: Cube) -> "Report":
+        weights = None if self._uniform else self._weights
+        self._by_cubelet = cube.mean(self._angles, self._correct, (), weights)[0].ravel()
+        self._held = Stream("held out").permutation(cube.cubelets**3) % 2 == 0
         parts = components(seed, cube)
-        weights = predictive.fit(parts, fitting.accuracy_cube(views, cube)) or {}
-        fitted = {
-            name: predictive.predict(parts[MODELS[name]], each) for name, each in weights.items()
+        fitted = predictive.fit(parts, np.where(self._held, np.nan, self._by_cubelet)) or {}
+        self._models = {
+            name: predictive.predict(parts[MODELS[name]], each) for name, each in fitted.items()
         }
-        return cls(views, seed, cube, fitted)
+        reliability = fitting.reliability(views, cube, Stream("halves"))
+        self._ceiling = reliability and reliability**0.5
+
+    def _accuracy(self, rows: Any, region: Region, without: Region | None, empty: str) -> Accuracy:
+        """It also notes how much of all orientations each of these rows stands for."""
+        if not rows.any():
+            return Accuracy(0, reason=empty)
+        spread = coverage(self._angles[rows], region, without)
+        self._weights[rows] = spread.weights * (region.share - (without.share if without else 0))
+        self._uniform &= spread.uniform
+        return Accuracy.of(self._correct[rows], spread)
+
+    def _r(self, model: str) -> float | None:
+        if not self._models:
+            return None
+        return or_null(pearson(self._models[model][self._held], self._by_cubelet[self._held], 3))
 
     def summary(self) -> dict[str, Any]:
-        """r is over all non-empty cubelets. What is undefined is None."""
-        in_seed = self.seed.contains(outcomes.angles(self.views))
-        accuracy = fitting.accuracy_cube(self.views, self.cube)
-        reliability = fitting.reliability(self.views, self.cube, Stream("halves"))
+        """What is undefined is None."""
         return {
-            "images": len(self.views),
-            "ood_accuracy": None if in_seed.all() else outcomes.ood_accuracy(self.views, self.seed),
-            "seed_accuracy": float(self.views.correct[in_seed].mean()) if in_seed.any() else None,
-            "r": {
-                name: or_null(pearson(self.fitted[name], accuracy)) if self.fitted else None
-                for name in REPORTED
-            },
-            "ood_images": int((~in_seed).sum()),
-            "seed_images": int(in_seed.sum()),
-            "ood_interval": _interval(self.views.correct[~in_seed]),
-            "seed_interval": _interval(self.views.correct[in_seed]),
-            "r_ceiling": reliability and reliability**0.5,
+            "images": len(self._correct),
+            "ood_accuracy": self._ood.value,
+            "seed_accuracy": self._in_seed.value,
+            "r": {name: self._r(name) for name in REPORTED},
+            "ood_images": self._ood.images,
+            "seed_images": self._in_seed.images,
+            "ood_interval": self._ood.interval,
+            "seed_interval": self._in_seed.interval,
+            "r_ceiling": self._ceiling,
         }
 
     def lines(self) -> dict[str, str]:
@@ -71,62 +110,43 @@ class Report:
         def shown(value: float | None, reason: str) -> str:
             return f"undefined: {reason}" if value is None else f"{value:.4f}"
 
-        def accuracy(key: str, reason: str) -> str:
-            words = shown(summary[f"{key}_accuracy"], reason)
-            if ends := summary[f"{key}_interval"]:
-                count = summary[f"{key}_images"]
-                words += f" of {count:,} images (95% interval: {ends[0]:.4f} to {ends[1]:.4f})"
-            return words
-
-        summary = self.summary()
-        filled = np.isfinite(fitting.accuracy_cube(self.views, self.cube))
-        flat = "the model or the accuracy is the same in every cubelet"
-        return {
-            "Images": f"{len(self.views):,}",
+        images, filled = len(self._correct), np.isfinite(self._by_cubelet)
+        lines = {
+            "Images": f"{images:,}",
             "Cubelets with images": f"{filled.sum():,} of {filled.size:,}",
-            "Images in each of those": f"{len(self.views) / filled.sum():.1f} on average",
-            "OoD accuracy": accuracy("ood", "every image is inside the seed"),
-            "Seed accuracy": accuracy("seed", "no image is inside the seed"),
-            **{
-                f"r, {wording.MODELS[name].lower()}": shown(r, flat)
-                for name, r in summary["r"].items()
-            },
-            "Ceiling on r": shown(summary["r_ceiling"], "random halves of the images don't agree"),
-        } | self._caution()
-
-    def _caution(self) -> dict[str, str]:
-        counts = self.views.correct.value_counts().reindex([True, False], fill_value=0)
-        if not (self.fitted and counts.min() < FEW):
-            return {}
-        kind = "right" if counts.idxmin() else "wrong"
-        return {
-            "Caution": f"r rests on {counts.min()} {kind} answers, which a fit can match by chance"
+            "Images in each of those": f"{images / filled.sum():.1f} on average",
+            "OoD accuracy": str(self._ood),
+            "Seed accuracy": str(self._in_seed),
         }
+        if not self._uniform:
+            lines["Weights"] = (
+                "The views are not uniform over rotations, so each counts for the orientations "
+                "nearest to it."
+            )
+        for name in REPORTED:
+            reason = "the model or the accuracy is the same in half of the cubelets"
+            lines[f"r, {wording.MODELS[name].lower()}"] = shown(self._r(name), reason)
+        reason = "random halves of the images don't agree, or are too few for so many --cubelets"
+        lines["Ceiling on r"] = shown(self._ceiling, reason)
+        right = int(self._correct.sum())
+        fewer, kind = min((right, "right"), (images - right, "wrong"))
+        if self._models and fewer < FEW:
+            lines["Caution"] = f"r rests on {fewer} {kind} answers, so chance moves it a lot"
+        return lines
 
     def chart(self) -> alt.ConcatChart:
         """The accuracy heatmap, and the full model's beside it."""
-        views = outcomes.angles(self.views)
-        panels = {"Accuracy": self.views.correct.to_numpy(float)}
-        if self.fitted:
-            model = self.fitted["all"][self.cube.index(views)]
-            panels["The fitted model"] = _matched(model, panels["Accuracy"])
+        panels = {"Accuracy": self._correct}
+        if self._models:
+            model = self._models["all"][self._cube.index(self._angles)]
+            panels["The fitted model"] = _matched(model, self._correct)
+        place, weights = (self._seed, self._cube), None if self._uniform else self._weights
         return alt.concat(
             *(
-                heatmap(
-                    cells(views, values, self.seed, self.cube), self.seed, self.cube, title=title
-                )
+                heatmap(cells(self._angles, values, *place, weights), *place, title=title)
                 for title, values in panels.items()
             )
         )
-
-
-def _interval(correct: "pd.Series[bool]") -> list[float] | None:
-    """Wilson's, over images."""
-    if correct.empty:
-        return None
-    return list(
-        map(float, binomtest(int(correct.sum()), len(correct)).proportion_ci(method="wilson"))
-    )
 
 
 def _matched(model: Floats, correct: Floats) -> Floats:

@@ -31,9 +31,15 @@ def shown_axes(seed: Region) -> tuple[int, int]:
     return {0: (1, 2), 1: (0, 2), 2: (1, 0)}[seed.free_axis]
 
 
-def cells(views: Angles, values: ArrayLike, seed: Region, cube: Cube) -> pd.DataFrame:
+def cells(
+    views: Angles,
+    values: ArrayLike,
+    seed: Region,
+    cube: Cube,
+    weights: NDArray[np.float64] | None = None,
+) -> pd.DataFrame:
     """A row for each cell of the heatmap, numbered as in `_grid`."""
-    means, counts = cube.mean(views, values, over=seed.free_axis)
+    means, counts = cube.mean(views, values, seed.free_axis, weights)
     return pd.DataFrame(
         {"cell": range(means.size), "value": rounded(means.ravel(), 3), "images": counts.ravel()}
     )

@@ -35,11 +35,16 @@ def held_out(spec: Fit) -> NDArray[np.bool_]:
 def reliability(views: pd.DataFrame, cube: Cube, draw: Stream) -> float | None:
     """How well Ψ would correlate with itself on new images: split-half, by Spearman-Brown.
 
-    No model can expect an r above its square root.
+    No model can expect an r above its square root. It is None where most cubelets lack an image in
+    one half, or where the halves agree no better than chance would have them.
     """
     half = draw.permutation(len(views)) % 2 == 0
-    r = pearson(accuracy_cube(views[half], cube), accuracy_cube(views[~half], cube))
-    return 2 * r / (1 + r) if r > 0 else None
+    first, second = accuracy_cube(views[half], cube), accuracy_cube(views[~half], cube)
+    both, either = np.isfinite(first + second).sum(), np.isfinite(np.fmax(first, second)).sum()
+    r = pearson(first, second)
+    if both < either / 2 or not r * np.sqrt(both) > 3:  # three standard errors
+        return None
+    return 2 * r / (1 + r)
 
 
 def _components(spec: Fit) -> Floats:
@@ -55,13 +60,10 @@ class Target:
         self.tested = outcomes.tested(self.views)
         self.accuracy, self.held = accuracy_cube(self.tested, self.cube), held_out(spec)
 
-    def fit(self, shuffle: Stream | None = None) -> dict[str, Floats]:
-        """Each model's weights. Shuffling the cubelets changes only how sums are rounded."""
-        parts, seen = _components(self.spec), np.where(self.held, np.nan, self.accuracy)
-        if shuffle:
-            order = shuffle.permutation(len(seen))
-            parts, seen = parts[:, order], seen[order]
-        return predictive.fit(parts, seen, self.spec.from_parts) or {}
+    def fit(self) -> dict[str, Floats]:
+        """Each model's weights."""
+        seen = np.where(self.held, np.nan, self.accuracy)
+        return predictive.fit(_components(self.spec), seen) or {}
 
     def fitted_r(self, weights: Mapping[str, Floats]) -> dict[str, float]:
         """What the fit maximises: each model's r on the half of the cubelets that it sees."""

@@ -28,11 +28,6 @@ _FEATURE_BYTES = 4096  # for planning: about what a backbone gives for one view
 FullySeen = Annotated[int, Range(1, INSTANCES - TESTED)]
 TestViews = Annotated[int, Range(1000)]
 
-CODE = (
-    *("streams.py", "renderers", "trainers", "metrics"),
-    *(f"orientation/{name}" for name in ("specs", "stimuli", "jobs")),
-)
-
 
 # Runs that test on the same views get the same object, which knows its points and angles.
 _shared_views = lru_cache(4096)(Views)
@@ -49,7 +44,6 @@ class Training(Run):
 
     kind = "orientation"
     maker = "askew.orientation.jobs.experiment:train"
-    code = CODE
 
     category: Objects
     seed: Seed
@@ -149,6 +143,16 @@ class Training(Run):
             for each in range(self.instances)
         ]
 
+    def checks(self) -> tuple[str, ...]:
+        categories = filter(None, [self.category, self.tested_category])
+        images = [check for each in categories for check in self.imaging.checks_for(each)]
+        changes = ["augmentation"] if self.rotate or self.jitter else []
+        return self.kind, *images, *changes, *self.recipe.checks()
+
+    def check_unchanged(self) -> None:
+        super().check_unchanged()
+        self.recipe.check_unchanged(self.imaging.image_size, channels=1)
+
     def samples(self) -> int:
         return self.instances * self.views_per_instance * self.recipe.epochs
 
@@ -201,7 +205,6 @@ class Predictions(Spec):
 
     kind = "predictions"
     maker = "askew.orientation.jobs.experiment:predict"
-    code = CODE
 
     run: Training
     test_views: TestViews  # of the ten tested instances together, over all orientations
@@ -265,7 +268,6 @@ class Scores(Spec):
 
     kind = "scores"
     maker = "askew.orientation.jobs.experiment:scores"
-    code = CODE
 
     run: Training
     test_views: TestViews = 10_000

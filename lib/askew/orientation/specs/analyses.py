@@ -1,11 +1,11 @@
 """Specs of what is worked out after a run's predictions: fits, and neuron statistics."""
 
 from dataclasses import dataclass, replace
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from askew.allowed import Range
 from askew.metrics.cube import Cubelets
-from askew.orientation.specs import CODE, TESTED, Predictions, Training
+from askew.orientation.specs import TESTED, Predictions, Training
 from askew.renderers.shapes import INSTANCES
 from askew.runs.spec import Run, Spec, optional
 
@@ -21,10 +21,8 @@ PointCount = Annotated[int, Range(5, 100)]
 
 @dataclass(frozen=True, kw_only=True)
 class Analysis(Spec):
-    code = CODE
-
     predictions: Predictions
-    revision: int = 1  # raise it in a subclass when that analysis changes
+    revision: int = 1
 
     @property
     def run(self) -> Training:
@@ -44,7 +42,7 @@ class Fit(Analysis):
 
     cubelets: Cubelets
     silhouette_axis: SilhouetteAxis = optional("z")
-    from_parts: bool = optional(False)  # see `predictive.fit`
+    revision: int = 2  # 1 stands for the fits that began from a few fixed weights
 
     def sources(self) -> tuple[Spec, ...]:
         return (self.predictions,)
@@ -61,6 +59,11 @@ class Fit(Analysis):
 class OfWeights(Analysis):
     """An analysis that runs the trained network."""
 
+    def check_unchanged(self) -> None:
+        super().check_unchanged()
+        if not self.network():  # a baseline builds the run's network without its weights
+            self.run.check_unchanged()
+
     def sources(self) -> tuple[Spec, ...]:
         return (self.run,) if self.network() else ()
 
@@ -69,18 +72,31 @@ class OfWeights(Analysis):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Activity(OfWeights):
+class Partitioned(OfWeights):
+    """An analysis that sorts views into the seed, G and the rest, by a fit's split."""
+
+    partition: Fit
+
+    def sources(self) -> tuple[Spec, ...]:
+        return (self.partition, self.run) if self.network() else (self.partition,)
+
+    def earlier_forms(self) -> list[dict[str, Any]]:
+        """With a fit of revision 1. Those records stay, as their networks' weights are gone."""
+        content = self.to_json()
+        old = {key: each for key, each in content["partition"].items() if key != "behaviour"}
+        old["revision"] = 1
+        return [content | {"partition": each} for each in (old | {"from_parts": True}, old)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Activity(Partitioned):
     """Eq. 5: each neuron's mean activity for each instance in the seed, in G and outside G."""
 
     kind = "activity"
     maker = "askew.orientation.jobs.neurons:set_means"
 
-    partition: Fit
     cutoff: Cutoff = optional("range")
     untrained: bool = optional(False)  # a baseline: the network at its initial weights
-
-    def sources(self) -> tuple[Spec, ...]:
-        return (self.partition,) if self.untrained else (self.partition, self.run)
 
     def network(self) -> Run | None:
         return None if self.untrained else self.run
@@ -131,14 +147,10 @@ class Likeness(OfWeights):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Silencing(OfWeights):
+class Silencing(Partitioned):
     """The answers with the most invariant neurons set to 0, and with as many others instead."""
 
     kind = "silencing"
     maker = "askew.orientation.jobs.silencing:make"
 
-    partition: Fit
     silenced: SilencedCount
-
-    def sources(self) -> tuple[Spec, ...]:
-        return self.partition, self.run

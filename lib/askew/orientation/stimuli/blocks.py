@@ -10,18 +10,21 @@ from itertools import chain, count, pairwise, takewhile
 
 from askew.orientation.stimuli import objects
 from askew.orientation.stimuli.views import Views
-from askew.runs.spec import Settings
+from askew.runs.spec import Made
 from askew.trainers.recipe import Recipe
 
 
 @dataclass(frozen=True, kw_only=True)
-class Block(Settings):
+class Block(Made):
     """The `views` from `start` on."""
 
     views: Views
     start: int
     backbone: str
     revision: int
+
+    def checks(self) -> tuple[str, ...]:
+        return "frozen", "network:outside"
 
     def __len__(self) -> int:
         return self.views.count - self.start

@@ -11,6 +11,8 @@ from askew.orientation.stimuli import objects
 from askew.orientation.stimuli.views import Views
 from askew.spreadsheets import as_cell
 
+FILES = r"(test|train)(\.csv|(/\d{3}(/\d{6}\.png)?)?)"  # the paths that `write` gives
+
 
 def write(sets: Sequence[Views], folder: Path, name: str) -> int:
     """An ImageFolder `name/`, and `name.csv` with a row for each image. Returns their number.

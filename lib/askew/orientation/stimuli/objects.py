@@ -4,7 +4,7 @@ import hashlib
 import sys
 import warnings
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import combinations
 from pathlib import Path
 from typing import Annotated, Literal, get_args
@@ -13,13 +13,15 @@ import numpy as np
 
 from askew import renderers, sheets
 from askew.allowed import Hint, Range
-from askew.errors import InputError
+from askew.errors import Changed, InputError
 from askew.files import as_text, listing, skipped_lines, visible_files
 from askew.orientation.stimuli import axes
 from askew.renderers import shapes
 from askew.renderers.shapes import Category, files, flightgear
 from askew.renderers.shapes.files import Axis
+from askew.renderers.shapes.formats import gltf
 from askew.renderers.shapes.parts import Mesh
+from askew.runs import provenance
 from askew.runs.memos import remembered
 from askew.runs.options import Options
 from askew.runs.spec import Input, Settings
@@ -46,12 +48,18 @@ class Meshes(Settings):
     files: tuple = field(compare=False)  # type: ignore[type-arg]  # in the order of the classes
     up: Axis = field(compare=False)
     forward: Axis = field(compare=False)
+    digests: tuple = field(default=(), compare=False)  # type: ignore[type-arg]  # of their geometry
     # Each file's up and forward, where they are not all the two above.
     axes: tuple = field(default=(), compare=False)  # type: ignore[type-arg]
 
     @property
     def names(self) -> list[str]:
         return [as_text(file.relative_to(self.path).as_posix()) for file in self.files]
+
+    def files_read(self) -> list[Path]:
+        """A glTF file may keep its geometry in others."""
+        scenes = (file for file in self.files if file.suffix.lower() in (".gltf", ".glb"))
+        return [*self.files, *(buffer for file in scenes for buffer in gltf.buffers(file))]
 
     def prepare(self, options: Options) -> None:
         """Warn of blanks and duplicates, and show the rest pose before any training."""
@@ -135,18 +143,23 @@ def inputs(objects: Objects) -> tuple[Input, ...]:
 def mesh(objects: Objects, instance: int) -> Mesh:
     if isinstance(objects, Meshes):
         up, forward = objects.axes[instance] if objects.axes else (objects.up, objects.forward)
-        return _read(objects.files[instance], up, forward, objects.sha256)
+        return _read(objects.files[instance], up, forward, objects.digests[instance])
     if objects == "flightgear":
         return flightgear.instance(instance)
     return shapes.instance(objects, instance)
 
 
 @lru_cache(4)
-def _read(file: Path, up: Axis, forward: Axis, version: str) -> Mesh:
-    return files.read(file, up, forward)
+def _read(file: Path, up: Axis, forward: Axis, digest: str) -> Mesh:
+    if _digest(found := files.read(file, up, forward)) != digest:
+        raise Changed(file)
+    return found
 
 
-@cache
+def _digest(geometry: Mesh) -> str:
+    return hashlib.sha256(np.round(1e5 * geometry).astype("<i4").tobytes()).hexdigest()
+
+
 def _folder(root: Path, up: Axis, forward: Axis, instances: int | None) -> Meshes:
     files.axes(up, forward)
     everything = visible_files(root)
@@ -165,8 +178,7 @@ def _folder(root: Path, up: Axis, forward: Axis, instances: int | None) -> Meshe
         made, failures = [], []
         for file in chosen:
             try:
-                corners = np.round(1e5 * files.read(file, *own[file])).astype("<i4")
-                made.append(hashlib.sha256(corners.tobytes()).hexdigest())
+                made.append(_digest(files.read(file, *own[file])))
             except InputError as error:
                 failures.append(str(error))
         if failures:
@@ -174,13 +186,15 @@ def _folder(root: Path, up: Axis, forward: Axis, instances: int | None) -> Meshe
         return made
 
     # A glTF file may keep its geometry in another, so any file's change counts.
-    known = remembered(Options(), everything, [up, forward, wanted, files.READING], digests)
+    reader = provenance.digest(("renderers/shapes", "orientation/stimuli"))
+    known = remembered(Options(), everything, [up, forward, wanted, reader], digests)
     order = sorted(zip(known, chosen, strict=True))
     return Meshes(
         sha256=hashlib.sha256(" ".join(digest for digest, _ in order).encode()).hexdigest(),
         count=wanted,
         path=root,
         files=tuple(file for _, file in order),
+        digests=tuple(digest for digest, _ in order),
         up=up,
         forward=forward,
         axes=tuple(own[file] for _, file in order),

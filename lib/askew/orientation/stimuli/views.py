@@ -12,16 +12,12 @@ from askew.allowed import Count, Index
 from askew.metrics.seeds import EVERYWHERE, SEEDS, Angles, Seed
 from askew.orientation.stimuli import objects
 from askew.orientation.stimuli.objects import Objects
-from askew.renderers import ImageSize, rotations, shapes
+from askew.renderers import ImageSize, rotations
 from askew.runs.memos import cached_array
 from askew.runs.options import Options
-from askew.runs.spec import Settings, optional
+from askew.runs.spec import Made, Settings, optional
 from askew.streams import Stream
 from askew.trainers import Split
-
-# Raise this when the choice of views or of instances changes; tests/test_golden.py notices.
-REVISION = 1
-
 
 # 2^64 / g^k for k = 1, 2, 3, where g^4 = g + 1. Multiples of this step fill the unit cube
 # evenly, as multiples of the golden ratio fill a line.
@@ -34,9 +30,14 @@ class Imaging(Settings):
 
     image_size: ImageSize
     renderer: renderers.Renderer = optional("batched")
-    shapes_revision: int = shapes.REVISION
-    render_revision: int = renderers.REVISION
-    views_revision: int = REVISION
+    shapes_revision: int = 1
+    render_revision: int = 1
+    views_revision: int = 1
+
+    def checks_for(self, category: Objects) -> tuple[str, ...]:
+        """A user's meshes need no check, as their name follows from their triangles."""
+        shapes = [f"shapes:{category}"] if isinstance(category, str) else []
+        return "views", f"renderer:{self.renderer}", *shapes
 
     def draw(self, category: Objects, instance: int, angles: Angles) -> NDArray[np.uint8]:
         mesh = objects.mesh(category, instance)
@@ -44,7 +45,7 @@ class Imaging(Settings):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Views(Settings):
+class Views(Made):
     """Views of one instance. They don't depend on the run, so runs share their images."""
 
     category: Objects
@@ -53,6 +54,9 @@ class Views(Settings):
     split: Split
     count: Count
     imaging: Imaging
+
+    def checks(self) -> tuple[str, ...]:
+        return self.imaging.checks_for(self.category)
 
     def points(self) -> NDArray[np.float64]:
         """The views in the unit cube. These are the same to the last bit on any machine."""

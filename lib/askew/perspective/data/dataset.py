@@ -9,11 +9,8 @@ from numpy.typing import NDArray
 
 from askew.renderers import ImageSize
 from askew.runs.options import Options
-from askew.runs.spec import Settings
+from askew.runs.spec import Made
 from askew.trainers import Split
-
-# Raise this when any dataset's pixels or splits change; tests/test_golden.py notices.
-REVISION = 1
 
 # One in this many of a dataset's training images is held out, for the learning curve.
 VALIDATION_SHARE = 20
@@ -35,9 +32,9 @@ class Labelled(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Dataset(Settings):
+class Dataset(Made):
     image_size: ImageSize
-    revision: int = REVISION
+    revision: int = 1
 
     @property
     def title(self) -> str:

@@ -1,5 +1,6 @@
 """Image files to square RGB arrays, looking as they do in an image viewer."""
 
+import hashlib
 import warnings
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -54,6 +55,22 @@ def decode(
         if failures := sorted(filter(None, pool.map(fill, range(len(files))))):
             raise InputError("\n".join(failures))
     return images
+
+
+def pictures(files: Sequence[Path]) -> list[str]:
+    """A digest of each one's pixels, which its copies share, whatever their name or format."""
+
+    def digest(file: Path) -> str:
+        try:
+            with Image.open(file) as image:
+                shown = ImageOps.exif_transpose(image)
+                pixels = shown.convert("F" if shown.mode[0] in "IF" else "RGBA")
+                return hashlib.sha256(f"{pixels.size}".encode() + pixels.tobytes()).hexdigest()[:32]
+        except Exception:  # `decode` names it, along with all others that can't be read
+            return str(file)
+
+    with warnings.catch_warnings(action="ignore"), ThreadPoolExecutor() as pool:
+        return list(pool.map(digest, files))
 
 
 def _as_shown(image: Image.Image, whites: depth.Whites) -> Image.Image:

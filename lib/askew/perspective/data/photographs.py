@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from askew.allowed import Count
-from askew.errors import InputError
+from askew.errors import Changed, InputError
 from askew.files import as_text, listing, skipped_lines, some
+from askew.perspective.data.splitting import file_digest
 from askew.runs.options import Options
 from askew.runs.spec import Settings
 
@@ -35,15 +36,14 @@ class Photographs(Settings):
     @classmethod
     def at(cls, path: Path) -> "Photographs":
         found = _read(path := path.expanduser().resolve())
-        content = " ".join(f"{each.label} {each.sha256}" for each in found)
-        return cls(sha256=hashlib.sha256(content.encode()).hexdigest(), count=len(found), path=path)
+        return cls(sha256=_digest(found), count=len(found), path=path)
 
     @property
     def all(self) -> list[Photograph]:
         """In an order that follows from their content alone."""
         if self.path is None:
             raise InputError(self.lacking())
-        return _read(self.path)
+        return _unchanged(self.path, self.sha256)
 
     @property
     def names(self) -> list[str]:
@@ -52,6 +52,9 @@ class Photographs(Settings):
     def is_there(self) -> bool:
         """Whether its path, if it has one, still holds these images."""
         return self.path is None or self.at(self.path) == self
+
+    def files_read(self) -> list[Path]:
+        return [each.file for each in self.all]
 
     def lacking(self) -> str:
         return (
@@ -63,7 +66,7 @@ class Photographs(Settings):
         """Name all that can't be read, and what is skipped."""
         from askew.perspective.data import decoding, depth
 
-        files = [each.file for each in self.all]
+        files = self.files_read()
         decoding.decode(files, 1, depth.whites(files))
         assert self.path
         everything, skipped = listing(self.path)
@@ -88,7 +91,18 @@ class Photographs(Settings):
             )
 
 
+def _digest(found: list[Photograph]) -> str:
+    content = " ".join(f"{each.label} {each.sha256}" for each in found)
+    return hashlib.sha256(content.encode()).hexdigest()
+
+
 @cache
+def _unchanged(root: Path, sha256: str) -> list[Photograph]:
+    if _digest(found := _read(root)) != sha256:
+        raise Changed(root)
+    return found
+
+
 def _read(root: Path) -> list[Photograph]:
     from askew.perspective.data.decoding import is_image
 
@@ -102,8 +116,7 @@ def _read(root: Path) -> list[Photograph]:
     folders = {each: each.relative_to(root).parts[0] for each in files}
     labels = _labels(root, sorted(set(folders.values())))
     return sorted(
-        Photograph(hashlib.sha256(file.read_bytes()).hexdigest(), labels[folder], file)
-        for file, folder in folders.items()
+        Photograph(file_digest(file), labels[folder], file) for file, folder in folders.items()
     )
 
 

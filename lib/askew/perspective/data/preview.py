@@ -3,16 +3,14 @@
 import sys
 import warnings
 from collections import Counter
-from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
 
 from askew import sheets
 from askew.files import skipped_lines, some
-from askew.perspective.data import layout
 from askew.perspective.data.dataset import Labelled
-from askew.trainers import Split
+from askew.perspective.data.splitting import Contents
 
 _LISTED, _SHOWN = 50, 30  # classes, in the terminal and on the sheet
 _BLACK, _WHITE = 16, 250  # an image is blank if all of it is beyond one of these
@@ -30,14 +28,8 @@ def sheet(training: Labelled, cache: Path, digest: str) -> Path:
     return sheets.write(tiles.reshape(-1, *shape[2:]), cache, digest)
 
 
-def describe(
-    root: Path,
-    splits: Mapping[Split, list[tuple[Path, int]]],
-    training: Labelled,
-    whites: Mapping[str, float],
-    sheet: Path,
-) -> None:
-    found = layout.of(root)
+def describe(root: Path, contents: Contents, training: Labelled, sheet: Path) -> None:
+    found, splits, whites = contents.layout, contents.splits, contents.whites
     names = list(found.training)
     counts = [Counter(label for _, label in files) for files in splits.values()]
     rows: list[tuple[str, list[str]]] = [
@@ -62,6 +54,12 @@ def describe(
     blanks = sorted(splits["training"][row][0] for row in np.flatnonzero(blank))
     for doubt in found.doubts:
         warnings.warn(doubt, stacklevel=2)
+    if copies := [file.relative_to(root) for file in contents.copies]:
+        warnings.warn(
+            f"{len(copies):,} of the images in {found.aside} are left out of the test, as training "
+            f"has the same picture: {some(copies)}.",
+            stacklevel=2,
+        )
     if blanks:
         warnings.warn(
             f"Of {len(sample):,} training images, {len(blanks):,} come out nearly black or white "

@@ -44,6 +44,9 @@ class Public(Dataset):
         shipped = 50_000 if self.name == "cifar10" else 60_000
         return shipped - shipped // VALIDATION_SHARE
 
+    def checks(self) -> tuple[str, ...]:
+        return ("data:public",)
+
     def prepare(self, options: Options) -> None:
         self._read(False, options)
 

@@ -33,8 +33,8 @@ _TITLES = {"airplane": "airplanes", "car": "cars", "shepard_metzler": "Shepard-M
 class Renders(Dataset):
     category: shapes.Category
     views_per_instance: Count  # for training. A quarter as many are for testing.
-    shapes_revision: int = shapes.REVISION
-    render_revision: int = renderers.REVISION
+    shapes_revision: int = 1
+    render_revision: int = 1
 
     @property
     def title(self) -> str:
@@ -51,6 +51,9 @@ class Renders(Dataset):
     @property
     def training_images(self) -> int:
         return self.classes * self.views_per_instance
+
+    def checks(self) -> tuple[str, ...]:
+        return "data:renders", f"shapes:{self.category}", "renderer:batched"
 
     def load(self, split: Split, options: Options) -> Labelled:
         share = {"training": 1, "validation": VALIDATION_SHARE, "test": 4}[split]

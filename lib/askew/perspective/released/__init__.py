@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, get_args
 
-from askew.perspective.data.dataset import REVISION
+from askew.errors import Changed
 from askew.perspective.data.photographs import Photographs
 from askew.renderers import ImageSize
 from askew.renderers.geometry import SEVERITIES, Camera, Distortion
@@ -37,21 +37,15 @@ class Released(Run):
 
     kind, verb = "released", "Tested"
     maker = "askew.perspective.released.job:make"
-    code = (
-        "streams.py",
-        "renderers",
-        "trainers",
-        "perspective/data",
-        *(f"perspective/released/{name}.py" for name in ("__init__", "job")),
-    )
 
     model: AnyNetwork
     source_sha256: str = optional("")  # of a user's own network, with its weights
+    origin: str = field(default="", compare=False)  # of the files that it is made from
     image_size: ImageSize
     images: Photographs
     camera: Camera = field(default_factory=Camera)
     distortion: Condition
-    revision: int = REVISION
+    revision: int = 1
 
     @property
     def severities(self) -> tuple[float, ...]:
@@ -60,6 +54,17 @@ class Released(Run):
     @property
     def label(self) -> str:
         return f"{self.model} on {self.images.count:,} photographs, distortion {self.distortion}"
+
+    def checks(self) -> tuple[str, ...]:
+        return self.kind, "network:outside"
+
+    def check_unchanged(self) -> None:
+        super().check_unchanged()
+        if self.source_sha256:
+            from askew.trainers.networks import ready
+
+            if ready.origin(self.model, self.image_size).digest != self.origin:
+                raise Changed(self.model)
 
     def inputs(self) -> tuple[Input, ...]:
         return (self.images,) if self.source_sha256 else (self.images, Pretrained(self.model))
@@ -87,11 +92,11 @@ def tests(
     scale: str = "",
 ) -> list[Released]:
     """All five runs of a network. Only a user's own takes an `image_size`."""
-    digest, size = "", USUAL_SIZE
+    digest, origin, size = "", "", USUAL_SIZE
     if model not in CHECKPOINTS or images != IMAGENET or image_size:  # or spare importing timm
         from askew.trainers.networks import ready
 
-        model, digest, size, classes = ready.examine(model, image_size, USUAL_SIZE)
+        model, digest, origin, size, classes = ready.examine(model, image_size, USUAL_SIZE)
         if images.path:
             images.check_classes(model, classes)
     return [
@@ -99,6 +104,7 @@ def tests(
             scale=scale,
             model=model,
             source_sha256=digest,
+            origin=origin,
             image_size=size,
             images=images,
             camera=camera or Camera(),

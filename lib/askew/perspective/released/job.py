@@ -5,8 +5,9 @@ import time
 import numpy as np
 import torch
 
-from askew.errors import AskewError, OutOfTime
+from askew.errors import AskewError, Changed, OutOfTime
 from askew.perspective.data import decoding, depth
+from askew.perspective.data.splitting import file_digest
 from askew.perspective.released import Released
 from askew.renderers.geometry import fixed_poses
 from askew.renderers.warp import Warped
@@ -41,6 +42,9 @@ def make(spec: Released, job: Job) -> Outcome:
             if torch.isnan(scores).any():
                 raise AskewError(f"{spec.model} gives scores that are not numbers.")
             predicted[row, some] = scores.argmax(dim=1)
+    for each in photographs:
+        if file_digest(each.file) != each.sha256:
+            raise Changed(each.file)
     arrays = {
         "predicted": predicted,
         "labels": np.array([each.label for each in photographs], np.int32),

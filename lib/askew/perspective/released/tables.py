@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from askew.metrics.intervals import Estimate, ratio_by_unit
+from askew.metrics.intervals import Estimate, ratio_by_unit, wilson
 from askew.perspective import released
 from askew.perspective.released import Released
 from askew.renderers.geometry import DISTORTIONS, SEVERITIES
@@ -53,14 +53,31 @@ def summary(networks: Mapping[str, Mapping[str, NDArray[np.bool_]]]) -> pd.DataF
         for distortion, shares in _by_image(right).items():
             row: dict[str, object] = {"network": network, "distortion": distortion}
             ratio = ratio_by_unit(shares, plain)
-            for name, values in ("a0", plain), ("accuracy", shares), ("tolerance", ratio):
-                estimate = Estimate.of(list(values.astype(float)))
-                low, high = np.clip(estimate.ends, 0, None if name == "tolerance" else 1)
-                row |= {name: estimate.value, f"{name}_low": low, f"{name}_high": high}
+            found = {
+                "a0": (plain.mean(), *wilson(plain.mean(), len(plain))),
+                "accuracy": np.minimum(_interval(shares, len(shares)), 1),
+                "tolerance": _interval(ratio, int(plain.sum())),
+            }
+            for name, (value, low, high) in found.items():
+                row |= {name: value, f"{name}_low": low, f"{name}_high": high}
             rows.append(row)
     ends = "", "_low", "_high"
     numbers = [name + end for name in ("a0", "accuracy", "tolerance") for end in ends]
     return pd.DataFrame(rows, columns=["network", "distortion", *numbers])
+
+
+def _interval(values: NDArray[np.float64], images: int) -> tuple[float, float, float]:
+    """The mean, with Student's interval over images.
+
+    Where the images all fare alike, that has no width. So it is widened to allow for a kind of
+    image that scores 0 or 1, and is rare enough to be missing among so many.
+    """
+    if not images:
+        return np.nan, np.nan, np.nan
+    estimate, missed = Estimate.of(list(values)), wilson(0, images)[1]
+    rest = estimate.value * (1 - missed)
+    low, high = np.fmin(estimate.ends[0], rest), np.fmax(estimate.ends[1], rest + missed)
+    return estimate.value, max(0.0, low), max(estimate.value, high)
 
 
 def curves(networks: Mapping[str, Mapping[str, NDArray[np.bool_]]]) -> pd.DataFrame:

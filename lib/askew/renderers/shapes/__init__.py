@@ -10,8 +10,6 @@ from askew.renderers.shapes.parts import Mesh
 from askew.renderers.shapes.shepard_metzler import shepard_metzler
 from askew.streams import Stream
 
-# Raise this when any instance's triangles change; tests/test_golden.py notices.
-REVISION = 1
 INSTANCES = 50
 
 Category = Literal["airplane", "car", "shepard_metzler"]

@@ -14,8 +14,6 @@ Axis = Literal["+x", "-x", "+y", "-y", "+z", "-z"]
 SUFFIXES = {".obj", ".off", ".ply", ".stl", ".gltf", ".glb"}
 MOST_TRIANGLES = 2_000_000
 MOST_BYTES = 200_000_000
-# Raise this when any file is read otherwise, so that no digest of the old reading is reused.
-READING = 2
 
 
 def read(file: Path, up: Axis = "+y", forward: Axis = "-z") -> Mesh:

@@ -26,7 +26,7 @@ class Task(Checkpointable):
 
     def __call__(self) -> None:
         warnings.formatwarning = warning_line
-        code = {spec.code: provenance.of_code(spec.code) for spec in self.specs}
+        code = provenance.of_code()
         for spec in self.specs:
             with locked(store.cached_folder(spec, self.options)):
                 found = store.find([*self.specs, *self.later], self.options)
@@ -34,7 +34,7 @@ class Task(Checkpointable):
                     continue
                 print(f"Making {spec.label}", file=sys.stderr)
                 sources = {source: found[source] for source in spec.sources()}
-                if failure := attempt(spec, Job(self.options, sources, _Log()), code[spec.code]):
+                if failure := attempt(spec, Job(self.options, sources, _Log()), code):
                     print(failure, file=sys.stderr)
 
 

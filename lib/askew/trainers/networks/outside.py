@@ -1,13 +1,10 @@
 """Networks that aren't ours: any of timm's, or a user's `module:function`."""
 
 import difflib
-import hashlib
 import inspect
 import pkgutil
-import re
 import sys
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +15,7 @@ from torch import nn
 
 from askew.errors import AskewError, InputError
 from askew.runs.options import default_cache
+from askew.trainers.networks import origins
 from askew.trainers.networks.architectures import TITLES
 
 # timm's names for those of ours that have ImageNet weights.
@@ -87,9 +85,13 @@ def _create(name: str, pretrained: bool, cache: Path, **shape: Any) -> nn.Module
         ) from error
 
 
-@cache
-def check(name: str, image_size: int, channels: int, pretrained: bool, frozen: bool = False) -> str:
-    """Refuse a network that can't do the job. For a user's own, returns a digest of it."""
+def check(
+    name: str, image_size: int, channels: int, pretrained: bool, frozen: bool = False
+) -> tuple[str, str]:
+    """Refuse a network that can't do the job.
+
+    For a user's own, it returns the digest for a run's name, and that of its `origin`.
+    """
     if pretrained and (":" in name or (name in TITLES and name not in PRETRAINED)):
         raise InputError(f"{name} has no pretrained weights that we could fetch.")
     if ":" in name:
@@ -97,9 +99,8 @@ def check(name: str, image_size: int, channels: int, pretrained: bool, frozen: b
     else:
         check_timm(PRETRAINED.get(name, name), pretrained)
     try:
-        with torch.enable_grad():
+        with torch.enable_grad(), origins.watching(name):
             model = three_way(name, image_size, channels)
-            weights = weights_digest(model) if frozen and ":" in name else ""
             scores = model(torch.zeros(2, channels, image_size, image_size))
     except Exception as error:  # a network may raise anything
         raise InputError(
@@ -111,7 +112,7 @@ def check(name: str, image_size: int, channels: int, pretrained: bool, frozen: b
             f"{name} must return one tensor with a row for each image and a column for each class."
         )
     if ":" not in name:
-        return ""
+        return "", ""
     if frozen and not any(isinstance(layer, nn.Linear) for layer in model.modules()):
         raise InputError(f"{name} has no linear layer, whose input a probe would take as features.")
     if not (frozen or scores.requires_grad):
@@ -119,34 +120,23 @@ def check(name: str, image_size: int, channels: int, pretrained: bool, frozen: b
             f"{name} has nothing to train: its scores depend on no parameter that takes a "
             "gradient. Leave a layer trainable, or set probe=linear to train a readout on it."
         )
-    return source_digest(name, model, weights)
+    made_from = origin(name, image_size, channels)
+    return made_from.name(three_way(name, image_size, channels), frozen), made_from.digest
 
 
-def source_digest(name: str, model: nn.Module, weights: str = "") -> str:
-    """The printed network also shows a change in a layer that the file only imports."""
-    files = {inspect.getsourcefile(function(name))} | {
-        inspect.getsourcefile(type(layer)) for layer in model.modules() if _is_users(layer)
-    }
-    contents = sorted(Path(file).read_bytes() for file in files if file)
-    layers = re.sub(r" at 0x[0-9a-f]+", "", repr(model))
-    return hashlib.sha256(b"".join([*contents, (layers + weights).encode()])).hexdigest()
+def origin(name: str, image_size: int, channels: int) -> origins.Origin:
+    def tried(seed: int) -> nn.Module:
+        model = three_way(name, image_size, channels, seed)
+        model(torch.zeros(2, channels, image_size, image_size))
+        return model
+
+    return origins.of(name, function(name), tried)
 
 
-def three_way(name: str, image_size: int, channels: int) -> nn.Module:
+def three_way(name: str, image_size: int, channels: int, seed: int = 0) -> nn.Module:
     """The network for three classes, with the same weights at every call."""
-    torch.manual_seed(0)
+    torch.manual_seed(seed)
     return build(name, 3, image_size, channels, pretrained=False)
-
-
-def weights_digest(model: nn.Module) -> str:
-    digest = hashlib.sha256()
-    for tensor in model.state_dict().values():
-        digest.update(tensor.double().numpy().tobytes())
-    return digest.hexdigest()
-
-
-def _is_users(layer: nn.Module) -> bool:
-    return type(layer).__module__.partition(".")[0] not in ("torch", "timm", "torchvision", "askew")
 
 
 def check_timm(name: str, pretrained: bool) -> None:
@@ -172,7 +162,8 @@ def function(name: str) -> Callable[..., nn.Module]:
     if "" not in sys.path:
         sys.path.append("")
     try:
-        found: Callable[..., nn.Module] = pkgutil.resolve_name(name)
+        with origins.watching(name):
+            found: Callable[..., nn.Module] = pkgutil.resolve_name(name)
     except Exception as error:  # importing runs the user's code
         raise InputError(
             f"{name!r} can't be imported as module:function ({type(error).__name__}: {error})."

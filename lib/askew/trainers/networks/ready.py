@@ -12,19 +12,20 @@ from torch import nn
 from askew.errors import InputError
 from askew.runs import devices
 from askew.runs.options import Device
-from askew.trainers.networks import models, outside
+from askew.trainers.networks import models, origins, outside
 
 
 class Examined(NamedTuple):
     name: str  # a timm checkpoint's, with its tag
-    digest: str  # of a user's own
+    digest: str  # of a user's own, for a run's name
+    origin: str  # a digest of the files that it is made from
     image_size: int
     classes: int
 
 
-def load(name: str, image_size: int, download: bool = True) -> nn.Module:
+def load(name: str, image_size: int, download: bool = True, seed: int = 0) -> nn.Module:
     """It takes colour images from 0 to 1. A function gets only the arguments that it requires."""
-    torch.manual_seed(0)
+    torch.manual_seed(seed)
     if ":" not in name:
         return outside.normalising(name, _settings(name).num_classes, image_size, download).eval()
     function = outside.function(name)
@@ -34,7 +35,6 @@ def load(name: str, image_size: int, download: bool = True) -> nn.Module:
     return function(**{each: shape[each] for each in names if each in shape}).eval()
 
 
-@cache
 def examine(name: str, image_size: int | None, usual_size: int) -> Examined:
     """Refuse what has no weights or no classes."""
     if ":" in name:
@@ -43,20 +43,27 @@ def examine(name: str, image_size: int | None, usual_size: int) -> Examined:
     outside.check_timm(name, pretrained=True)
     settings = _settings(name)
     _, height, width = settings.input_size
-    if not settings.num_classes:
-        raise InputError(f"{name} has no classifier, so it names no class.")
+    # timm counts the dimensions of an embedding, such as CLIP's 512, as classes too.
+    if not (
+        settings.num_classes > 10_000 or (settings.num_classes == 1000 and "1k" in settings.tag)
+    ):
+        raise InputError(
+            f"{name} has no classifier: it gives features, and names no class. Choose weights that "
+            "were trained on ImageNet's classes, whose names end in 1k, or wrap it as "
+            "module:function."
+        )
     if height != width or image_size not in (None, width):
         raise InputError(
             f"A checkpoint is tested on square images of its own size, and that of {name} is "
             f"{width} × {height} px."
         )
-    return Examined(f"{name.partition('.')[0]}.{settings.tag}", "", width, settings.num_classes)
+    return Examined(f"{name.partition('.')[0]}.{settings.tag}", "", "", width, settings.num_classes)
 
 
 def _examined_function(name: str, size: int) -> Examined:
     outside.function(name)
     try:
-        with torch.no_grad():
+        with torch.no_grad(), origins.watching(name):
             scores = (model := load(name, size))(torch.zeros(2, 3, size, size))
     except Exception as error:  # a network may raise anything
         raise InputError(
@@ -66,8 +73,18 @@ def _examined_function(name: str, size: int) -> Examined:
         raise InputError(
             f"{name} must return one tensor with a row for each image and a column for each class."
         )
-    digest = outside.source_digest(name, model, outside.weights_digest(model))
-    return Examined(name, digest, size, scores.shape[1])
+    made_from = origin(name, size)
+    return Examined(name, made_from.name(model, True), made_from.digest, size, scores.shape[1])
+
+
+@torch.no_grad()
+def origin(name: str, image_size: int) -> origins.Origin:
+    def tried(seed: int) -> nn.Module:
+        model = load(name, image_size, seed=seed)
+        model(torch.zeros(2, 3, image_size, image_size))
+        return model
+
+    return origins.of(name, outside.function(name), tried)
 
 
 def _settings(name: str) -> Any:

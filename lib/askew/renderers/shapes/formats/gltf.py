@@ -2,10 +2,12 @@
 
 import json
 import logging
+import os
 import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 import numpy as np
 
@@ -18,6 +20,22 @@ _FAN = 6  # among glTF's modes; the lower ones are points, lines, triangles and 
 
 
 def read(file: Path, check: Check) -> Mesh:
+    header = _header(file)
+    if not str(header.get("asset", {}).get("version", 2)).startswith("2"):
+        raise ValueError("it is not glTF 2. Export it as that")
+    if feature := _unread(header):
+        raise ValueError(f"it has {feature}. Export it without, or as OBJ")
+    return _triangles(file, check)
+
+
+def buffers(file: Path) -> list[Path]:
+    """The other files that hold its geometry."""
+    names = [each.get("uri", "data:") for each in _header(file).get("buffers", [])]
+    paths = (file.parent / unquote(name) for name in names if not name.startswith("data:"))
+    return [Path(os.path.normpath(each)) for each in paths if each.is_file()]
+
+
+def _header(file: Path) -> dict[str, Any]:
     content = file.read_bytes()
     if content.startswith(b"glTF"):
         version, whole, length = np.frombuffer(content[4:16].ljust(12, b"\xff"), "<u4").tolist()
@@ -25,14 +43,10 @@ def read(file: Path, check: Check) -> Mesh:
             raise ValueError(f"it is cut short, at {len(content):,} of {whole:,} bytes")
         content = content[20 : 20 + length]
     try:
-        header = json.loads(content)
+        header: dict[str, Any] = json.loads(content)
     except ValueError as error:
         raise ValueError(f"it is cut short, or is not glTF ({error})") from error
-    if not str(header.get("asset", {}).get("version", 2)).startswith("2"):
-        raise ValueError("it is not glTF 2. Export it as that")
-    if feature := _unread(header):
-        raise ValueError(f"it has {feature}. Export it without, or as OBJ")
-    return _triangles(file, check)
+    return header
 
 
 def _unread(header: dict[str, Any]) -> str:
