@@ -76,7 +76,7 @@ wording.scale_note(Setup(scale))
 # |---|---|---|
 # | A maximum over the seed | Over 5 × 5 points of its narrow ranges at each cubelet of its free axis; $E = 1$ where no turn is needed | As in the code. |
 # | The silhouette is a half turn about the $\gamma$ axis; the code turns about the vertical | The code's | Parameter `silhouette_axis`. |
-# | Gradient descent on r | L-BFGS on the exact gradient, from several starts, with $b$ and $c$ positive | $E$ crowds near 1, so one start can miss its exponent. Each part's optimum is a start for the whole, which so never fits worse. The pilot's fits on 20 cubelets lack those starts, and another machine's rounding can change the second decimal of their r. A part can still stop at a lesser maximum: see [the protocol](orientation/protocol.ipynb#mistakes). |
+# | Gradient descent on r | L-BFGS on the exact gradient, started from a grid of weights for each component, with $b$ and $c$ positive | r has many maxima, and one start can miss the highest by 0.1. Each part's optimum is a start for the whole, which so never fits worse. Most records of neurons take $G$ from fits with a few fixed starts: see [the protocol](orientation/protocol.ipynb#mistakes). |
 # | No word on held-out data | Fit on half the cubelets, r on the rest, with and without the seed's | As in the code, which keeps the seed's cubelets in. |
 # | An "in-distribution" null | Both the fully-seen instances' accuracy, as in the code, and an indicator of the seed | The text allows either. |
 # | $G$ is where $f$ passes 10% of its maximum; the code adds 10% of the range to the minimum | The code's | r fixes neither the offset nor the scale of $f$, so the text's rule can put everything in $G$. Parameter `cutoff`. |

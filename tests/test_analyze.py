@@ -240,7 +240,7 @@ def test_a_few_images_come_with_their_count_an_interval_and_a_caution():
     views = pd.DataFrame(angles, columns=["alpha", "beta", "gamma"]).assign(correct=False)
     views = views[(views.index < 7) | ~SEEDS["alpha"].contains(angles)]
     views.loc[views.index[10:15], "correct"] = True
-    lines = Report.of(views, SEEDS["alpha"], Cube(4)).lines()
+    lines = Report(views, SEEDS["alpha"], Cube(4)).lines()
     # With no success in n, Wilson's interval ends at z² / (n + z²).
     assert lines["Seed accuracy"] == "0.0000 of 7 images (95% interval: 0.0000 to 0.3543)"
     assert "5 right answers" in lines["Caution"] and "Ceiling on r" in lines
@@ -253,3 +253,50 @@ def test_the_page_draws_offline_and_shows_the_files_name_as_text(analyze, table,
         visit(browser, tmp_path / "out" / "analysis.html")
         assert browser.execute_script(MARKS) == [2 * (12 * 12 + 1)]
         assert browser.execute_script("return document.querySelector('h1').textContent") == name
+
+
+def on_a_grid(step, highest=90):
+    around, up = np.arange(-180, 180, step), np.arange(-highest, highest + 1, step)
+    angles = np.stack(np.meshgrid(around, up, around), axis=-1).reshape(-1, 3)
+    return pd.DataFrame(angles, columns=["alpha", "beta", "gamma"])
+
+
+@pytest.mark.parametrize("kind", ["grid", "grid with both ends", "uniform in the angles"])
+def test_views_that_are_not_uniform_count_for_the_orientations_near_them(analyze, kind):
+    """Right where |β| > 52.5°, which is 1 − sin 52.5° of all orientations and 42 to 46% of rows."""
+    views = on_a_grid(15)
+    if kind == "grid with both ends":
+        views = pd.concat([views, views[views.alpha == -180].assign(alpha=180)])
+    if kind == "uniform in the angles":
+        views = pd.DataFrame(
+            np.random.default_rng(0).uniform(-1, 1, (30_000, 3)), columns=views.columns
+        )
+        views *= [180, 90, 180]
+    summary = analyze(views.assign(correct=views.beta.abs() > 52.5), "--json", "--degrees")
+    expected = (1 - np.sin(np.radians(52.5))) / (1 - SEEDS["alpha"].share)
+    assert summary["ood_accuracy"] == pytest.approx(expected, abs=0.006)
+    assert summary["ood_interval"][0] < expected < summary["ood_interval"][1]
+
+
+def test_where_large_regions_have_no_view_the_total_is_undefined(analyze, table):
+    for views, more in (
+        (on_a_grid(15, 45).assign(correct=1), ["--degrees"]),
+        (table[table.gamma < 1], []),
+    ):
+        assert analyze(views, "--json", *more)["ood_accuracy"] is None
+        assert "of its orientations have no view" in analyze(views, *more)
+
+
+def test_noise_has_no_ceiling_and_on_average_no_r():
+    found = []
+    for seed in range(8):
+        random = np.random.default_rng(seed)
+        views = pd.DataFrame(
+            EVERYWHERE.spread(random.random((250, 3))), columns=["alpha", "beta", "gamma"]
+        )
+        summary = Report(
+            views.assign(correct=random.random(250) < 0.5), SEEDS["alpha"], Cube(20)
+        ).summary()
+        assert summary["r_ceiling"] is None
+        found.append(summary["r"]["all"] or 0)
+    assert abs(np.mean(found)) < 0.08

@@ -66,6 +66,8 @@ def test_wordnet_ids_and_indices_name_the_same_photographs(tmp_path):
         ("resnet18", [], "no folder"),
         ("convnext_tiny.fb_in22k", ["n01440764"], "21841 classes.*n01440764"),
         ("vit_small_patch14_dinov2.lvd142m", ["0"], "no classifier"),
+        ("vit_base_patch32_clip_224.openai", ["0"], "no classifier"),
+        ("resmlp_12_224.fb_dino", ["0"], "no classifier"),
         ("resnet81", ["0"], "Did you mean resnet18"),
         ("nowhere:net", ["0"], "can't be imported"),
     ],
@@ -178,3 +180,12 @@ def test_the_chapters_readings_follow_constructed_data(monkeypatch):
     assert "from 0.60 (Swin-T) to 0.90 (DeiT-S)" in by_kind.text
     assert re.search("least under the pan .* 0.65 .* most under the tilt one, 0.85", by_kind.text)
     assert "lowest, 0.25, at severity 0.6 of the pan" in by_severity.text
+
+
+@pytest.mark.parametrize(("named", "images"), [(0, 26), (12, 12)])
+def test_an_interval_has_a_width_where_all_images_fare_alike(named, images):
+    right = {name: np.full((5, images), bool(named)) for name in DISTORTIONS}
+    row = tables.summary({"net": right | {"none": np.full((1, images), bool(named))}}).iloc[0]
+    wilson = stats.binomtest(named, images).proportion_ci(method="wilson")
+    for name in "a0", "accuracy", *(["tolerance"] if named else []):
+        assert (row[f"{name}_low"], row[f"{name}_high"]) == pytest.approx(tuple(wilson))

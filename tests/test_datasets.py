@@ -146,7 +146,6 @@ def write_folder(root, count=12, classes=("cat", "é b", "dog")):
 
 
 def data(path):
-    folder._splits.cache_clear()
     return Setup("smoke", dataset=str(path)).data
 
 

@@ -124,10 +124,8 @@ def test_other_weights_in_the_same_code_make_other_runs_and_features(monkeypatch
     names = set()
     for bias in "0", "1":
         monkeypatch.setitem(os.environ, "BIAS", bias)
-        outside.check.cache_clear()
         run = setup().run(Condition(), 40)
         names |= {run.name, next(iter(run.cached_files()))}
-    outside.check.cache_clear()
     assert len(names) == 4
 
 

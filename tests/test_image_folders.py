@@ -31,7 +31,7 @@ def write_deep(root, white, dtype, suffix):
     for name, top in ("bright", white), ("dim", white / 2):
         (root / name).mkdir(parents=True)
         for number in range(3):
-            Image.fromarray((top * RAMP).astype(dtype)).save(root / name / f"{number}{suffix}")
+            Image.fromarray((top * RAMP).astype(dtype)).resize((32, 32 + 2 * number), 0).save(root / name / f"{number}{suffix}")
     return root
 
 
@@ -40,7 +40,6 @@ def under(*parts):
 
 
 def data(root):
-    folder._splits.cache_clear()
     return folder.Folder.at(root, 32)
 
 
@@ -212,8 +211,8 @@ def test_values_that_cannot_be_shown_are_refused(tmp_path):
 
 def test_blank_images_are_named(tmp_path, options):
     root = write(tmp_path / "images", "cat", "dog")
-    for file in root.glob("dog/*"):
-        Image.new("RGBA", (32, 32), (255, 255, 255, 90)).save(file)
+    for number, file in enumerate(root.glob("dog/*")):
+        Image.new("RGBA", (32, 32), (255, 255, 255, 90 + number)).save(file)
     with pytest.warns(UserWarning, match="2 come out nearly black or white.*dog/"):
         data(root).prepare(options)
 
@@ -244,3 +243,39 @@ def test_a_broken_chunk_and_bad_exif_are_named(tmp_path):
     noise.save(exif := tmp_path / "exif.png", exif=b"Exif\0\0not a TIFF header")
     with pytest.raises(InputError, match="(?s)chunk.png can't be read.*exif.png can't be read"):
         decode([chunk, exif], 32)
+
+
+def write_pictures(root, seeds, suffixes=(".png",)):
+    """Noise, in classes that mean nothing, with each picture once in each format."""
+    for seed in seeds:
+        (place := root / ANIMALS[seed % 3]).mkdir(parents=True, exist_ok=True)
+        pixels = np.random.default_rng(seed).integers(0, 256, (32, 32, 3), np.uint8)
+        for suffix in suffixes:
+            Image.fromarray(pixels).save(place / f"{seed}{suffix}")
+    return root
+
+
+def pictures(dataset, options):
+    splits = "training", "validation", "test"
+    return [[image.tobytes() for image in dataset.load(each, options).parts[0]] for each in splits]
+
+
+def test_copies_of_a_picture_stay_on_one_side_of_our_split(tmp_path, options):
+    root = write_pictures(tmp_path / "images", range(60), (".png", ".bmp", ".tif"))
+    for file in root.glob("cat/*.bmp"):  # some even have another label
+        file.rename(root / "dog" / f"copy of {file.name}")
+    training, validation, test = pictures(data(root), options)
+    assert len(training + validation + test) == 180 and 36 <= len(test) <= 54
+    assert len(set(training)) + len(set(validation)) + len(set(test)) == 60
+
+
+def test_a_test_image_that_training_has_too_is_left_out_and_counted(tmp_path, options):
+    write_pictures(tmp_path / "images/train", range(30))
+    write_pictures(tmp_path / "images/test", range(26, 40), (".bmp",))
+    with pytest.warns(UserWarning, match="4 of the images in .* are left out"):
+        (dataset := data(tmp_path / "images")).prepare(options)
+    training, validation, test = pictures(dataset, options)
+    assert len(test) == 10 and not set(test) & set(training + validation)
+    write_pictures(tmp_path / "images/train", range(40))
+    with pytest.raises(InputError, match="14 of the 14 images"):
+        data(tmp_path / "images")

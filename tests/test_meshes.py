@@ -40,7 +40,6 @@ def write_meshes(root, count=6, name="#.obj"):
 
 
 def named(path, **more):
-    objects._folder.cache_clear()
     return objects.named(str(path), **more)
 
 

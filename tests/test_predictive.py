@@ -104,7 +104,7 @@ def test_no_model_fits_worse_than_one_of_its_parts(seed, cubelets):
     parts = components(SEEDS[seed], Cube(cubelets))
     accuracy = np.random.default_rng(cubelets).random(cubelets**3) + 0.3 * parts[1]
     r = {
-        name: np.nan_to_num(pearson(predictive.predict(parts[MODELS[name]], weights), accuracy))
+        name: np.fmax(0, pearson(predictive.predict(parts[MODELS[name]], weights), accuracy))
         for name, weights in predictive.fit(parts, accuracy).items()
     }
     assert (
@@ -188,3 +188,22 @@ def test_a_model_that_varies_only_by_rounding_has_no_r():
     accuracy = np.random.default_rng(0).random(8)
     for name, weights in predictive.fit(parts, accuracy).items():
         assert np.isnan(pearson(predictive.predict(parts[MODELS[name]], weights), accuracy))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_fit_of_one_component_is_as_good_as_a_global_search(seed):
+    """Accuracy that is a sharp step in noise has a maximum of r between any two cubelets."""
+    random, parts = np.random.default_rng(seed), components(SEEDS["alpha"], Cube(8))
+    accuracy = (parts[1] > np.quantile(parts[1], random.uniform(0.6, 0.95))) + parts[0] ** 8
+    accuracy += random.normal(0, 0.3, len(accuracy))
+
+    def r(weights):
+        return np.nan_to_num(pearson(predictive.predict(parts[[1]], [weights]), accuracy))
+
+    best = optimize.differential_evolution(
+        lambda each: -r([each[0], *np.exp(each[1:])]),
+        [(-0.5, 2), (np.log(0.1), np.log(300)), (np.log(0.05), np.log(1000))],
+        seed=0,
+        tol=1e-4,
+    )
+    assert r(predictive.fit(parts, accuracy)["in_plane"][0]) > -best.fun - 1e-3

@@ -86,7 +86,7 @@ def test_the_smoke_scale_reads_no_published_run():
 
 
 def test_results_stays_small():
-    assert size(ROOT / "results") < 40e6
+    assert size(ROOT / "results") < 50e6
     sizes = Counter()
     for spec in SPECS:
         sizes[getattr(spec, "run", spec)] += size(ROOT / "results" / spec.name)

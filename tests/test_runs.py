@@ -3,12 +3,10 @@
 import hashlib
 import json
 import shutil
-import subprocess
 import time
 from dataclasses import replace
 
 import pytest
-from conftest import run_all
 from toy import Look, Toy
 
 from askew.errors import AskewError, InputError
@@ -24,7 +22,7 @@ LOOK = Look(run=RUN)
 def a_commit(monkeypatch):
     """Publishing needs one, and the tests may run in a copy without git."""
     code = {"commit": "0" * 40, "uncommitted_edits": False}
-    monkeypatch.setattr(provenance, "of_code", lambda _: code)
+    monkeypatch.setattr(provenance, "of_code", lambda: code)
 
 
 def made(specs, options):
@@ -98,14 +96,12 @@ def test_publish_leaves_a_run_whose_evaluation_is_missing(options):
     assert publish([LOOK], options) == ([], [LOOK])
 
 
-def test_work_of_uncommitted_code_is_flagged_and_not_published(options):
+def test_work_of_uncommitted_code_is_not_published(options):
     made([LOOK], options)
     index = store.cached_folder(RUN, options) / "record.json"
     index.write_text(
         index.read_text().replace('"uncommitted_edits": false', '"uncommitted_edits": true')
     )
-    with pytest.warns(UserWarning, match="--fresh"):
-        made([LOOK], options)
     with pytest.raises(AskewError, match="uncommitted"):
         publish([LOOK], options)
     assert not options.results.exists()
@@ -140,29 +136,22 @@ def test_an_interrupted_fresh_goes_on_and_a_finished_one_starts_over(options, ca
     assert not list(options.cache.glob("fresh-*"))
 
 
-def test_fresh_starts_over_once_the_code_is_edited(options, tmp_path, monkeypatch):
-    monkeypatch.setattr(provenance, "PACKAGE", tmp_path)
-    monkeypatch.setattr(Toy, "code", ("maker.py",))
+def test_fresh_starts_over_once_the_code_is_edited(options, monkeypatch):
     stamps = set()
-    for text in "a = 1", "a = 2", "a = 1":
-        (tmp_path / "maker.py").write_text(text)
+    for digest in "a", "b", "a":
+        monkeypatch.setattr(provenance, "digest", lambda digest=digest: digest)
         stamps.add(fresh.stamp([RUN], options))
     assert len(stamps) == 2
 
 
-def test_reusing_runs_beside_edited_code_warns(clone):
-    git = ["git", "-C", clone, "-c", "user.name=test", "-c", "user.email=test@example.org"]
-    for command in ["init"], ["add", "lib/askew/renderers/scene.py"], ["commit", "-m", "start"]:
-        subprocess.run(git + command, check=True, capture_output=True)
-    (clone / ".git/info/exclude").write_text("*\n")
-    assert (
-        "Warning"
-        not in run_all("train", "--only", "orientation/fig3", "--device", "cpu", root=clone).stderr
-    )
-    with open(clone / "lib/askew/renderers/scene.py", "a") as file:
-        file.write("AMBIENT = 0.5\n")
-    warning = run_all("train", "--only", "orientation/fig3", root=clone).stderr
-    assert "scene.py" in warning and "--fresh" in warning
+def test_a_users_note_in_a_record_outlives_it_and_is_not_published(options):
+    made([LOOK], options)
+    (note := store.cached_folder(RUN, options) / "notes.txt").write_text("mine")
+    time.sleep(0.02)
+    anew = replace(options, fresh_since=time.time_ns())
+    assert made([LOOK], anew) == (0, 1) and made([LOOK], anew) == (1, 0)
+    publish([LOOK], options)
+    assert note.read_text() == "mine" and not list(options.results.rglob("notes.txt"))
 
 
 def test_a_failure_stops_only_what_depends_on_it(options):

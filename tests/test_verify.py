@@ -10,7 +10,7 @@ from conftest import ROOT, run_all
 
 from askew.cli import main
 from askew.orientation.jobs.fitting import Target
-from askew.orientation.study import fit_of
+from askew.orientation.specs.analyses import Fit
 from askew.perspective.setup import Setup
 from askew.runs import local, store
 from askew.runs.record import Outcome, Record
@@ -22,7 +22,7 @@ CHAPTERS = chapters(ROOT)
 (ANSWERS, *_), (PREDICTIONS, *_) = (
     CHAPTERS[id].specs({}) for id in ("perspective/fig4", "orientation/fig1")
 )
-FIT = fit_of(PREDICTIONS, 20)
+FIT = Fit(predictions=PREDICTIONS, cubelets=20)
 
 
 def mismatch(clone, *arguments):
@@ -130,15 +130,6 @@ def test_forged_weights_with_the_r_that_they_give(clone):
     fits.refit(records.check([FIT], clone / "results", report), report)
     (said,) = report.mismatches
     assert "weights of all reach" in said and "a new fit reaches" in said
-
-
-def test_a_fit_with_two_maxima_passes_whichever_this_machine_finds_first():
-    """Rounding decides between r = 0.756 and r = 0.769 here."""
-    specs = CHAPTERS["orientation/fig4"].specs({})
-    two = [spec for spec in specs if spec.name == "fit-1dc4f66b33d53b23"]
-    report = Report()
-    fits.refit(records.check(two, ROOT / "results", report), report)
-    assert len(two) == 1 and not report.mismatches
 
 
 @pytest.mark.slow

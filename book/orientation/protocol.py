@@ -207,12 +207,11 @@ Table(
 # %% [markdown]
 # ## Mistakes
 #
-# **A fit of one component can stop at a lesser maximum of r.** `verify` found one that a refit on
-# another processor beat by more than its tolerance: the in-plane component of DenseNet's second
-# repeat at $N = 40$. The better fit is now the published one, and every verdict is the same with
-# either. We then searched all of the confirmation's one-component fits on 10 cubelets a side, from a
-# fine grid of starts. With those maxima too, every claim about r keeps its verdict, so the method
-# stays as it was fixed.
+# **The fit of the predictive model stopped at lesser maxima of r.** It began from a few fixed
+# weights, as this protocol had it, and could fall short by 0.1. It now starts from a grid, and every
+# run was fitted again from its stored answers. Every verdict is the same with either fit. The
+# records of the pilot's and the confirmation's neurons still take $G$ from the first fits, as those
+# networks' weights are gone.
 #
 # Two slips were corrected just before the protocol's commit, in how O27 and the means pool their
 # spread, and in rule 9's number. The first two runs had by then been started, and were stopped

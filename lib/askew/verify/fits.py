@@ -4,15 +4,15 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
+from askew.metrics.predictive import MODELS
 from askew.orientation.jobs.fitting import Target
 from askew.orientation.specs.analyses import Fit
 from askew.runs.record import Record
 from askew.runs.spec import Spec
 from askew.verify.report import Report
 
-# Rounding differs between machines, and can lead the optimiser to a neighbouring maximum.
-# Where a refit gains more than this tolerance, publish that fit.
-REFIT_TOLERANCE = 0.02
+# In r. With several components, another machine's rounding can lead to a neighbouring maximum.
+ONE_COMPONENT, SEVERAL = 0.001, 0.01
 _ROUNDING = 1e-6
 
 
@@ -34,13 +34,14 @@ def refit(sound: Mapping[Spec, Record], report: Report) -> None:
                     )
             reached = target.fitted_r(weights)
             for model, r in target.fitted_r(target.fit()).items():
-                if not (math.isnan(r) or r <= reached.get(model, -1) + REFIT_TOLERANCE):
+                tolerance = ONE_COMPONENT if len(MODELS[model]) == 1 else SEVERAL
+                if not (math.isnan(r) or r <= reached.get(model, -1) + tolerance):
                     report.mismatch(
                         f"{spec.name}: the published weights of {model} reach an r of "
                         f"{reached.get(model, math.nan):.3f}, and a new fit reaches {r:.3f}."
                     )
     if fits:
-        report.say(f"Refitted the model {len(fits)} times (tolerance {REFIT_TOLERANCE} in r).")
+        report.say(f"Refitted the model {len(fits)} times.")
 
 
 def _scores(values: Mapping[str, Any]) -> dict[str, float | None]:
