@@ -9,7 +9,7 @@ execute:
 
 sphinx:
   extra_extensions:
-    - askew.site.mathml
+    - askew_book.site.mathml
   config:
     html_math_renderer: mathml
     # Summaries would fetch pages, which browsers forbid under file://.

@@ -10,6 +10,9 @@ dependencies:
   - mesalib >=26
   - pyopengl >=3.1.7
   # Training
+  - cyclopts >=4,<6
+  - filelock >=3.13,<5
+  - joblib >=1.4,<2
   - numpy >=2.2,<3
   - pillow >=10.1
   - platformdirs >=4

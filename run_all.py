@@ -5,6 +5,6 @@ from pathlib import Path
 
 if __name__ == "__main__":
     sys.path.insert(0, str(Path(__file__).resolve().parent / "lib"))
-    from askew.cli import main
+    from askew_book.cli import main
 
     sys.exit(main())

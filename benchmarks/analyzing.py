@@ -9,9 +9,9 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 
-from askew.cli import main as askew
 from askew.metrics.seeds import EVERYWHERE
 from askew.orientation.jobs.outcomes import ANGLES
+from askew_book.cli import main as askew
 
 ROWS = 500_000
 

@@ -15,9 +15,10 @@ import plain_pipeline
 
 from askew.orientation.setup import Condition, Setup
 from askew.orientation.specs import Predictions
-from askew.runs import devices, local, store
+from askew.runs import local, store
 from askew.runs.options import Options
 from askew.runs.spec import Spec
+from askew.trainers import devices
 
 
 def ours(spec: Predictions) -> tuple[dict[str, float], float]:

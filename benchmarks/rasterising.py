@@ -9,7 +9,7 @@ from scipy.spatial.transform import Rotation
 
 import askew.trainers.networks.models  # noqa: F401  (before anything renders; see its docstring)
 from askew.renderers import backend, render, shapes
-from askew.runs import devices
+from askew.trainers import devices
 
 VIEWS = {32: 200, 224: 4}  # of each object, at each image size
 

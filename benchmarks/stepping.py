@@ -14,8 +14,7 @@ import numpy as np
 import torch
 
 from askew.orientation.setup import usual_recipe
-from askew.runs import devices
-from askew.trainers import loop
+from askew.trainers import devices, loop
 from askew.trainers.images import Images
 from askew.trainers.networks import models
 from askew.trainers.precision import precision

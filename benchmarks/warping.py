@@ -16,8 +16,8 @@ from torchvision.transforms.functional import perspective
 from askew.perspective import jobs
 from askew.perspective.setup import DESIGNS, Setup
 from askew.renderers.geometry import training_poses
-from askew.runs import devices
 from askew.streams import Stream
+from askew.trainers import devices
 from askew.trainers.networks import models
 from askew.trainers.precision import precision
 

@@ -24,11 +24,11 @@ warped = perspective.Setup(scale, dataset, random_seed=random_seed, repeats=repe
 runs = turned + warped.answers()
 
 # %% tags=["remove-input"]
-from askew import summary
 from askew.metrics.cube import Cube
 from askew.orientation import tables, wording
 from askew.page import Prose
-from askew.turntable import turn_it_yourself
+from askew_book.site import summary
+from askew_book.site.turntable import turn_it_yourself
 
 summary.Verdicts("answers")
 

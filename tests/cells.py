@@ -6,7 +6,7 @@ from functools import partial
 
 from conftest import ROOT
 
-from askew.site.chapters import chapters
+from askew_book.site.chapters import chapters
 
 _CHAPTERS = chapters(ROOT)
 

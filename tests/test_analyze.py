@@ -16,12 +16,12 @@ from scipy.spatial.transform import Rotation
 from torchvision.datasets import ImageFolder
 
 from askew import renderers
-from askew.cli import main
 from askew.errors import InputError
 from askew.metrics.cube import Cube
 from askew.metrics.seeds import EVERYWHERE, SEEDS
-from askew.orientation.analyze import Report, predictions_file
 from askew.renderers import shapes
+from askew_book.analyze import Report, predictions_file
+from askew_book.cli import main
 
 
 @pytest.fixture(scope="module")

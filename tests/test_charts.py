@@ -12,7 +12,7 @@ from askew.metrics.cube import Cube
 from askew.metrics.seeds import SEEDS
 from askew.orientation.charts import heatmaps
 from askew.page import Table
-from askew.site import markup
+from askew_book.site import markup
 
 GRID = pd.DataFrame(
     [

@@ -7,11 +7,12 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from askew.claims import overview, plots
+from askew.claims import plots
 from askew.claims.claim import Claim, Claims
 from askew.claims.findings import BORROWED, Measure, every, under_readings
 from askew.claims.terms import linked
 from askew.metrics.intervals import Estimate, Spread
+from askew_book.site import overview
 
 HIGH, LOW, NOISY = [1.0, 1.1, 0.9], [-1.0, -1.1, -0.9], [-1.0, 1.2, 0.1]
 ZERO = [0.01, -0.01, 0.0]

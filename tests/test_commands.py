@@ -9,13 +9,14 @@ import pandas as pd
 import pytest
 from conftest import ROOT, run_all
 
-from askew import commands, tables
-from askew.cli import main
+from askew import tables
 from askew.perspective.released import Released
 from askew.runs import store
 from askew.runs.options import Options
-from askew.site.chapters import chapters
-from askew.site.parameters import as_typed, assign
+from askew_book import commands
+from askew_book.cli import main
+from askew_book.site.chapters import chapters
+from askew_book.site.parameters import as_typed, assign
 
 CHAPTERS = chapters(ROOT)
 FIG3 = ["--only", "orientation/fig3"]

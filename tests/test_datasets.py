@@ -18,7 +18,6 @@ import torch
 from PIL import Image
 from torchvision.datasets import CIFAR10, FashionMNIST
 
-from askew.cli import main
 from askew.errors import AskewError, InputError
 from askew.perspective import jobs
 from askew.perspective.data import folder, public
@@ -27,6 +26,7 @@ from askew.perspective.setup import Setup
 from askew.runs.job import Job
 from askew.trainers import images
 from askew.trainers.images import Images
+from askew_book.cli import main
 
 SPLITS = "training", "validation", "test"
 RANDOM = np.random.default_rng(0)

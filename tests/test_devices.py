@@ -9,13 +9,13 @@ import torch
 from test_training import noisy_bars
 from toy import Toy
 
-from askew import doctor
-from askew.cli import main
-from askew.runs import devices, job
+from askew.runs import job
 from askew.runs.workers import Ended, Workers
-from askew.trainers import checkpoint, images, inference, speed
+from askew.trainers import checkpoint, devices, images, inference, speed
 from askew.trainers.networks import models, outside
-from askew.verify.metrics import same_machine
+from askew_book import doctor
+from askew_book.cli import main
+from askew_book.verify.metrics import same_machine
 
 CODE = {"commit": None, "uncommitted_edits": False}
 

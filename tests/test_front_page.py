@@ -15,16 +15,15 @@ from PIL import Image
 from scipy.spatial.transform import Rotation
 from selenium.webdriver import ActionChains, Keys
 
-from askew import renderers, turntable
-from askew.claims import overview
+from askew import renderers
 from askew.metrics.cube import Cube, unit
 from askew.metrics.zones import zones
 from askew.orientation import tables
 from askew.orientation.setup import Condition, Setup
 from askew.orientation.stimuli import objects
 from askew.orientation.study import Study
-from askew.site import figures, front, markup
-from askew.site.chapters import chapters
+from askew_book.site import figures, front, markup, overview, turntable
+from askew_book.site.chapters import chapters
 
 PUBLISHED = overview.read(ROOT / "results")
 CUBE = Cube(20)

@@ -17,10 +17,11 @@ from askew.orientation.jobs import experiment, neurons, probing
 from askew.orientation.setup import Condition, Setup
 from askew.orientation.specs.analyses import Likeness
 from askew.orientation.stimuli import blocks
-from askew.runs import cache, job, plan, store
+from askew.runs import job, plan, store
 from askew.runs.job import Job
 from askew.trainers import frozen, loop
 from askew.trainers.networks import outside
+from askew_book import cache
 
 CPU = torch.device("cpu")
 NETWORKS = """

@@ -1,4 +1,4 @@
-"""The warning about uncommitted edits covers all the code that shapes a record."""
+"""The digest of the source covers all the code that shapes a record."""
 
 import ast
 import pkgutil
@@ -8,12 +8,11 @@ from pathlib import Path
 import pytest
 from conftest import ROOT
 
-from askew.errors import AskewError
 from askew.files import PACKAGE
 from askew.perspective.released import Released
 from askew.runs import provenance
 from askew.runs.spec import with_sources
-from askew.site.chapters import chapters
+from askew_book.site.chapters import chapters
 
 KINDS = {
     type(spec)
@@ -21,7 +20,7 @@ KINDS = {
     for spec in with_sources(chapter.specs({"scale": "smoke"}))
 } | {Released}
 # These carry work and messages about, and compute nothing that a record holds.
-PLUMBING = "runs", "allowed.py", "errors.py", "files.py", "sheets.py"
+PLUMBING = "runs", "settings.py", "errors.py", "files.py", "machine.py"
 
 
 def within(file, paths):
@@ -51,11 +50,5 @@ def reached(*modules):
 @pytest.mark.parametrize("kind", sorted(KINDS, key=str), ids=lambda kind: kind.kind)
 def test_a_maker_resolves_and_all_that_it_imports_is_guarded(kind):
     assert callable(pkgutil.resolve_name(kind.maker))
-    assert [path for path in kind.code if not (PACKAGE / path).exists()] == []
     files = reached(kind.maker.partition(":")[0], kind.__module__)
-    assert [file for file in files if not within(file, kind.code)] == []
-
-
-def test_a_guarded_path_that_has_moved_is_an_error():
-    with pytest.raises(AskewError, match="gone.py"):
-        provenance.uncommitted_edits(["streams.py", "gone.py"])
+    assert [file for file in files if not within(file, provenance.CODE)] == []

@@ -31,7 +31,9 @@ def write_deep(root, white, dtype, suffix):
     for name, top in ("bright", white), ("dim", white / 2):
         (root / name).mkdir(parents=True)
         for number in range(3):
-            Image.fromarray((top * RAMP).astype(dtype)).resize((32, 32 + 2 * number), 0).save(root / name / f"{number}{suffix}")
+            Image.fromarray((top * RAMP).astype(dtype)).resize((32, 32 + 2 * number), 0).save(
+                root / name / f"{number}{suffix}"
+            )
     return root
 
 

@@ -1,7 +1,6 @@
-"""Imports run one way, as docs/architecture.md lists them."""
+"""Imports run one way, as docs/architecture.md says."""
 
 import ast
-import re
 import subprocess
 import sys
 from graphlib import TopologicalSorter
@@ -9,67 +8,65 @@ from graphlib import TopologicalSorter
 import pytest
 from conftest import ROOT
 
-PACKAGE = ROOT / "lib/askew"
-
-
-def imports(part):
-    """All that a folder or file imports, anywhere in its code. `from a import b` gives a.b."""
-    names = set()
-    for file in part.rglob("*.py") if part.is_dir() else [part]:
-        for node in ast.walk(ast.parse(file.read_bytes())):
-            if isinstance(node, ast.ImportFrom | ast.Import):
-                names |= {f"{getattr(node, 'module', '')}.{each.name}" for each in node.names}
-    return {name.strip(".") for name in names}
-
-
-def ours(part):
-    return {name.removeprefix("askew.") for name in imports(part) if name.startswith("askew.")}
-
-
-def has_file(module):
-    path = PACKAGE / module.replace(".", "/")
-    return path.with_suffix(".py").exists() or (path / "__init__.py").exists()
-
-
-PARTS = {
-    part.stem: part for part in PACKAGE.glob("[!_]*") if has_file(part.name.removesuffix(".py"))
+LIB = ROOT / "lib"
+FILES = {
+    ".".join(file.relative_to(LIB).with_suffix("").parts).removesuffix(".__init__"): file
+    for file in LIB.rglob("*.py")
 }
-IMPORTS = {
-    name: {each.partition(".")[0] for each in ours(part)} - {name} for name, part in PARTS.items()
-}
+CORE = "askew.renderers", "askew.trainers", "askew.metrics"
+BASE = "askew.streams", "askew.settings", "askew.errors", "askew.files", "askew.machine"
+PAPERS = "askew.orientation", "askew.perspective"
 
 
-def test_no_part_imports_one_that_imports_it():
-    assert set(TopologicalSorter(IMPORTS).static_order()) == set(IMPORTS)
+def imports(file):
+    """The modules of ours that it imports, anywhere in its code."""
+    found = set()
+    for node in ast.walk(ast.parse(file.read_bytes())):
+        if isinstance(node, ast.Import):
+            found |= {each.name for each in node.names}
+        elif isinstance(node, ast.ImportFrom):
+            names = (f"{node.module}.{each.name}" for each in node.names)
+            found |= {name if name in FILES else node.module for name in names}
+    return found & FILES.keys()
 
 
-def test_each_folder_imports_the_folders_that_the_docs_list():
-    rows = re.findall(
-        r"^\| `(\w+)/` \|.*\|(.*)\|$", (ROOT / "docs/architecture.md").read_text(), re.M
-    )
-    folders = {name for name in IMPORTS if PARTS[name].is_dir()}
-    listed = {name: set(re.findall(r"`(\w+)`", cell)) for name, cell in rows}
-    assert listed == {name: IMPORTS[name] & folders for name in folders}
+def imported_by(*packages):
+    own = (file for name, file in FILES.items() if f"{name}.".startswith(packages))
+    return set().union(*map(imports, own))
 
 
-@pytest.mark.parametrize("folder", ["renderers", "trainers", "metrics", "runs", "claims", "site"])
-def test_what_both_papers_share_knows_neither(folder):
-    assert not IMPORTS[folder] & {"orientation", "perspective"}
+def test_no_files_import_each_other_in_a_circle():
+    # A package's own file may hand its work to the modules inside it.
+    graph = {
+        name: {each for each in imports(file) if not name.startswith(f"{each}.")}
+        for name, file in FILES.items()
+    }
+    TopologicalSorter(graph).prepare()
 
 
-def test_metrics_know_no_spec_record_or_chart():
-    assert IMPORTS["metrics"] <= {"allowed", "errors", "renderers", "streams"}
-    assert not {name.partition(".")[0] for name in imports(PARTS["metrics"])} & {"altair", "torch"}
+def test_the_core_imports_only_itself_and_the_base():
+    assert [each for each in imported_by(*CORE) if not each.startswith((*CORE, *BASE))] == []
+
+
+@pytest.mark.parametrize("package", ["askew.runs", "askew.claims"])
+def test_what_both_papers_share_knows_neither(package):
+    assert [each for each in imported_by(package) if each.startswith(PAPERS)] == []
+
+
+def test_neither_the_library_nor_a_chapter_imports_the_machinery():
+    assert [each for each in imported_by("askew.") if each.startswith("askew_book")] == []
+    chapters = (file for file in ROOT.glob("book/*/*.py") if file.stem != "protocol")
+    assert [file.name for file in chapters if "askew_book" in file.read_text()] == []
 
 
 def test_training_imports_neither_jupyter_nor_altair():
     """For every chapter's runs and every maker, as `train` may run where neither is installed."""
     code = """
 import pkgutil, sys
-import askew.cli, askew.runs.slurm.executor, askew.runs.slurm.task
+import askew_book.cli, askew_book.slurm.executor, askew_book.slurm.task
 from askew.files import book_root
 from askew.runs.spec import with_sources
-from askew.site.chapters import chapters
+from askew_book.site.chapters import chapters
 for chapter in chapters(book_root()).values():
     for maker in {spec.maker for spec in with_sources(chapter.specs({}))}:
         pkgutil.resolve_name(maker)

@@ -20,15 +20,16 @@ from conftest import ROOT, until
 from test_training import RECIPE, noisy_bars
 from toy import Look, Toy
 
-from askew.cli import main
 from askew.errors import DiskFull, OutOfTime
 from askew.files import locked, replacing
 from askew.perspective.setup import Setup
-from askew.runs import cache, devices, job, local, memos, progress, room, store
-from askew.runs.stock import Summary
-from askew.site import site
-from askew.trainers import checkpoint, loop, speed
+from askew.runs import job, local, memos, progress, room, store
+from askew.runs.local import Summary
+from askew.trainers import checkpoint, devices, loop, speed
 from askew.trainers.networks import models
+from askew_book import cache
+from askew_book.cli import main
+from askew_book.site import site
 
 CODE = {"commit": None, "uncommitted_edits": False}
 

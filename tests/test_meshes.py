@@ -12,13 +12,14 @@ from scipy.spatial.transform import Rotation
 from askew import renderers
 from askew.errors import InputError
 from askew.orientation.setup import Condition, Setup
-from askew.orientation.stimuli import export, objects
+from askew.orientation.stimuli import objects
 from askew.orientation.study import Study
 from askew.page import Table
 from askew.renderers import shapes
 from askew.renderers.shapes import files
 from askew.runs.memos import remembered
 from askew.runs.options import Options
+from askew_book import views as export
 
 POSES = Rotation.random(5, random_state=0).as_matrix()
 

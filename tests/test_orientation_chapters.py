@@ -7,13 +7,13 @@ from cells import cells
 from conftest import ROOT
 from constructed import World
 
-from askew.claims import overview
 from askew.claims.findings import Case, Finding
 from askew.metrics.intervals import Estimate
 from askew.orientation import tables, wording
 from askew.orientation.study import Study
-from askew.site.chapters import chapters
 from askew.trainers import recipe
+from askew_book.site import overview
+from askew_book.site.chapters import chapters
 
 CHAPTERS = chapters(ROOT)
 PUBLISHED = [each for each in overview.read(ROOT / "results") if each["id"][0] in "OQ"]

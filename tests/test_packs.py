@@ -22,12 +22,12 @@ from packaging.requirements import Requirement
 from test_datasets import write_folder
 from toy import Toy
 
-from askew.cli import main
-from askew.packs import archives, start
-from askew.packs.archives import Archives
 from askew.perspective.data import public
 from askew.runs import provenance
 from askew.runs.record import Outcome, Record
+from askew_book.cli import main
+from askew_book.packs import archives, start
+from askew_book.packs.archives import Archives
 
 BARE = "torch", "torchvision", "timm", "numpy", "scipy", "pandas", "scikit-learn"
 BOTH_PAPERS = "--only", "orientation/fig1", "--only", "perspective/fig1", "--scale", "smoke"

@@ -11,15 +11,15 @@ import pytest
 from cells import shown
 from conftest import ROOT
 
-from askew.claims import overview
 from askew.claims.claim import Claims
 from askew.page import Prose, Table
 from askew.perspective import authors, designs, tables, verdicts, wording
 from askew.perspective.setup import Setup
 from askew.renderers.geometry import DISTORTIONS, SEVERITIES
 from askew.runs import store
-from askew.site.chapters import chapters
 from askew.trainers.networks import priors
+from askew_book.site import overview
+from askew_book.site.chapters import chapters
 
 CHAPTERS = {
     id: chapter

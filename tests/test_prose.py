@@ -10,7 +10,7 @@ from askew.orientation.charts import layers
 from askew.orientation.setup import Condition, Setup
 from askew.orientation.study import Study, planned_runs
 from askew.page import rounded
-from askew.wording import course
+from askew.prose import course
 
 
 def table(*rows):

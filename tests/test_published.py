@@ -10,7 +10,6 @@ from cells import cells
 from conftest import ROOT
 
 import askew.tables
-from askew.claims import overview
 from askew.errors import AskewError
 from askew.metrics.tolerance import decompose
 from askew.orientation import authors, tables
@@ -23,7 +22,8 @@ from askew.runs import local, store
 from askew.runs.options import Options
 from askew.runs.record import Record
 from askew.runs.spec import Run, with_sources
-from askew.site.chapters import chapters
+from askew_book.site import overview
+from askew_book.site.chapters import chapters
 
 CHAPTERS = chapters(ROOT)
 SPECS = with_sources(spec for chapter in CHAPTERS.values() for spec in chapter.specs({}))
@@ -60,7 +60,7 @@ def test_published_names_are_stable():
 
 def test_results_holds_just_what_the_book_needs_and_every_record_is_whole():
     found = store.find(SPECS, Options())
-    assert {record.folder for record in found.values()} == set((ROOT / "results").glob("*-*"))
+    assert {record.folder for record in found.values()} == set((ROOT / "results/records").iterdir())
     assert list(found) == SPECS
     for record in found.values():
         assert bool(record.arrays) == bool(record.arrays_sha256)
@@ -89,9 +89,9 @@ def test_results_stays_small():
     assert size(ROOT / "results") < 50e6
     sizes = Counter()
     for spec in SPECS:
-        sizes[getattr(spec, "run", spec)] += size(ROOT / "results" / spec.name)
+        sizes[getattr(spec, "run", spec)] += size(ROOT / "results/records" / spec.name)
     for run in (spec for spec in SPECS if isinstance(spec, Run)):
-        if not Record.read(ROOT / "results" / run.name).has_weights:
+        if not Record.read(ROOT / "results/records" / run.name).has_weights:
             assert sizes[run] <= 250_000
 
 

@@ -12,10 +12,10 @@ from conftest import ROOT
 from scipy.spatial.transform import Rotation
 from trimesh.creation import uv_sphere
 
-from askew.cli import main
 from askew.errors import AskewError
 from askew.renderers import backend, batched, egl, in_torch, render, shapes
 from askew.runs import memos, provenance
+from askew_book.cli import main
 
 DEVICES = "cpu", pytest.param("cuda", marks=pytest.mark.cuda)
 POSES = Rotation.random(8, random_state=3).as_matrix()

@@ -12,9 +12,9 @@ from askew.metrics.intervals import Spread
 from askew.orientation.specs import Predictions
 from askew.runs import store
 from askew.runs.record import Outcome, Record
-from askew.site.chapters import chapters
-from askew.verify import metrics, networks
-from askew.verify.report import Report
+from askew_book.site.chapters import chapters
+from askew_book.verify import metrics, networks
+from askew_book.verify.report import Report
 
 CHAPTERS = chapters(ROOT)
 # Airplanes at seed α̂ and N = 40, published from an AMD EPYC in float32.

@@ -11,8 +11,9 @@ from toy import Look, Toy
 
 from askew.errors import AskewError, InputError
 from askew.files import replacing
-from askew.runs import fresh, local, provenance, store
-from askew.runs.publishing import publish
+from askew.runs import local, provenance, store
+from askew_book import fresh
+from askew_book.publishing import publish
 
 RUN = Toy(number=1)
 LOOK = Look(run=RUN)

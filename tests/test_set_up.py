@@ -112,7 +112,7 @@ def test_the_wheel_holds_the_book_and_its_records(clone, tmp_path):
     )
     (wheel,) = clone.glob("dist/*.whl")
     zipfile.ZipFile(wheel).extractall(tmp_path / "installed")
-    command = [sys.executable, "-m", "askew", "train", "--only", "orientation/fig3"]
+    command = [sys.executable, "-m", "askew_book", "train", "--only", "orientation/fig3"]
     done = subprocess.run(command, cwd=tmp_path / "installed", capture_output=True, text=True)
     assert re.search(r"Runs reused: [1-9]\d*. Runs trained: 0", done.stdout), done.stderr
-    assert (tmp_path / "installed/askew/site/static/charts.js").exists()
+    assert (tmp_path / "installed/askew_book/site/static/charts.js").exists()

@@ -27,16 +27,15 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.select import Select
 from selenium.webdriver.support.wait import WebDriverWait
 
-from askew.claims import overview
 from askew.claims.findings import Verdict
 from askew.renderers import egl
 from askew.runs.spec import with_sources
-from askew.site import front
-from askew.site.chapters import chapters
-from askew.site.notebooks import ThisPython
-from askew.site.site import page
-from askew.verify import values
-from askew.verify.report import Report
+from askew_book.site import front, overview
+from askew_book.site.chapters import chapters
+from askew_book.site.notebooks import ThisPython
+from askew_book.site.site import page
+from askew_book.verify import values
+from askew_book.verify.report import Report
 
 CHAPTERS = chapters(ROOT)
 # Between them, these have heatmaps, grids, formulas, a slider and downloads.

@@ -12,12 +12,12 @@ from conftest import ROOT, checksums, run_all, until
 from private_slurm import private_slurm
 from toy import Look, Toy
 
-from askew.cli import main
 from askew.orientation.setup import Condition, Setup
 from askew.orientation.study import Study
-from askew.runs.slurm import cluster
-from askew.runs.slurm.task import tasks
 from askew.runs.spec import with_sources
+from askew_book.cli import main
+from askew_book.slurm import cluster
+from askew_book.slurm.task import tasks
 
 ASKEW = sys.executable, ROOT / "run_all.py"
 TOYS = """
@@ -27,7 +27,7 @@ sys.path[:0] = paths = [{lib!r}, {tests!r}]
 os.environ["PYTHONPATH"] = os.pathsep.join(paths)
 from toy import Look, Toy
 from askew.runs.options import Options
-from askew.runs.slurm import cluster, executor
+from askew_book.slurm import cluster, executor
 specs = [Look(run=Toy(number=number, trouble=trouble)) for number, trouble in enumerate({troubles})]
 options = Options(cache=Path({cache!r}), device="cpu")
 executor.complete(specs, options, cluster.Cluster("main", minutes=10, memory=1)).raise_failures()

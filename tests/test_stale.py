@@ -82,7 +82,9 @@ def test_a_changed_network_makes_new_runs_and_a_refactoring_makes_none(clone, tm
     edit(clone, "trainers/networks/narrow_resnet.py", "WIDTHS", "CHANNELS")
     assert "Runs trained: 0." in names("-p", "fully_seen=10")[1]
 
-    edit(clone, "trainers/networks/narrow_resnet.py", "CHANNELS = ", "CHANNELS = 16, 16, 32, 64  # ")
+    edit(
+        clone, "trainers/networks/narrow_resnet.py", "CHANNELS = ", "CHANNELS = 16, 16, 32, 64  # "
+    )
     second, said = names("-p", "fully_seen=10,20")
     records = (tmp_path / "cache/records" / name / "record.json" for name in second)
     assert len({json.loads(each.read_bytes())["values"]["parameters"] for each in records}) == 1

@@ -11,7 +11,6 @@ import pytest
 from conftest import ROOT, run_all
 
 import askew.tables
-from askew.cli import _parsed
 from askew.errors import InputError
 from askew.orientation import tables
 from askew.orientation.setup import Condition, Setup
@@ -20,9 +19,10 @@ from askew.runs import job, store
 from askew.runs.job import Job
 from askew.runs.options import Options
 from askew.runs.spec import Run, with_sources
-from askew.site import kept, provenance, reruns
-from askew.site.chapters import chapters
-from askew.site.parameters import assign, swept
+from askew_book.cli import _parsed
+from askew_book.site import kept, provenance, reruns
+from askew_book.site.chapters import chapters
+from askew_book.site.parameters import assign, swept
 
 CHAPTERS = chapters(ROOT)
 FIG3 = CHAPTERS["orientation/fig3"]

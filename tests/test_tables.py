@@ -11,9 +11,9 @@ from askew import tables
 from askew.errors import InputError
 from askew.metrics.cube import Cube
 from askew.metrics.seeds import SEEDS
-from askew.orientation.analyze import Report, predictions_file
 from askew.orientation.setup import Condition, Setup
 from askew.runs import local
+from askew_book.analyze import Report, predictions_file
 
 FIRST = "orientation-d9956b2b15ba480f"  # airplanes at alpha, N = 40, the pilot's first repeat
 

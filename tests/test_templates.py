@@ -9,10 +9,9 @@ import pytest
 from bs4 import BeautifulSoup
 from conftest import ROOT
 
-from askew.claims import overview
 from askew.page import Table
-from askew.site import markup, provenance, reruns
-from askew.site.chapters import chapters
+from askew_book.site import markup, overview, provenance, reruns
+from askew_book.site.chapters import chapters
 
 PIECES = [*"<>&\"' é", "<b>", "</script>", "<!--", "&amp;", "{{ 1 }}", "</td>", '" onclick="']
 TEXTS = ["".join(["x", *random.Random(seed).choices(PIECES, k=8), "x"]) for seed in range(10)]

@@ -12,10 +12,9 @@ from torchvision.transforms import Normalize
 from askew.errors import AskewError, InputError
 from askew.orientation.jobs import experiment
 from askew.orientation.setup import Condition, Setup
-from askew.runs import devices
 from askew.runs.job import Job
 from askew.streams import Stream
-from askew.trainers import augment, images, inference, loop
+from askew.trainers import augment, devices, images, inference, loop
 from askew.trainers.images import Images
 from askew.trainers.networks import models
 from askew.trainers.networks.architectures import Network

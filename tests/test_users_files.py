@@ -10,9 +10,9 @@ from conftest import run_all
 from test_datasets import write_folder
 from test_meshes import in_shapenets_axes, write_meshes
 
-from askew.cli import main
-from askew.folders import LIST, updating
-from askew.packs import start
+from askew_book.cli import main
+from askew_book.folders import LIST, updating
+from askew_book.packs import start
 
 
 def contents(folder):

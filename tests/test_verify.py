@@ -8,15 +8,15 @@ import numpy as np
 import pytest
 from conftest import ROOT, run_all
 
-from askew.cli import main
 from askew.orientation.jobs.fitting import Target
 from askew.orientation.specs.analyses import Fit
 from askew.perspective.setup import Setup
 from askew.runs import local, store
 from askew.runs.record import Outcome, Record
-from askew.site.chapters import chapters
-from askew.verify import fits, networks, records
-from askew.verify.report import Report
+from askew_book.cli import main
+from askew_book.site.chapters import chapters
+from askew_book.verify import fits, networks, records
+from askew_book.verify.report import Report
 
 CHAPTERS = chapters(ROOT)
 (ANSWERS, *_), (PREDICTIONS, *_) = (
@@ -54,19 +54,19 @@ def test_an_untouched_chapter_matches_and_nothing_is_written(clone):
 
 
 def test_one_flipped_prediction(clone):
-    folder = clone / "results" / PREDICTIONS.name
+    folder = clone / "results/records" / PREDICTIONS.name
     np.savez_compressed(folder / "arrays.npz", **flipped(Record.read(folder)))
     assert f"{PREDICTIONS.name} is damaged" in mismatch(clone, "orientation/fig1")
 
 
 def test_flipped_predictions_with_forged_checksums(clone):
-    record = Record.read(clone / "results" / PREDICTIONS.name)
+    record = Record.read(clone / "results/records" / PREDICTIONS.name)
     rewrite(PREDICTIONS, record, arrays=flipped(record))
     assert "orientation/fig1/chart3.csv, line" in mismatch(clone, "orientation/fig1")
 
 
 def test_a_changed_spec(clone):
-    file = clone / "results" / ANSWERS.run.name / "record.json"
+    file = clone / "results/records" / ANSWERS.run.name / "record.json"
     file.write_text(file.read_text().replace('"epochs": 10', '"epochs": 11'))
     assert f"{ANSWERS.run.name}/record.json holds another spec" in mismatch(
         clone, "perspective/fig4"
@@ -75,7 +75,7 @@ def test_a_changed_spec(clone):
 
 @pytest.mark.parametrize("name", ["record.json", "arrays.npz"])
 def test_a_truncated_record(clone, name):
-    os.truncate(clone / "results" / ANSWERS.name / name, 200)
+    os.truncate(clone / "results/records" / ANSWERS.name / name, 200)
     assert f"{ANSWERS.name} is damaged: {name}" in mismatch(clone, "perspective/fig4")
 
 
@@ -100,11 +100,11 @@ def test_a_removed_chapter(clone):
 
 
 def test_a_forged_fit_and_a_fit_of_other_predictions(clone):
-    report, record = Report(), Record.read(clone / "results" / FIT.name)
+    report, record = Report(), Record.read(clone / "results/records" / FIT.name)
     rewrite(FIT, record, values=record.values | {"r": record.values["r"] | {"all": 0.99}})
     fits.refit(records.check([FIT], clone / "results", report), report)
     assert len(report.mismatches) == 1 and f"{FIT.name}: r of all" in report.mismatches[0]
-    source = Record.read(clone / "results" / FIT.predictions.name)
+    source = Record.read(clone / "results/records" / FIT.predictions.name)
     rewrite(FIT.predictions, source, arrays=flipped(source))
     assert FIT not in records.check([FIT], clone / "results", report)
     assert f"{FIT.name} was not made from" in report.mismatches[1]
@@ -123,7 +123,9 @@ def test_wrong_input_exits_2(arguments, message, capsys):
 
 
 def test_forged_weights_with_the_r_that_they_give(clone):
-    record, source = (Record.read(clone / "results" / each.name) for each in (FIT, FIT.predictions))
+    record, source = (
+        Record.read(clone / "results/records" / each.name) for each in (FIT, FIT.predictions)
+    )
     weights = record.values["weights"] | {"all": [[0.1, 1.0, 1.0]] * 4}
     rewrite(FIT, record, values=Target(FIT, source).values(weights))
     report = Report()

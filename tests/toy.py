@@ -8,7 +8,8 @@ import numpy as np
 
 from askew.errors import AskewError
 from askew.runs.record import Outcome
-from askew.runs.spec import Run, Spec, optional
+from askew.runs.spec import Run, Spec
+from askew.settings import optional
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -21,8 +21,8 @@ from askew.perspective import authors
 from askew.perspective.charts import layers
 from askew.perspective.verdicts import made_up
 from askew.perspective.wording import LABELS, answer
+from askew.prose import scale_heading
 from askew.renderers.geometry import SEVERITIES
-from askew.wording import scale_heading
 
 share = made_up(authors.NETWORKS).value
 answer(

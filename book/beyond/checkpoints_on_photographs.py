@@ -36,8 +36,8 @@ from askew.claims.findings import Measure
 from askew.metrics.intervals import Estimate
 from askew.page import Prose, Table, listed
 from askew.perspective.released import CHECKPOINTS, charts, tables
+from askew.prose import scale_heading
 from askew.runs import local
-from askew.wording import scale_heading
 
 # %% tags=["hide-input"]
 records = local.load(runs)

@@ -49,7 +49,7 @@ from askew.perspective.charts import layers
 from askew.perspective.study import FLOOR, REPEAT, PairedStudy
 from askew.perspective.verdicts import all_of, told
 from askew.perspective.wording import between, ends
-from askew.wording import course
+from askew.prose import course
 
 # %%
 # A row for each pair of networks, distortion and severity, with its accuracies and tolerances.

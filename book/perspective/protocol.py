@@ -17,16 +17,16 @@ import pandas as pd
 from scipy.special import ndtri
 
 from askew import colours
-from askew.claims import overview
 from askew.files import book_root
 from askew.page import Prose, Table, described, listed, rounded
 from askew.perspective import designs
 from askew.perspective.setup import Setup
 from askew.perspective.verdicts import REVISIONS
 from askew.perspective.wording import LABELS, answer
-from askew.site.chapters import chapters
+from askew.prose import scale_heading
 from askew.trainers.networks import priors
-from askew.wording import scale_heading
+from askew_book.site import overview
+from askew_book.site.chapters import chapters
 
 planned = designs.setup(Setup("small"))
 answer(

@@ -48,7 +48,7 @@ from askew.perspective.charts import layers
 from askew.perspective.charts.printed import Printed
 from askew.perspective.study import PairedStudy
 from askew.perspective.wording import between, ends, with_spread
-from askew.wording import span
+from askew.prose import span
 
 # %%
 # A row for each pair of networks, distortion and severity, with its accuracies and tolerances.

@@ -25,6 +25,7 @@ from torch import nn
 
 from askew import renderers
 from askew.errors import AskewError
+from askew.machine import default_cache
 from askew.metrics.seeds import SEEDS, Angles
 from askew.orientation import specs
 from askew.orientation.jobs import fitting, outcomes
@@ -42,7 +43,7 @@ from askew.renderers import backend, shapes
 from askew.renderers.geometry import Camera
 from askew.renderers.shapes import files, flightgear
 from askew.runs import job, store
-from askew.runs.options import Options, default_cache
+from askew.runs.options import Options
 from askew.runs.record import Outcome, Record
 from askew.runs.spec import Spec
 from askew.streams import Stream
@@ -59,7 +60,9 @@ SPLITS: tuple[Split, ...] = get_args(Split)
 
 def noise(*shape: int, seed: int = 0) -> NDArray[np.float64]:
     """From 0 to 1. NumPy keeps this generator as it is."""
-    return np.resize(np.random.RandomState(seed).random_sample(min(np.prod(shape), 99991)), shape)
+    count = int(np.prod(shape))
+    drawn = np.random.RandomState(seed).random_sample(min(count, 99991))
+    return np.resize(drawn, count).reshape(shape)
 
 
 def fingerprint(values: ArrayLike, scale: float = 1) -> Numbers:
@@ -161,7 +164,7 @@ def of_network(name: str) -> Numbers:
     if name == "outside":
         recipe = replace(RECIPE, architecture="test_resnet")
         return _of_model(recipe) + _of_model(replace(recipe, checkpoint="test_resnet"))
-    return _of_model(replace(RECIPE, architecture=name, he_normal=True))
+    return _of_model(replace(RECIPE, architecture=name))
 
 
 @torch.no_grad()
@@ -308,7 +311,7 @@ def _each(made: Spec, *changes: dict[str, Any]) -> Callable[[], Numbers]:
     return partial(of_records, made, *(replace(made, **each) for each in changes))
 
 
-OF = {"predictions": PREDICTIONS}
+OF: dict[str, Any] = {"predictions": PREDICTIONS}
 NETWORKS = [*models.MODELS, *priors.ARCHITECTURES.values(), "outside"]
 CHECKS: dict[str, Callable[[], Numbers]] = {
     **{f"shapes:{each}": partial(of_shapes, each) for each in get_args(objects.Named)},

@@ -13,11 +13,10 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from askew import templates
-from askew.media import TABLE, VEGA_LITE
-from askew.spreadsheets import as_csv
-from askew.wording import Prose as Prose
-from askew.wording import listed as listed
-from askew.wording import subscripted
+from askew.formats import TABLE, VEGA_LITE, as_csv
+from askew.prose import Prose as Prose
+from askew.prose import listed as listed
+from askew.prose import subscripted
 
 ChartT = TypeVar("ChartT", bound=alt.TopLevelMixin)
 Numbers = TypeVar("Numbers", pd.DataFrame, "pd.Series[float]", NDArray[np.float64])

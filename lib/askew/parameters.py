@@ -1,6 +1,5 @@
 """The types that chapters give their parameters. `-p` values are checked against them."""
 
-from askew.allowed import Count, Index
 from askew.metrics.cube import Cubelets
 from askew.metrics.seeds import Seed
 from askew.orientation.specs import FullySeen, TestViews
@@ -18,7 +17,8 @@ from askew.renderers import ImageSize, Renderer
 from askew.renderers.geometry import Angle, FocalLength, Offset, Severity
 from askew.renderers.shapes import Category
 from askew.renderers.shapes.files import Axis
-from askew.scales import Scale
+from askew.runs.scales import Scale
+from askew.settings import Count, Index
 from askew.trainers.networks.architectures import AnyNetwork, Architecture, Design
 from askew.trainers.recipe import BatchSize, LearningRate, Probe
 

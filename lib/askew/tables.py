@@ -56,7 +56,7 @@ def of_specs(specs: Sequence[Spec], options: Options) -> dict[str, pd.DataFrame]
 
 
 def _records(cache: Path | str | None, kind: str) -> Iterator[Record]:
-    folders: Iterable[Path] = [Options().results]
+    folders: Iterable[Path] = [Options().published]
     if cache is not None:
         if not (folder := Path(cache).expanduser()).is_dir():
             raise InputError(f"The cache {folder} is not a folder.")

@@ -9,10 +9,10 @@ from askew import templates
 from askew.claims import plots
 from askew.claims.findings import Finding, Verdict
 from askew.claims.terms import linked
-from askew.media import CLAIMS
+from askew.formats import CLAIMS
 from askew.metrics import or_null
-from askew.scales import Scale
-from askew.wording import subscripted
+from askew.prose import subscripted
+from askew.runs.scales import Scale
 
 
 @dataclass(frozen=True)

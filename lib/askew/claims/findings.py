@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 import pandas as pd
 
 from askew.metrics.intervals import Estimate, Spread
-from askew.wording import span
+from askew.prose import span
 
 Verdict = Literal["holds", "fails", "inconclusive", "not comparable", "not run"]
 

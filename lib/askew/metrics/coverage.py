@@ -36,7 +36,7 @@ def coverage(views: Angles, region: Region, without: Region | None = None) -> Co
     different, repeats = np.unique(views, axis=0, return_counts=True)
     # A view that is repeated, as for each instance, says no more of how views were drawn.
     independent = repeats.sum() ** 2 / (repeats**2).sum()
-    if _are_alike(*(_within(region, each) for each in (views, probes)), independent):
+    if _are_alike(_within(region, views), _within(region, probes), independent):
         return Coverage(np.full(len(views), 1 / len(views)), True, 0.0, 0.0)
 
     # Several rows of angles can be one rotation: at β = ±π/2, and at α or γ = ±π.

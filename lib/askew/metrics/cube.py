@@ -6,8 +6,8 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from askew.allowed import Range
 from askew.metrics.seeds import EVERYWHERE, Angles, Region
+from askew.settings import Range
 
 Cubelets = Annotated[int, Range(2, 64)]
 

@@ -16,8 +16,8 @@ MODELS = {"small_angle": [0], "in_plane": [1], "small_angle_in_plane": [0, 1], "
 
 # On a, log b and log c. As b and c stay positive, nearer to the seed never predicts worse.
 _BOUNDS = [(-0.5, 2.0), (np.log(0.1), np.log(300)), (np.log(0.05), np.log(1000))]
-_ABSENT = (2.0, 300.0, 1.0)  # the weights of a component that adds nothing
-_GENTLE = (0.8, 10.0, 1.0)  # those of one that rises evenly
+_ABSENT = np.array([[2.0, 300.0, 1.0]])  # the weights of a component that adds nothing
+_GENTLE = np.array([[0.8, 10.0, 1.0]])  # those of one that rises evenly
 _BRIEF, _FULL = 15, 300  # steps of descent: to try a start, and to reach a maximum
 
 # The grid that a fit starts from. A logistic's step lies at a quantile of its component, or so many
@@ -170,9 +170,10 @@ def fit(components: Floats, accuracy: Floats) -> dict[str, Floats] | None:
     if known.sum() < 2 or not np.ptp(accuracy[known]):
         return None
     search = _Search(components[:, known], accuracy[known])
-    angle, plane = (search.best([row], [np.array([_ABSENT])]) for row in (0, 1))
-    starts = [angle, _ABSENT], [_ABSENT, plane], [_GENTLE] * 2
+    angle, plane = (search.best([row], [_ABSENT]) for row in (0, 1))
+    starts = [[angle, _ABSENT], [_ABSENT, plane], [_GENTLE] * 2]
     both = search.best(MODELS["small_angle_in_plane"], [np.vstack(each) for each in starts])
-    starts = [both, _ABSENT, _ABSENT], [angle, plane] * 2, [_GENTLE] * 4, *search.alone()[1::2]
+    _, middling, _, sharp = search.alone()
+    starts = [[both, _ABSENT, _ABSENT], [angle, plane] * 2, [_GENTLE] * 4, [middling], [sharp]]
     every = search.best(MODELS["all"], [np.vstack(each) for each in starts])
     return dict(zip(MODELS, [angle, plane, both, every], strict=True))

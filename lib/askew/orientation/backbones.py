@@ -6,8 +6,8 @@ from typing import Any
 
 from askew.orientation.setup import Setup
 from askew.orientation.study import AIRPLANES, Study
+from askew.runs.scales import Scale
 from askew.runs.store import is_published
-from askew.scales import Scale
 
 _SIZES: dict[Scale, dict[str, Any]] = {
     "smoke": {"repeats": 2},

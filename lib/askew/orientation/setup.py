@@ -11,9 +11,10 @@ from askew.orientation.stimuli.views import Imaging
 from askew.renderers import Renderer
 from askew.renderers.shapes import INSTANCES, Category
 from askew.renderers.shapes.files import Axis
-from askew.runs.spec import overridden
+from askew.runs.networks import completed
+from askew.runs.scales import Scale, Scaled
 from askew.runs.store import is_published
-from askew.scales import Scale, Scaled
+from askew.settings import overridden
 from askew.trainers.networks.architectures import FULL_SIZE, NARROW, Architecture
 from askew.trainers.recipe import Probe, Recipe
 
@@ -175,7 +176,7 @@ class Setup(Scaled):
         if condition.control == "half_data":
             recipe = replace(recipe, epochs=2 * recipe.epochs, patience=2 * recipe.patience)
         recipe = replace(recipe, pretrained=pretrained)
-        return self.once(Recipe.checked_for, recipe, self.sizes.image_size, 1)
+        return self.once(completed, recipe, self.sizes.image_size, 1)
 
     def run(self, condition: Condition, fully_seen: int, repeat: int = 0) -> Training:
         views = self.sizes.views_per_instance

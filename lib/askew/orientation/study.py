@@ -26,9 +26,9 @@ from askew.orientation.specs.analyses import (
 from askew.orientation.stimuli.objects import Named
 from askew.renderers.shapes import Category
 from askew.runs import store
+from askew.runs.scales import Scale
 from askew.runs.spec import Spec
 from askew.runs.store import is_published
-from askew.scales import Scale
 
 A = TypeVar("A", bound=Analysis)
 # Rows of conditions, values of N, and repeats. The last row that fits holds.

@@ -18,8 +18,8 @@ from askew.orientation.setup import Condition, Control
 from askew.orientation.stimuli.objects import Named, key
 from askew.orientation.study import AIRPLANES, Study
 from askew.orientation.tables import KEYS, RUN, keys
+from askew.prose import listed
 from askew.trainers.networks.architectures import NARROW
-from askew.wording import listed
 
 _KNOWN = {
     "category": get_args(Named),

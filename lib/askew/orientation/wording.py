@@ -16,9 +16,9 @@ from askew.metrics.zones import stands_out
 from askew.orientation.setup import Condition, Setup
 from askew.orientation.specs import CONVERGED, Training
 from askew.orientation.study import Study
+from askew.prose import Prose, course, listed, scale_heading, span
 from askew.renderers.shapes import INSTANCES
 from askew.trainers.networks.architectures import NARROW, TITLES
-from askew.wording import Prose, course, listed, scale_heading, span
 
 NOTHING = "No run here gives this a value."
 LITTLE = 0.01  # a change in accuracy under this is not called a rise or a fall

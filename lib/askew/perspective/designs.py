@@ -9,8 +9,8 @@ from askew.metrics import tolerance
 from askew.perspective import tables
 from askew.perspective.setup import Setup
 from askew.runs.options import Options
+from askew.runs.scales import Scale
 from askew.runs.spec import Spec
-from askew.scales import Scale
 from askew.trainers.networks.priors import ARCHITECTURES
 
 SEVERITIES = 0.2, 0.4  # those that the tests average over
@@ -32,7 +32,7 @@ def planned(setup: Setup) -> list[Spec]:
 
 def specs(setup: Setup, train: bool) -> list[Spec]:
     """Those that are published, unless the rest are to be trained. `smoke` always trains them."""
-    everything, results = train or setup.scale == "smoke", Options().results
+    everything, results = train or setup.scale == "smoke", Options().published
     return [spec for spec in planned(setup) if everything or (results / spec.name).is_dir()]
 
 

@@ -13,14 +13,13 @@ from askew.perspective.data.renders import Renders
 from askew.perspective.specs import Answers, Evaluation, Examples, Stability, Training
 from askew.renderers.geometry import SEVERITIES, Camera, Poses, fixed_poses, training_poses
 from askew.renderers.warp import Warped, warp
-from askew.runs import devices
 from askew.runs.job import Job
 from askew.runs.record import Outcome
+from askew.runs.training import outcome
 from askew.streams import Stream
-from askew.trainers import inference, loop
+from askew.trainers import devices, inference, loop
 from askew.trainers.images import Batches, Images
 from askew.trainers.networks import models
-from askew.trainers.run import outcome
 
 # Stability is measured at these moves right and down, in image widths: 1 and 2 px of 32.
 SHIFTS = [

@@ -14,8 +14,9 @@ from askew.perspective.data.renders import Renders
 from askew.perspective.specs import Answers, Regime, Stability, Training
 from askew.renderers.geometry import Camera
 from askew.renderers.shapes import Category
-from askew.runs.spec import overridden
-from askew.scales import Scale, Scaled
+from askew.runs.networks import completed
+from askew.runs.scales import Scale, Scaled
+from askew.settings import overridden
 from askew.trainers.networks import priors
 from askew.trainers.networks.architectures import NARROW_DESIGNS, Design
 from askew.trainers.recipe import Recipe
@@ -187,7 +188,7 @@ class Setup(Scaled):
     def run(self, design: str, regime: Regime, repeat: int = 0) -> Training:
         chosen = overridden(recipe(self.scale, self.network(design)), self)
         if design not in priors.ARCHITECTURES or self.pretrained:
-            chosen = self.once(Recipe.checked_for, chosen, self.data.image_size, self.data.channels)
+            chosen = self.once(completed, chosen, self.data.image_size, self.data.channels)
         elif (size := self.data.image_size) % priors.SIDE:
             raise InputError(
                 f"image_size must be a multiple of {priors.SIDE} for {design}, not {size}."

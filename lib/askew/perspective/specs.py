@@ -3,14 +3,12 @@
 from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
-from askew.allowed import Index, Range
 from askew.perspective.data.dataset import Dataset
 from askew.renderers.geometry import DISTORTIONS, Camera, Distortion, Offset, Severity
-from askew.runs.options import Options
-from askew.runs.spec import Input, Run, Spec, optional
+from askew.runs.networks import NetworkRun
+from askew.runs.spec import Input, Run, Spec
 from askew.runs.store import is_published
-from askew.trainers.networks.architectures import check_image_size
-from askew.trainers.recipe import Recipe
+from askew.settings import Index, Range, optional
 
 Regime = Literal["diverse", "restricted"]
 TestImages = Annotated[int, Range(50)]
@@ -28,7 +26,7 @@ def kind_of_test(solid: bool, off_axis: float | None) -> str:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Training(Run):
+class Training(NetworkRun):
     """A network learns a dataset's classes, from images that are warped anew at every step."""
 
     kind = "perspective"
@@ -37,13 +35,18 @@ class Training(Run):
     dataset: Dataset
     camera: Camera
     max_severity: Severity  # all that sets the two regimes apart
-    recipe: Recipe
-    random_seed: Index
-    repeat: Index
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        check_image_size(self.recipe.architecture, self.dataset.image_size)
+    @property
+    def image_size(self) -> int:
+        return self.dataset.image_size
+
+    @property
+    def channels(self) -> int:
+        return self.dataset.channels
+
+    @property
+    def training_images(self) -> int:
+        return self.dataset.training_images
 
     @property
     def label(self) -> str:
@@ -56,28 +59,13 @@ class Training(Run):
         return self.random_seed, self.repeat
 
     def inputs(self) -> tuple[Input, ...]:
-        return self.dataset, *self.recipe.inputs()
+        return self.dataset, *super().inputs()
 
     def checks(self) -> tuple[str, ...]:
-        return self.kind, *self.dataset.checks(), *self.recipe.checks()
-
-    def check_unchanged(self) -> None:
-        super().check_unchanged()
-        self.recipe.check_unchanged(self.dataset.image_size, self.dataset.channels)
-
-    def samples(self) -> int:
-        return self.dataset.training_images * self.recipe.epochs
-
-    def least_memory(self) -> int:
-        return self.recipe.least_memory(self.dataset.image_size, self.dataset.training_images)
+        return *super().checks(), *self.dataset.checks()
 
     def cached_files(self) -> dict[str, int]:
         return self.dataset.cached_files()
-
-    def seconds(self, options: Options) -> float:
-        return self.recipe.seconds(
-            self.samples(), self.dataset.image_size, self.dataset.channels, options.device
-        )
 
     def memory(self) -> int:
         """The process itself, its images unless they are too many, and a guess at activations."""

@@ -18,10 +18,10 @@ from askew.page import listed
 from askew.perspective import authors, tables, verdicts, wording
 from askew.perspective.data.public import Public
 from askew.perspective.setup import DESIGNS, FAMILIES, Setup
+from askew.prose import span
 from askew.renderers.geometry import DISTORTIONS, SEVERITIES
 from askew.runs import store
 from askew.trainers.networks import priors
-from askew.wording import span
 
 # Under this a0, a network didn't learn its task. Other data are harder than Fashion-MNIST.
 LEARNED_FASHION, LEARNED_OTHER = 0.83, 0.5

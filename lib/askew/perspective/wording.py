@@ -6,9 +6,9 @@ import pandas as pd
 
 from askew.page import Prose, listed
 from askew.perspective.setup import Setup
+from askew.prose import scale_heading, span
 from askew.trainers.networks import priors
 from askew.trainers.networks.architectures import title
-from askew.wording import scale_heading, span
 
 # For each key, the label of each of its values.
 LABELS: dict[str, dict[str, str]] = {

@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from askew.allowed import Range
 from askew.renderers.shapes.parts import Mesh
+from askew.settings import Range
 
 # The most by which the two renderers differ on an image, on average over its pixels, of 255.
 TOLERANCE = 5
@@ -15,6 +15,9 @@ ImageSize = Annotated[int, Range(32, 1024)]
 Renderer = Literal["batched", "pyrender"]
 
 _PIXELS_AT_ONCE = 2**20
+
+# The name of each back end that has drawn in this process, since this was last cleared.
+drawn_by: set[str] = set()
 
 
 def rotations(angles: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -34,10 +37,9 @@ def render(
 ) -> NDArray[np.uint8]:
     """Images `(views, size, size)` of a mesh within the unit sphere, one per 3×3 rotation."""
     from askew.renderers import backend, reference
-    from askew.runs import provenance
 
     name, _, draw = backend.current() if renderer == "batched" else ("pyrender", "", reference.draw)
-    provenance.drawn_by.add(name)
+    drawn_by.add(name)
     images = np.empty((len(rotations), size, size), np.uint8)
     step = max(1, _PIXELS_AT_ONCE // size**2)
     for start in range(0, len(rotations), step):

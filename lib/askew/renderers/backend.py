@@ -12,10 +12,10 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from askew.allowed import checked
 from askew.errors import AskewError
 from askew.renderers import egl
 from askew.renderers.shapes.parts import Mesh
+from askew.settings import checked
 
 VARIABLE = "ASKEW_RASTERISER"
 Wanted = Literal["auto", "opengl", "torch"]
@@ -34,7 +34,7 @@ def wanted() -> Wanted:
 
 def current() -> Backend:
     """For the device that this process trains on, or for the CPU if it trains nothing."""
-    devices = sys.modules.get("askew.runs.devices")  # drawing a picture needn't import torch
+    devices = sys.modules.get("askew.trainers.devices")  # drawing a picture needn't import torch
     return choose(wanted(), devices.claimed.type if devices and devices.claimed else None)
 
 

@@ -11,8 +11,7 @@ from typing import Annotated, Literal, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from askew.allowed import Range
-from askew.runs.spec import Settings
+from askew.settings import Range, Settings
 from askew.streams import Stream
 
 Distortion = Literal["tilt", "pan", "off_axis", "combined"]

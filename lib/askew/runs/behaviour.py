@@ -21,8 +21,8 @@ import numpy as np
 
 from askew.errors import AskewError
 from askew.files import PACKAGE, book_root, locked, replacing
+from askew.machine import default_cache
 from askew.runs import provenance
-from askew.runs.options import default_cache
 
 FILE = "behaviour.json"
 # A check scales its numbers so that another processor or driver moves them by far less than this.

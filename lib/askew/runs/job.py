@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from askew.errors import AskewError, OutOfTime
+from askew.renderers import drawn_by
 from askew.runs import provenance
 from askew.runs.options import Options
 from askew.runs.record import Outcome, Record
@@ -45,7 +46,7 @@ def outcome(spec: Spec, job: Job) -> Outcome:
 def attempt(spec: Spec, job: Job, code: dict[str, Any]) -> str | None:
     """Like `make`, but returns why it failed, if it did. It leaves the GPU's memory free."""
     failure = _failure(spec, job, code)
-    if devices := sys.modules.get("askew.runs.devices"):  # or the job has used none
+    if devices := sys.modules.get("askew.trainers.devices"):  # or the job has used none
         devices.release()
     return failure
 
@@ -74,7 +75,7 @@ def make(spec: Spec, job: Job, code: dict[str, Any]) -> None:
     checkpoint = job.options.cache / "checkpoints" / f"{spec.name}{edited}.pt"
     if not (resumed := job.options.usable(checkpoint)):
         checkpoint.unlink(missing_ok=True)
-    provenance.drawn_by.clear()
+    drawn_by.clear()
     spec.check_unchanged()
     made = outcome(spec, replace(job, checkpoint=checkpoint))
     made.provenance = {

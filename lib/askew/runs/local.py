@@ -4,18 +4,36 @@ import sys
 import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
+from dataclasses import dataclass, field
 
+from askew.errors import AskewError
 from askew.files import locked
-from askew.runs import provenance, room, stock, store
+from askew.runs import planning, provenance, store
 from askew.runs.job import OUT_OF_TIME, Job
 from askew.runs.options import Options
 from askew.runs.progress import Progress
 from askew.runs.record import Record
 from askew.runs.spec import Run, Spec, with_sources
-from askew.runs.stock import Summary
 from askew.runs.workers import Ended, Workers
 
 Loader = Callable[[Sequence[Spec]], dict[Spec, Record]]
+
+
+@dataclass
+class Summary:
+    reused: int = 0
+    trained: int = 0
+    failures: dict[Spec, str] = field(default_factory=dict)
+    devices: list[str] = field(default_factory=list)  # of other machines
+
+    def raise_failures(self) -> None:
+        """Each reason is given once, under all the work that it stopped."""
+        lines = []
+        for reason in dict.fromkeys(self.failures.values()):
+            failed = (spec for spec, why in self.failures.items() if why == reason)
+            lines += [*(f"{spec.label} ({spec.name}) failed." for spec in failed), reason]
+        if lines:
+            raise AskewError("\n".join(lines))
 
 
 def complete(
@@ -30,11 +48,11 @@ def complete(
     is still going at the time `last` is given up.
     """
     ordered = with_sources(specs)
-    found = stock.take(ordered, options)
+    found = planning.reusable(ordered, options)
     summary = Summary(reused=sum(isinstance(spec, Run) for spec in found))
     if missing := [spec for spec in ordered if spec not in found]:
-        room.check_memory(missing)
-        stock.prepare(missing, options)
+        planning.check_memory(missing)
+        planning.prepare(missing, options)
         _make(missing, options, summary, finished, last)
     return summary
 
@@ -62,9 +80,9 @@ def _make(
     finished: Callable[[Record], None],
     last: float | None,
 ) -> None:
-    from askew.runs import devices  # here, so that reading records imports no torch
+    from askew.trainers import devices  # here, so that reading records imports no torch
 
-    jobs, gpus = room.jobs(missing, options), devices.gpus(devices.choose(options.device))
+    jobs, gpus = planning.at_once(missing, options), devices.gpus(devices.choose(options.device))
     # Taken once, before the workers import the code, which may be edited while they run.
     code = provenance.of_code()
     waiting, found = list(missing), store.find(missing, options)

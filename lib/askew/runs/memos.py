@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from askew.files import locked, replacing
-from askew.runs import provenance
+from askew.renderers import drawn_by
 from askew.runs.options import Options
 
 T = TypeVar("T")
@@ -44,20 +44,20 @@ def cached_array(
     """
 
     def write(file: Path) -> None:
-        earlier = provenance.drawn_by.copy()
-        provenance.drawn_by.clear()
+        earlier = drawn_by.copy()
+        drawn_by.clear()
         try:
             with open(file, "wb") as stream:
                 np.save(stream, make())
-                stream.write("\n".join(provenance.drawn_by).encode())
+                stream.write("\n".join(drawn_by).encode())
         finally:
-            provenance.drawn_by.update(earlier)
+            drawn_by.update(earlier)
 
     def read(file: Path) -> NDArray[N]:
         images = np.load(file, mmap_mode="r")
         with open(file, "rb") as stream:
             stream.seek(images.offset + images.nbytes)
-            provenance.drawn_by.update(stream.read().decode().splitlines())
+            drawn_by.update(stream.read().decode().splitlines())
         return np.asarray(images)
 
     kept: NDArray[N] = _kept(options, name, write, read, wait)

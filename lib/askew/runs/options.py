@@ -4,26 +4,11 @@ import json
 import os
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Literal
 
 from askew.files import book_root
-
-Device = Literal["auto", "cuda", "mps", "cpu"]
+from askew.machine import Device, default_cache
 
 _VARIABLE = "ASKEW_OPTIONS"
-
-
-def default_cache() -> Path:
-    if folder := os.environ.get("ASKEW_CACHE"):
-        return Path(folder)
-    from platformdirs import user_cache_path  # here, as a pack runs without it
-
-    return user_cache_path("askew")
-
-
-def cores() -> int:
-    """How many this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @dataclass(frozen=True)
@@ -36,6 +21,14 @@ class Options:
     fresh_since: int | None = None  # with --fresh, the file time at which the command began
     deadline: float | None = None  # the `time.time()` at which trainings save a checkpoint and stop
 
+    @property
+    def published(self) -> Path:
+        return self.results / "records"
+
+    @property
+    def cached(self) -> Path:
+        return self.cache / "records"
+
     def usable(self, path: Path) -> bool:
         """Whether a file exists and, with --fresh, was written by this command."""
         if self.fresh_since is None:
@@ -44,7 +37,7 @@ class Options:
         return recent and not path.is_relative_to(self.results)
 
     def without_cache(self) -> "Options":
-        """Options that find only what is published, as `results/` has no `records/` folder."""
+        """Options that find only what is published."""
         return replace(self, cache=self.results, fresh_since=None)
 
     def to_environment(self) -> dict[str, str]:

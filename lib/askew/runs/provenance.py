@@ -12,19 +12,17 @@ from functools import cache
 from typing import Any
 
 from askew.files import PACKAGE, book_root
+from askew.renderers import drawn_by
 
 _LIBRARIES = "numpy", "scipy", "torch", "timm", "moderngl", "pyrender", "sklearn"
 # The files and folders of the package that decide what a record holds.
 CODE = (
-    *("streams.py", "renderers", "trainers", "metrics"),
+    *("streams.py", "renderers", "trainers", "metrics", "runs/training.py"),
     *("orientation/specs", "orientation/stimuli", "orientation/jobs"),
     *("perspective/specs.py", "perspective/data", "perspective/jobs.py"),
     *("perspective/released/__init__.py", "perspective/released/job.py"),
 )
 PACKED = "packed.json"  # in a pack's copy of the package: what git said when it was packed
-
-# What drew the images that this process has used since its present job began.
-drawn_by: set[str] = set()
 
 
 def _git(*arguments: str) -> str:

@@ -1,79 +1,14 @@
 """Frozen, typed descriptions of work, and the stable names that follow from them."""
 
-import hashlib
-import json
 from collections.abc import Iterable
-from dataclasses import dataclass, field, fields, replace
-from functools import cache, cached_property, lru_cache
-from typing import Any, ClassVar, Protocol, TypeVar, cast, get_type_hints
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, ClassVar, Protocol
 
-from askew.allowed import checked
 from askew.errors import Changed
 from askew.runs import behaviour
 from askew.runs.options import Options
-
-T = TypeVar("T")
-
-
-def optional(usual: T) -> T:
-    """A field that stays out of the name while it has this value.
-
-    Declare every new field so, with the value that keeps the old behaviour, and never
-    change that value: then published names hold.
-    """
-    return field(default=usual, metadata={"optional": True})
-
-
-def overridden(defaults: T, given: object) -> T:
-    """A dataclass, with each field that `given` also has, and not as None, taken from there."""
-    dataclass_: Any = defaults
-    values = {each.name: getattr(given, each.name, None) for each in fields(dataclass_)}
-    changes = {name: value for name, value in values.items() if value is not None}
-    return cast(T, replace(dataclass_, **changes))
-
-
-@cache
-def _annotations(cls: type) -> dict[str, Any]:
-    return get_type_hints(cls, include_extras=True)
-
-
-@lru_cache(4096, typed=True)
-def _checked_scalar(cls: type, name: str, value: object) -> Any:
-    """A book's thousands of specs hold few different values."""
-    return checked(name, value, _annotations(cls)[name])
-
-
-@dataclass(frozen=True, kw_only=True)
-class Settings:
-    """Values that are checked against their annotations and have one form in JSON."""
-
-    def __post_init__(self) -> None:
-        cls: type = type(self)
-        annotations = _annotations(cls)
-        for each in fields(self):
-            value = getattr(self, each.name)
-            if value is None or isinstance(value, str | int):
-                value = _checked_scalar(cls, each.name, value)
-            else:
-                value = checked(each.name, value, annotations[each.name])
-            object.__setattr__(self, each.name, value)
-
-    def to_json(self) -> dict[str, Any]:
-        content = {}
-        for each in fields(self):
-            value = getattr(self, each.name)
-            if each.compare and not (each.metadata.get("optional") and value == each.default):
-                content[each.name] = value.to_json() if isinstance(value, Settings) else value
-        return content
-
-    @cached_property
-    def digest(self) -> str:
-        return digest_of(self.to_json())
-
-
-def digest_of(content: dict[str, Any]) -> str:
-    canonical = json.dumps(content, sort_keys=True, separators=(",", ":"))
-    return hashlib.sha256(canonical.encode()).hexdigest()[:16]
+from askew.settings import Settings, digest_of
 
 
 class Input(Protocol):
@@ -151,6 +86,11 @@ class Spec(Made):
 
     def inputs(self) -> tuple[Input, ...]:
         return ()
+
+    def all_inputs(self) -> tuple[Input, ...]:
+        """An evaluation needs its run's data too."""
+        run = self.network()
+        return (*self.inputs(), *run.inputs()) if run else self.inputs()
 
     def obstacle(self) -> str:
         """What keeps this machine from doing the work. Even --fresh then takes a stored record."""

@@ -10,7 +10,7 @@ from askew.runs.spec import Spec, with_sources
 
 
 def cached_folder(spec: Spec, options: Options) -> Path:
-    return options.cache / "records" / spec.name
+    return options.cached / spec.name
 
 
 def find(specs: Iterable[Spec], options: Options, cache_first: bool = False) -> dict[Spec, Record]:
@@ -43,8 +43,8 @@ def published(specs: Iterable[Spec]) -> dict[Spec, Record]:
 
 
 def is_published(spec: Spec) -> bool:
-    results = Options().results
-    return any((results / name).is_dir() for name in spec.forms)
+    folder = Options().published
+    return any((folder / name).is_dir() for name in spec.forms)
 
 
 def is_made_from(record: Record, spec: Spec, found: Mapping[Spec, Record]) -> bool:
@@ -58,14 +58,14 @@ def is_made_from(record: Record, spec: Spec, found: Mapping[Spec, Record]) -> bo
 
 def source(record: Record, name: str) -> Record:
     """One of the records that this one was made from. It lies beside it, or is published."""
-    for folder in record.folder.with_name(name), Options().results / name:
+    for folder in record.folder.with_name(name), Options().published / name:
         if folder.is_dir() and (found := Record.read(folder)).checksum == record.sources[name]:
             return found
     raise AskewError(f"{record.folder} was made from a {name} that is no longer stored.")
 
 
 def _stored(spec: Spec, options: Options) -> list[Record]:
-    places = options.results, options.cache / "records"
+    places = dict.fromkeys([options.published, options.cached])
     folders = [place / name for place in places for name in spec.forms]
     records = [
         Record.read(folder)

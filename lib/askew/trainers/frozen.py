@@ -1,8 +1,6 @@
 """A network that stays as it is, and the linear readout that is trained on its features."""
 
-import time
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
 import safetensors.torch
@@ -11,8 +9,6 @@ from numpy.typing import NDArray
 from torch import nn
 
 from askew.errors import AskewError
-from askew.runs import devices
-from askew.runs.options import Device
 from askew.trainers import inference
 from askew.trainers.images import Images
 from askew.trainers.networks import models, outside
@@ -24,17 +20,19 @@ _BATCH = 25
 _SHRINKAGE = 1e-3
 
 
-class Backbone:
-    """A timm checkpoint without its classifier, or a user's network up to its last linear layer."""
+def network(recipe: Recipe, image_size: int, download: bool = True) -> nn.Module:
+    """A timm checkpoint without its classifier, or a user's whole network."""
+    if recipe.checkpoint:
+        return outside.normalising(recipe.checkpoint, 0, image_size, download)
+    return outside.three_way(recipe.architecture, image_size, 1)
 
-    def __init__(
-        self, recipe: Recipe, image_size: int, device: torch.device, download: bool = True
-    ) -> None:
-        if recipe.checkpoint:
-            model = outside.normalising(recipe.checkpoint, 0, image_size, download)
-        else:
-            model = outside.three_way(recipe.architecture, image_size, 1)
-        self._model, self._device, self._recipe = models.place(model, device), device, recipe
+
+class Backbone:
+    """Gives a frozen network's features: of a user's own, the inputs of its last linear layer."""
+
+    def __init__(self, recipe: Recipe, image_size: int, device: torch.device) -> None:
+        self._model = models.place(network(recipe, image_size), device)
+        self._device, self._recipe = device, recipe
 
     def features(self, pixels: NDArray[np.uint8]) -> NDArray[np.float32]:
         read = inference.logits if self._recipe.checkpoint else inference.penultimate
@@ -44,20 +42,6 @@ class Backbone:
                 f"{self._recipe.architecture} must give one row of finite features for each image."
             )
         return found.float().numpy()
-
-
-@cache
-def images_per_second(recipe: Recipe, image_size: int, wanted: Device) -> float:
-    """How fast features are computed on this device."""
-    backbone = Backbone(recipe, image_size, devices.claim(wanted), download=False)
-    pixels = np.zeros((_BATCH, image_size, image_size), np.uint8)
-    backbone.features(pixels[:2])
-    start = time.perf_counter()
-    backbone.features(pixels)
-    seconds = time.perf_counter() - start
-    del backbone
-    devices.release()
-    return _BATCH / seconds
 
 
 class Features(Images):

@@ -9,8 +9,8 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from askew.runs.devices import free_memory
-from askew.runs.room import amount
+from askew.machine import amount
+from askew.trainers.devices import free_memory
 
 
 class Batches(Protocol):

@@ -1,51 +1,82 @@
-"""How fast a network trains on this device, from a few steps on a constant batch."""
+"""How many images a second a network takes on a device, from a few steps on a constant batch."""
 
 import time
+from collections.abc import Callable
 from functools import cache
 
 import torch
 from torch import nn
 
-from askew.runs import devices
-from askew.runs.options import Device
-from askew.trainers.networks import models
+from askew.machine import Device
+from askew.trainers import devices, frozen
+from askew.trainers.networks import models, ready
 from askew.trainers.precision import precision
+from askew.trainers.recipe import Recipe
 
 _CPU_PIXELS = 2**17  # in a batch. A CPU gains nothing from more, and would take long.
 
+# Takes a device and a batch on it. It gives a step, whose result is a tensor to wait for.
+Preparation = Callable[[torch.device, torch.Tensor], Callable[[], torch.Tensor]]
+
 
 @cache
-def images_per_second(
-    architecture: str, image_size: int, channels: int, batch_size: int, wanted: Device
+def of_training(
+    name: str, batch_size: int, channels: int, image_size: int, wanted: Device
 ) -> float:
-    try:
-        return _measured(architecture, image_size, channels, batch_size, devices.claim(wanted))
-    finally:
-        devices.release()  # or the workers would find that much less
+    def prepare(device: torch.device, images: torch.Tensor) -> Callable[[], torch.Tensor]:
+        model = models.build(name, classes=10, image_size=image_size, channels=channels)
+        model = models.place(model, device)
+        dtype = precision(device, models.is_convolutional(name))
+        optimiser = torch.optim.AdamW(model.parameters(), fused=True)
+        labels = torch.zeros(len(images), dtype=torch.long, device=device)
+
+        def step() -> torch.Tensor:
+            with torch.autocast(device.type, dtype, enabled=dtype != torch.float32):
+                loss = nn.functional.cross_entropy(model(images), labels)
+            optimiser.zero_grad()
+            torch.autograd.backward(loss)
+            optimiser.step()
+            return loss
+
+        return step
+
+    return _measured(prepare, batch_size, channels, image_size, wanted)
 
 
-def _measured(
-    architecture: str, image_size: int, channels: int, batch_size: int, device: torch.device
-) -> float:
+@cache
+def of_features(recipe: Recipe, image_size: int, wanted: Device) -> float:
+    """Of a frozen network."""
+    return _forward(frozen.network(recipe, image_size, download=False), 1, image_size, wanted)
+
+
+@cache
+def of_answers(name: str, image_size: int, wanted: Device) -> float:
+    """Of a network that comes trained."""
+    return _forward(ready.load(name, image_size, download=False), 3, image_size, wanted)
+
+
+@torch.no_grad()
+def _forward(model: nn.Module, channels: int, image_size: int, wanted: Device) -> float:
+    def prepare(device: torch.device, images: torch.Tensor) -> Callable[[], torch.Tensor]:
+        return lambda: models.place(model, device).eval()(images)
+
+    speed = _measured(prepare, 25, channels, image_size, wanted)
+    model.cpu()
+    devices.release()
+    return speed
+
+
+def _measured(prepare: Preparation, batch: int, channels: int, size: int, wanted: Device) -> float:
+    device = devices.claim(wanted)
     if device.type == "cpu":
-        batch_size = max(2, min(batch_size, _CPU_PIXELS // image_size**2))
-    model = models.build(architecture, classes=10, image_size=image_size, channels=channels)
-    model, dtype = (
-        models.place(model, device),
-        precision(device, models.is_convolutional(architecture)),
-    )
-    optimiser = torch.optim.AdamW(model.parameters(), fused=True)
-    images = torch.rand(batch_size, channels, image_size, image_size, device=device)
-    labels = torch.zeros(batch_size, dtype=torch.long, device=device)
+        batch = max(2, min(batch, _CPU_PIXELS // size**2))
+    step = prepare(device, torch.rand(batch, channels, size, size, device=device))
     times: list[float] = []
     # The first step also sets things up, so it is left out.
     while len(times) < 2 or sum(times[1:]) < 0.3:
         start = time.perf_counter()
-        with torch.autocast(device.type, dtype, enabled=dtype != torch.float32):
-            loss = nn.functional.cross_entropy(model(images), labels)
-        optimiser.zero_grad()
-        torch.autograd.backward(loss)
-        optimiser.step()
-        loss.item()  # waits for the device
+        step().cpu()
         times.append(time.perf_counter() - start)
-    return batch_size * (len(times) - 1) / sum(times[1:])
+    del step
+    devices.release()  # or the workers would find that much less memory
+    return batch * (len(times) - 1) / sum(times[1:])

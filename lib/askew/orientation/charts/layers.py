@@ -11,7 +11,7 @@ from askew import colours
 from askew.metrics.intervals import Estimate, Spread
 from askew.orientation import authors, wording
 from askew.page import described, not_run, rounded
-from askew.wording import listed
+from askew.prose import listed
 
 BY_N = alt.Color("N:O", scale=colours.FULLY_SEEN, legend=None)
 BY_SET = alt.Color(

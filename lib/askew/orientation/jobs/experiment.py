@@ -12,14 +12,13 @@ from askew.metrics.seeds import SEEDS
 from askew.orientation.jobs import probing
 from askew.orientation.specs import Predictions, Scores, Training
 from askew.orientation.stimuli.views import Views
-from askew.runs import devices
 from askew.runs.job import Job
 from askew.runs.record import Outcome
+from askew.runs.training import outcome
 from askew.streams import Stream
-from askew.trainers import augment, frozen, inference
+from askew.trainers import augment, devices, frozen, inference
 from askew.trainers.images import Images
 from askew.trainers.networks import models
-from askew.trainers.run import outcome
 
 
 def images(views: Sequence[Views], job: Job, device: torch.device) -> Images:

@@ -16,11 +16,10 @@ from askew.orientation.jobs import experiment, outcomes
 from askew.orientation.jobs.fitting import SETS, orientation_sets
 from askew.orientation.specs.analyses import Activity, Embedding, Likeness, OfWeights, Portraits
 from askew.orientation.stimuli.views import Views
-from askew.runs import devices
 from askew.runs.job import Job
 from askew.runs.record import Outcome
 from askew.streams import Stream
-from askew.trainers import inference
+from askew.trainers import devices, inference
 
 TOP_VIEWS = 8
 

@@ -17,9 +17,9 @@ from askew.orientation.stimuli.views import Views
 from askew.runs.job import Job
 from askew.runs.memos import cached_array
 from askew.runs.record import Outcome
+from askew.runs.training import outcome
 from askew.trainers import frozen
 from askew.trainers.networks import models
-from askew.trainers.run import outcome
 
 
 def features(

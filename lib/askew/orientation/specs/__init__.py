@@ -6,19 +6,18 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Annotated
 
-from askew.allowed import Count, Index, Range
 from askew.errors import InputError
 from askew.metrics.seeds import Seed
 from askew.orientation.stimuli import blocks, objects
 from askew.orientation.stimuli.objects import Objects
 from askew.orientation.stimuli.views import Imaging, Views
 from askew.renderers.shapes import INSTANCES, Category, flightgear
+from askew.runs.networks import NetworkRun
 from askew.runs.options import Options
-from askew.runs.spec import Input, Run, Spec, optional
+from askew.runs.spec import Input, Run, Spec
+from askew.settings import Count, Index, Range, optional
 from askew.streams import Stream
 from askew.trainers import Split
-from askew.trainers.networks.architectures import check_image_size
-from askew.trainers.recipe import Recipe
 
 TESTED = 10  # partially-seen instances that are tested outside their seed
 # Under this accuracy on its fully-seen instances, a network counts as undertrained.
@@ -39,7 +38,7 @@ def tested_count(instances: int) -> int:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Training(Run):
+class Training(NetworkRun):
     """A network learns to tell 50 instances apart, N of them in every orientation."""
 
     kind = "orientation"
@@ -50,9 +49,6 @@ class Training(Run):
     fully_seen: FullySeen
     views_per_instance: Count
     imaging: Imaging
-    recipe: Recipe
-    random_seed: Index
-    repeat: Index
     tested_category: Category | None = optional(None)  # where it is another than `category`
     rotate: bool = optional(False)
     jitter: bool = optional(False)
@@ -63,7 +59,6 @@ class Training(Run):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        check_image_size(self.recipe.architecture, self.imaging.image_size)
         if self.recipe.is_frozen and (self.rotate or self.jitter or self.watched_views):
             raise InputError(
                 "A frozen network's features are computed once for each view, so probe=linear "
@@ -80,6 +75,14 @@ class Training(Run):
         return objects.count(self.category)
 
     @property
+    def image_size(self) -> int:
+        return self.imaging.image_size
+
+    @property
+    def training_images(self) -> int:
+        return self.instances * self.views_per_instance
+
+    @property
     def tested(self) -> int:
         return tested_count(self.instances)
 
@@ -91,7 +94,7 @@ class Training(Run):
             "pretrained": self.recipe.pretrained,
             "frozen": self.recipe.is_frozen,
             "rotated images": self.rotate,
-            "confirmation": self.draw,
+            "own random streams": self.draw,
         }
         notes = "".join(f", {name}" for name, applies in changes.items() if applies)
         return f"{self.recipe.architecture} on {task}{notes}"
@@ -99,7 +102,9 @@ class Training(Run):
     @property
     def key(self) -> tuple[int | str, ...]:
         """What all of the run's random streams start from."""
-        return self.random_seed, self.repeat, *[self.draw] * bool(self.draw)
+        if self.draw:
+            return self.random_seed, self.repeat, self.draw
+        return self.random_seed, self.repeat
 
     @cached_property
     def _order(self) -> list[int]:
@@ -144,27 +149,18 @@ class Training(Run):
         ]
 
     def checks(self) -> tuple[str, ...]:
-        categories = filter(None, [self.category, self.tested_category])
-        images = [check for each in categories for check in self.imaging.checks_for(each)]
-        changes = ["augmentation"] if self.rotate or self.jitter else []
-        return self.kind, *images, *changes, *self.recipe.checks()
-
-    def check_unchanged(self) -> None:
-        super().check_unchanged()
-        self.recipe.check_unchanged(self.imaging.image_size, channels=1)
-
-    def samples(self) -> int:
-        return self.instances * self.views_per_instance * self.recipe.epochs
+        found = [*super().checks(), *self.imaging.checks_for(self.category)]
+        if self.tested_category:
+            found += self.imaging.checks_for(self.tested_category)
+        if self.rotate or self.jitter:
+            found.append("augmentation")
+        return tuple(found)
 
     def inputs(self) -> tuple[Input, ...]:
-        return *objects.inputs(self.category), *self.recipe.inputs()
+        return *objects.inputs(self.category), *super().inputs()
 
     def obstacle(self) -> str:
         return flightgear.lacking() if self.category == "flightgear" else ""
-
-    def least_memory(self) -> int:
-        images = self.instances * self.views_per_instance
-        return self.recipe.least_memory(self.imaging.image_size, images)
 
     def cached_files(self) -> dict[str, int]:
         return self.files_of(self.training_views() + self.validation_views())
@@ -180,15 +176,15 @@ class Training(Run):
 
     def seconds_of(self, sets: Sequence[Views], options: Options) -> dict[str, float]:
         """How long each of the files of these views' features takes, where the cache lacks it."""
-        sizes = blocks.sizes(sets, self.recipe) if self.recipe.is_frozen else {}
+        if not self.recipe.is_frozen:
+            return {}
+        from askew.trainers import speed
+
         return {
-            file: self.recipe.feature_seconds(count, self.imaging.image_size, options.device)
-            for file, count in sizes.items()
+            file: count / speed.of_features(self.recipe, self.image_size, options.device)
+            for file, count in blocks.sizes(sets, self.recipe).items()
             if not options.usable(options.cache / file)
         }
-
-    def seconds(self, options: Options) -> float:
-        return self.recipe.seconds(self.samples(), self.imaging.image_size, 1, options.device)
 
     def memory(self) -> int:
         """The process itself, its images, and a generous guess at activations."""

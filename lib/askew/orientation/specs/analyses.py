@@ -3,11 +3,11 @@
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal
 
-from askew.allowed import Range
 from askew.metrics.cube import Cubelets
 from askew.orientation.specs import TESTED, Predictions, Training
 from askew.renderers.shapes import INSTANCES
-from askew.runs.spec import Run, Spec, optional
+from askew.runs.spec import Run, Spec
+from askew.settings import Range, optional
 
 # The world axis about which the seed is flipped: "z" in the authors' code, "x" in their text.
 SilhouetteAxis = Literal["z", "x"]

@@ -4,10 +4,10 @@ import tomllib
 from collections.abc import Collection
 from pathlib import Path
 
-from askew.allowed import checked
 from askew.errors import InputError
 from askew.files import some
 from askew.renderers.shapes.files import Axis
+from askew.settings import checked
 
 FILE = "axes.toml"
 _EXAMPLE = '"plane.obj" = { up = "+z", forward = "-y" }'

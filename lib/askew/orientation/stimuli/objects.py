@@ -11,8 +11,7 @@ from typing import Annotated, Literal, get_args
 
 import numpy as np
 
-from askew import renderers, sheets
-from askew.allowed import Hint, Range
+from askew import renderers
 from askew.errors import Changed, InputError
 from askew.files import as_text, listing, skipped_lines, visible_files
 from askew.orientation.stimuli import axes
@@ -21,10 +20,11 @@ from askew.renderers.shapes import Category, files, flightgear
 from askew.renderers.shapes.files import Axis
 from askew.renderers.shapes.formats import gltf
 from askew.renderers.shapes.parts import Mesh
-from askew.runs import provenance
+from askew.runs import provenance, sheets
 from askew.runs.memos import remembered
 from askew.runs.options import Options
-from askew.runs.spec import Input, Settings
+from askew.runs.spec import Input
+from askew.settings import Hint, Range, Settings
 from askew.streams import Stream
 
 FEWEST, MOST = 5, 250  # a record stores a class in one byte

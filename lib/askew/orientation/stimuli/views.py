@@ -8,14 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from askew import renderers
-from askew.allowed import Count, Index
 from askew.metrics.seeds import EVERYWHERE, SEEDS, Angles, Seed
 from askew.orientation.stimuli import objects
 from askew.orientation.stimuli.objects import Objects
 from askew.renderers import ImageSize, rotations
 from askew.runs.memos import cached_array
 from askew.runs.options import Options
-from askew.runs.spec import Made, Settings, optional
+from askew.runs.spec import Made
+from askew.settings import Count, Index, Settings, optional
 from askew.streams import Stream
 from askew.trainers import Split
 

@@ -8,12 +8,11 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from askew.allowed import Count
 from askew.errors import Changed, InputError
 from askew.files import as_text, listing, skipped_lines, some
 from askew.perspective.data.splitting import file_digest
 from askew.runs.options import Options
-from askew.runs.spec import Settings
+from askew.settings import Count, Settings
 
 _WORDNET = re.compile(r"n[0-9]{8}")
 _INDEX = re.compile(r"[0-9]{1,6}")

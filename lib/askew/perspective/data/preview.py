@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from askew import sheets
 from askew.files import skipped_lines, some
 from askew.perspective.data.dataset import Labelled
 from askew.perspective.data.splitting import Contents
+from askew.runs import sheets
 
 _LISTED, _SHOWN = 50, 30  # classes, in the terminal and on the sheet
 _BLACK, _WHITE = 16, 250  # an image is blank if all of it is beyond one of these

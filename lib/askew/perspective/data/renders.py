@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from askew import renderers
-from askew.allowed import Count
 from askew.perspective.data.dataset import VALIDATION_SHARE, Dataset, Labelled
 from askew.renderers import rotations, shapes
 from askew.renderers.scene import FIELD_OF_VIEW
 from askew.runs.options import Options
+from askew.settings import Count
 from askew.streams import Stream
 from askew.trainers import Split
 

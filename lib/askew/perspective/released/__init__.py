@@ -8,10 +8,11 @@ from askew.errors import Changed
 from askew.perspective.data.photographs import Photographs
 from askew.renderers import ImageSize
 from askew.renderers.geometry import SEVERITIES, Camera, Distortion
+from askew.runs.networks import Pretrained
 from askew.runs.options import Options
-from askew.runs.spec import Input, Run, optional
+from askew.runs.spec import Input, Run
+from askew.settings import optional
 from askew.trainers.networks.architectures import AnyNetwork
-from askew.trainers.recipe import Pretrained
 
 Condition = Literal["none", Distortion]
 
@@ -76,9 +77,9 @@ class Released(Run):
         return self.images.count * len(self.severities)
 
     def seconds(self, options: Options) -> float:
-        from askew.trainers.networks import ready
+        from askew.trainers import speed
 
-        return self.samples() / ready.images_per_second(self.model, self.image_size, options.device)
+        return self.samples() / speed.of_answers(self.model, self.image_size, options.device)
 
     def memory(self) -> int:
         return 3 * 2**30

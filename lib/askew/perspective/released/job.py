@@ -11,10 +11,9 @@ from askew.perspective.data.splitting import file_digest
 from askew.perspective.released import Released
 from askew.renderers.geometry import fixed_poses
 from askew.renderers.warp import Warped
-from askew.runs import devices
 from askew.runs.job import Job
 from askew.runs.record import Outcome
-from askew.trainers import inference
+from askew.trainers import devices, inference
 from askew.trainers.images import Batches, Images
 from askew.trainers.networks import models, ready
 

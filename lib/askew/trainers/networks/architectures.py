@@ -2,8 +2,8 @@
 
 from typing import Annotated, Literal
 
-from askew.allowed import Hint
 from askew.errors import InputError
+from askew.settings import Hint
 
 # The orientation paper's.
 Architecture = Literal[

@@ -43,7 +43,6 @@ def cornet_s(
     in_chans: int,
     widths: tuple[int, ...] = (64, 128, 256, 512),
     expansion: int = 4,
-    he_normal: bool = True,
 ) -> nn.Module:
     v1 = widths[0]
     areas = zip(widths[:-1], widths[1:], PASSES, strict=True)
@@ -61,6 +60,6 @@ def cornet_s(
         nn.Linear(widths[-1], num_classes),
     )
     for layer in model.modules():
-        if he_normal and isinstance(layer, nn.Conv2d):
+        if isinstance(layer, nn.Conv2d):
             nn.init.kaiming_normal_(layer.weight, mode="fan_out", nonlinearity="relu")
     return model

@@ -21,7 +21,7 @@ from timm.models.vision_transformer import VisionTransformer
 from torch import nn
 
 from askew.trainers.networks import outside, small_maps
-from askew.trainers.networks.architectures import CHECKPOINTS, FULL_SIZE, PATCH_SIZES
+from askew.trainers.networks.architectures import CHECKPOINTS, PATCH_SIZES
 from askew.trainers.networks.cornet import cornet_s
 from askew.trainers.networks.narrow_resnet import narrow_resnet
 from askew.trainers.recipe import Recipe
@@ -114,26 +114,23 @@ def build(
     channels: int = 1,
     seed: int = 0,
     pretrained: bool = False,
-    checkpoint: str | None = None,
-    he_normal: bool = True,
+    checkpoint: str = "",
 ) -> nn.Module:
     """A network on the CPU, whose initial weights depend on `seed` alone.
 
-    It takes images from 0 to 1. The last two arguments are a recipe's; see `of_recipe`.
+    It takes images from 0 to 1. The last argument is a recipe's; see `of_recipe`.
     """
     torch.manual_seed(seed)
-    if checkpoint is None and pretrained:
+    if pretrained and not checkpoint:
         checkpoint = CHECKPOINTS.get(architecture, architecture)
     if checkpoint:
         return outside.normalising(checkpoint, classes, image_size, pretrained)
-    if architecture in MODELS and not pretrained:
+    if architecture in MODELS:
         shape: dict[str, Any] = {"num_classes": classes, "in_chans": channels}
         if not is_convolutional(architecture):
             shape["img_size"] = image_size
-        if FULL_SIZE.get(architecture) == "cornet_s":
-            shape["he_normal"] = he_normal
         return MODELS[architecture].constructor(**shape)
-    return outside.build(architecture, classes, image_size, channels, pretrained)
+    return outside.build(architecture, classes, image_size, channels, pretrained=False)
 
 
 def of_recipe(recipe: Recipe, pretrained: bool, **shape: int) -> nn.Module:
@@ -142,7 +139,6 @@ def of_recipe(recipe: Recipe, pretrained: bool, **shape: int) -> nn.Module:
         recipe.architecture,
         pretrained=pretrained,
         checkpoint=recipe.checkpoint,
-        he_normal=recipe.he_normal,
         **shape,
     )
 

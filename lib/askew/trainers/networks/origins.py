@@ -54,7 +54,10 @@ def of(name: str, function: Callable[..., Any], build: Callable[[int], nn.Module
     with watching(name):
         model, other = build(0), build(1)
     layers = (type(each) for each in model.modules())
-    owners = [function, *(each for each in layers if _top(each.__module__) not in _LIBRARIES)]
+    owners: list[Any] = [
+        function,
+        *(each for each in layers if _top(each.__module__) not in _LIBRARIES),
+    ]
     code = {Path(file).resolve() for each in owners if (file := inspect.getsourcefile(each))}
 
     module = name.partition(":")[0]

@@ -14,7 +14,7 @@ from safetensors import SafetensorError
 from torch import nn
 
 from askew.errors import AskewError, InputError
-from askew.runs.options import default_cache
+from askew.machine import default_cache
 from askew.trainers.networks import origins
 from askew.trainers.networks.architectures import TITLES
 

@@ -1,8 +1,6 @@
 """Networks that come trained, head and all: a timm checkpoint, or a user's `module:function`."""
 
 import inspect
-import time
-from functools import cache
 from typing import Any, NamedTuple
 
 import timm
@@ -10,9 +8,7 @@ import torch
 from torch import nn
 
 from askew.errors import InputError
-from askew.runs import devices
-from askew.runs.options import Device
-from askew.trainers.networks import models, origins, outside
+from askew.trainers.networks import origins, outside
 
 
 class Examined(NamedTuple):
@@ -89,20 +85,3 @@ def origin(name: str, image_size: int) -> origins.Origin:
 
 def _settings(name: str) -> Any:
     return timm.get_pretrained_cfg(name)
-
-
-@cache
-@torch.no_grad()
-def images_per_second(name: str, image_size: int, wanted: Device) -> float:
-    device = devices.claim(wanted)
-    model = models.place(load(name, image_size, download=False), device)
-    images = torch.zeros(
-        4 if device.type == "cpu" else 32, 3, image_size, image_size, device=device
-    )
-    for _ in range(2):  # the first also sets things up
-        start = time.perf_counter()
-        model(images).cpu()
-    speed = len(images) / (time.perf_counter() - start)
-    del model, images
-    devices.release()
-    return speed

@@ -1,4 +1,0 @@
-from askew.cli import main
-
-if __name__ == "__main__":
-    raise SystemExit(main())

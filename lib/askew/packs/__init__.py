@@ -1,4 +1,0 @@
-"""Training on another machine: `packing` before, `running` there, and `archives` to come home."""
-
-# Within a pack, and within the folder that it unpacks to.
-SPECS, SOURCES, CACHE, DATA = "specs.pickle", "sources", "cache", "data"

@@ -1,0 +1,107 @@
+"""What both papers' runs have in common: a network that is trained by a recipe.
+
+Only the functions that must look at a network import torch.
+"""
+
+from dataclasses import dataclass, replace
+
+from askew.errors import Changed
+from askew.runs.options import Options
+from askew.runs.spec import Input, Run
+from askew.settings import Index
+from askew.trainers.networks.architectures import (
+    BACKBONES,
+    CHECKPOINTS,
+    FULL_SIZE,
+    TITLES,
+    check_image_size,
+)
+from askew.trainers.networks.priors import ARCHITECTURES
+from askew.trainers.recipe import Recipe
+
+_READOUT_SPEED = 200_000  # for planning: roughly the rows that a core trains on in a second
+
+
+@dataclass(frozen=True)
+class Pretrained:
+    """Weights that are fetched before any work starts, as a cluster's nodes may have no network."""
+
+    architecture: str
+
+    def prepare(self, options: Options) -> None:
+        from askew.trainers.networks import outside
+
+        outside.fetch(self.architecture, options.cache)
+
+
+def completed(recipe: Recipe, image_size: int, channels: int) -> Recipe:
+    """With all that identifies its network. One that can't take these images is refused."""
+    name = recipe.architecture
+    checkpoint = CHECKPOINTS.get(name, name) if recipe.pretrained else ""
+    recipe = replace(recipe, checkpoint=checkpoint, he_normal=FULL_SIZE.get(name) == "cornet_s")
+    # The book's own are known to work, and are spared the import of timm.
+    if name in (["resnet18", *BACKBONES] if recipe.pretrained else TITLES):
+        return recipe
+    from askew.trainers.networks import outside
+
+    digest, origin = outside.check(name, image_size, channels, recipe.pretrained, recipe.is_frozen)
+    return replace(recipe, source_sha256=digest, origin=origin)
+
+
+@dataclass(frozen=True, kw_only=True)
+class NetworkRun(Run):
+    recipe: Recipe
+    random_seed: Index
+    repeat: Index
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_image_size(self.recipe.architecture, self.image_size)
+
+    @property
+    def image_size(self) -> int:
+        raise NotImplementedError
+
+    @property
+    def channels(self) -> int:
+        return 1
+
+    @property
+    def training_images(self) -> int:
+        raise NotImplementedError
+
+    def checks(self) -> tuple[str, ...]:
+        name = self.recipe.architecture
+        if self.recipe.pretrained or not (name in TITLES or name in ARCHITECTURES.values()):
+            name = "outside"
+        if self.recipe.is_frozen:
+            return self.kind, f"network:{name}", "frozen"
+        return self.kind, f"network:{name}"
+
+    def check_unchanged(self) -> None:
+        super().check_unchanged()
+        if self.recipe.origin:
+            from askew.trainers.networks import outside
+
+            name = self.recipe.architecture
+            if outside.origin(name, self.image_size, self.channels).digest != self.recipe.origin:
+                raise Changed(name)
+
+    def inputs(self) -> tuple[Input, ...]:
+        return (Pretrained(self.recipe.checkpoint),) if self.recipe.pretrained else ()
+
+    def samples(self) -> int:
+        return self.training_images * self.recipe.epochs
+
+    def seconds(self, options: Options) -> float:
+        if self.recipe.is_frozen:
+            return self.samples() / _READOUT_SPEED
+        from askew.trainers import speed
+
+        shape = self.recipe.batch_size, self.channels, self.image_size
+        return self.samples() / speed.of_training(self.recipe.architecture, *shape, options.device)
+
+    def least_memory(self) -> int:
+        """The bytes of one batch's first layers, and of the order in which images are drawn."""
+        batch = min(self.recipe.batch_size, self.training_images)
+        return 40 * batch * self.image_size**2 + 50 * self.training_images

@@ -1,0 +1,135 @@
+"""Executing chapters through papermill, several at a time."""
+
+import logging
+import os
+import sys
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
+
+import jupytext
+import nbformat
+import papermill
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient.exceptions import DeadKernelError
+from nbformat import NotebookNode
+from papermill.translators import translate_parameters
+
+from askew.errors import AskewError
+from askew.files import PACKAGE
+from askew.machine import cores
+from askew.runs.options import Options
+from askew_book.site import GARBAGE_THRESHOLD, SLOW_IMPORT
+from askew_book.site.chapters import Chapter
+from askew_book.site.private import public
+
+SKIP_SLOW_IMPORT = f"__import__('sys').modules[{SLOW_IMPORT!r}] = None"
+QUICK_START = f"import gc, sys; {SKIP_SLOW_IMPORT}; gc.set_threshold({GARBAGE_THRESHOLD})"
+# No debugger can attach to these kernels, so they are spared its import.
+_KERNEL = (
+    f"{QUICK_START}; sys.modules['debugpy'] = None; "
+    "from ipykernel.kernelapp import launch_new_instance; launch_new_instance()"
+)
+_MOST_AT_ONCE = 8  # a kernel takes up to 1 GB
+
+
+class Task(NamedTuple):
+    chapter: Chapter
+    values: Mapping[str, Any]
+    options: Options
+
+
+class ChapterFailed(AskewError):
+    def __init__(self, message: str, notebook: NotebookNode) -> None:
+        super().__init__(message)
+        self.notebook = notebook  # as far as the failing cell
+
+
+class ThisPython(AsyncKernelManager):
+    """Starts `sys.executable`, whatever kernels the user has installed."""
+
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **settings)
+
+    def format_kernel_cmd(self, extra_arguments: list[str] | None = None) -> list[str]:
+        settings = ["-f", self.connection_file, "--log-level=ERROR", *(extra_arguments or [])]
+        return [sys.executable, "-P", "-c", _KERNEL, *settings]
+
+
+def execute_all(tasks: Sequence[Task], jobs: int | None) -> list[NotebookNode]:
+    """The first failure, in the tasks' order, stops those that have not begun."""
+    # papermill can't read every annotation, and would call such a parameter unknown.
+    logging.getLogger("papermill").setLevel(logging.ERROR)
+    # One more than the cores, as a kernel that starts or stops mostly waits.
+    with ThreadPoolExecutor(jobs or min(cores() + 1, _MOST_AT_ONCE)) as pool:
+        return list(pool.map(_executed, tasks))
+
+
+def _executed(task: Task) -> NotebookNode:
+    sys.stderr.write(f"Executing {task.chapter.id}\n")
+    with TemporaryDirectory() as scratch:
+        target = Path(scratch, "chapter.ipynb")
+        try:
+            execute(*task, target)
+        except AskewError as error:
+            raise ChapterFailed(str(error), nbformat.read(target, as_version=4)) from error
+        notebook: NotebookNode = nbformat.read(target, as_version=4)
+    for path in "input_path", "output_path":
+        del notebook.metadata.papermill[path]
+    notebook.metadata.papermill.parameters = shown = public(task.values)
+    for cell in notebook.cells:
+        if "injected-parameters" in cell.metadata.get("tags", []):
+            cell.source = translate_parameters("python3", "python", shown)
+        # A warning names the file that gave it, and often the user's files too.
+        for output in [each for each in cell.get("outputs", []) if each.get("name") == "stderr"]:
+            cell.outputs.remove(output)
+            sys.stderr.write(output.text)
+    return notebook
+
+
+def execute(chapter: Chapter, values: Mapping[str, Any], options: Options, target: Path) -> None:
+    """Write the executed notebook to `target`. If a cell fails, it goes as far as that cell."""
+    notebook = jupytext.read(chapter.file, fmt="py:percent")
+    notebook.metadata = {
+        "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}
+    }
+    target.parent.mkdir(parents=True, exist_ok=True)
+    jupytext.write(notebook, target)
+    paths = filter(None, [str(PACKAGE.parent), os.environ.get("PYTHONPATH")])
+    environment = os.environ | options.to_environment() | {"PYTHONPATH": os.pathsep.join(paths)}
+    # Chapters run side by side, so each keeps its linear algebra to one thread.
+    environment.setdefault("OMP_NUM_THREADS", "1")
+
+    class Kernel(ThisPython):
+        async def start_kernel(self, **settings: Any) -> None:  # type: ignore[override]
+            # Sockets in a folder of its own, since kernels that start together race for ports.
+            self.transport, self.ip = "ipc", str(Path(sockets, "kernel"))
+            # IPython would keep its history in the user's home.
+            await super().start_kernel(**settings, env=environment | {"IPYTHONDIR": sockets})
+
+    try:
+        with TemporaryDirectory() as sockets:
+            papermill.execute_notebook(
+                target,
+                target,
+                dict(values),
+                progress_bar=False,
+                request_save_on_cell_execute=False,
+                kernel_manager_class=Kernel,
+                shutdown_kernel="immediate",
+            )
+    except papermill.PapermillExecutionError as error:
+        code = "\n".join(f"    {line}" for line in error.source.splitlines())
+        raise AskewError(
+            f"{chapter.id} failed in cell [{error.exec_count}]:\n{code}\n"
+            f"{error.ename}: {error.evalue}"
+        ) from error
+    except DeadKernelError as error:
+        cells = jupytext.read(target).cells
+        running = [cell for cell in cells if cell.metadata.papermill.status != "pending"][-1]
+        raise AskewError(
+            f"{chapter.id} killed its kernel in this cell:\n{running.source}"
+        ) from error

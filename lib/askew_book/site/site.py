@@ -1,0 +1,259 @@
+"""Executing chapters and building the site, without ever leaving half of one."""
+
+import errno
+import json
+import os
+import shutil
+import subprocess
+import sys
+import textwrap
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from importlib.metadata import version
+from pathlib import Path
+
+import nbformat
+import yaml
+from nbformat import NotebookNode
+from nbformat.v4.rwbase import rejoin_lines
+
+from askew.errors import AskewError, DiskFull
+from askew.files import UNFINISHED, locked, replacing
+from askew.runs.options import Options
+from askew_book.folders import updating
+from askew_book.site import front, kept, notebooks, outputs, overview, pages, provenance, reruns
+from askew_book.site.chapters import Chapter, chapters
+from askew_book.site.markup import STATIC, vega_script
+from askew_book.site.parameters import Values
+
+# Jupyter Book's input and its memory of it, kept so that one changed page rebuilds quickly.
+SOURCE = ".source"
+
+
+def build(
+    root: Path, values: Mapping[Chapter, Values], options: Options, out: Path, partial: bool = False
+) -> None:
+    """Execute these chapters. The others keep the notebooks that `out` has of them.
+
+    In a `partial` build, a chapter with changed parameters is a rerun: it is shown beside the
+    published one, and the book's verdicts stay as they are.
+    """
+    again = [chapter for chapter in values if partial and reruns.changes(chapter, values[chapter])]
+    executed = _execute(values, again, options, out)
+    with _held(out) as lock:
+        _assemble(root, executed, again, options, out, lock)
+
+
+def keep(root: Path, request: kept.Request, options: Options, out: Path) -> None:
+    """Make a rerun or a sweep, with a page of its own. The book's pages stay as they are."""
+    chapter, changed = request.chapter, reruns.changes(request.chapter, request.fixed)
+    command = provenance.command(chapter, changed, request.swept, request.name)
+    if request.is_sweep:
+        from askew_book.site import sweeps  # here, as nothing else in this process draws a chart
+
+        tasks = [notebooks.Task(chapter, each, options) for each in request.values]
+        done = _execute_all(tasks, options, out)
+        numbers = sweeps.table(request, done, overview.read(options.results), options)
+        shown = sweeps.notebook(request, done, numbers, command)
+        files = {f"{number}.ipynb": pages.as_text(each) for number, each in enumerate(done, 1)}
+        files[kept.TABLE] = shown.metadata.askew.tables[kept.TABLE]
+    else:
+        shown = _execute({chapter: request.fixed}, [chapter], options, out)[chapter]
+        shown.metadata.askew.command, done, files = command, [shown], {}
+    executions = zip((changed | each for each in request.shown), done, strict=True)
+    about = kept.described(request.name, chapter, command, executions)
+    with _held(out) as lock:
+        request.check_name(out)  # another command may have taken it meanwhile
+        kept.write(
+            out, about | {"digest": request.digest}, files | {kept.PAGE: pages.as_text(shown)}
+        )
+        _assemble(root, {}, [], options, out, lock)
+
+
+@contextmanager
+def _held(out: Path) -> Iterator[int]:
+    with locked(out / "html") as lock:
+        for left in out.glob(f"{UNFINISHED}*/"):  # by a command that was killed
+            shutil.rmtree(left, ignore_errors=True)
+        yield lock
+
+
+def _assemble(
+    root: Path,
+    executed: dict[Chapter, NotebookNode],
+    again: list[Chapter],
+    options: Options,
+    out: Path,
+    lock: int,
+) -> None:
+    claims = overview.read(out) or overview.read(options.results)
+    for chapter in executed.keys() - again:
+        claims = [entry for entry in claims if entry["chapter"] != chapter.id]
+        claims += outputs.claims(executed[chapter], chapter.id)
+    every = chapters(root)
+    claims = [entry for id in every for entry in claims if entry["chapter"] == id]
+    for chapter in every.values():
+        if (file := out / "notebooks" / chapter.link(".ipynb")).exists():
+            if chapter not in executed:
+                executed[chapter] = _read(file)
+                continue
+            with suppress(AskewError):  # a damaged one is replaced anyway
+                _say_if_replaced(_read(file), executed[chapter])
+    unnamed = (each.metadata.get("askew", {}).get("rerun") for each in executed.values())
+    named = [each for each in kept.read(out).values() if each["chapter"] in every]
+    listed = sorted([*named, *filter(None, unnamed)], key=lambda each: each["page"])
+    extra = {
+        kept.page(every[each["chapter"]], each["name"]): _read(folder / kept.PAGE)
+        for each in named
+        for folder in [out / kept.FOLDER / each["name"]]
+    }
+
+    print("Building the site", file=sys.stderr)
+    listing = {Chapter(kept.FOLDER, root / f"book/{kept.FOLDER}.py"): kept.listing(listed)}
+    parts = front.parts(root, claims, ".html", executed)
+    _stage(root, executed, extra | (listing if listed else {}), parts, out / SOURCE)
+    html = _run_jupyter_book(out / SOURCE, lock)
+    with (
+        updating(out / "html") as site,
+        updating(out / "notebooks") as folder,
+        replacing(out / overview.FILE) as verdicts,
+    ):
+        shutil.copytree(html, site, dirs_exist_ok=True)
+        for chapter, notebook in (executed | extra).items():
+            _write(site, pages.downloads(chapter, notebook))
+        for chapter, notebook in executed.items():
+            _write(folder, {chapter.link(".ipynb"): pages.as_text(notebook)})
+        overview.write(claims, verdicts)
+        if listed:
+            _write(site, pages.offered(kept.FOLDER, {kept.LIST: kept.as_json(listed)}))
+    kept.write_list(out, listed)
+    (out / "failed.ipynb").unlink(missing_ok=True)
+
+
+def _read(file: Path) -> NotebookNode:
+    """One of our own, which needs none of the slow checks of `nbformat.read`."""
+    try:
+        return rejoin_lines(nbformat.from_dict(json.loads(file.read_bytes())))
+    except (ValueError, AttributeError) as error:
+        raise AskewError(f"{file} is damaged ({error}). Execute its chapter again.") from error
+
+
+def _say_if_replaced(old: NotebookNode, new: NotebookNode) -> None:
+    before, now = (each.metadata.get("askew", {}) for each in (old, new))
+    if "notice" in before and before["command"] != now["command"]:
+        print(
+            f"This replaces the page of `{before['command']}`. Add --name NAME to keep a rerun.",
+            file=sys.stderr,
+        )
+
+
+def page(root: Path, chapter: Chapter, out: Path) -> Path:
+    return out / "html" / chapter.file.relative_to(root).with_suffix(".html")
+
+
+def _execute(
+    values: Mapping[Chapter, Values], again: list[Chapter], options: Options, out: Path
+) -> dict[Chapter, NotebookNode]:
+    """Each notebook has what its page adds under `askew` in its metadata."""
+    compared = [chapter for chapter in again if chapter.is_published()]
+    tasks = [notebooks.Task(chapter, given, options) for chapter, given in values.items()]
+    tasks += [notebooks.Task(chapter, {}, options.without_cache()) for chapter in compared]
+    done = _execute_all(tasks, options, out)
+    executed = dict(zip(values, done, strict=False))
+    published = dict(zip(compared, done[len(values) :], strict=True))
+    for chapter, notebook in executed.items():
+        changed = reruns.changes(chapter, values[chapter])
+        command = provenance.command(chapter, changed)
+        about: dict[str, object] = {
+            "command": command,
+            "runs": provenance.runs(chapter, values[chapter], options),
+        }
+        if chapter in again:
+            before = published.get(chapter, nbformat.v4.new_notebook())
+            claims = (outputs.claims(each, chapter.id) for each in (notebook, before))
+            about |= {
+                "notice": reruns.notice(chapter, changed, *claims),
+                "published": dict(outputs.figures(before)),
+                "rerun": kept.described(None, chapter, command, [(changed, notebook)]),
+            }
+        notebook.metadata["askew"] = about
+    return executed
+
+
+def _execute_all(tasks: list[notebooks.Task], options: Options, out: Path) -> list[NotebookNode]:
+    try:
+        return notebooks.execute_all(tasks, options.jobs)
+    except notebooks.ChapterFailed as error:
+        nbformat.write(error.notebook, file := out / "failed.ipynb")
+        raise AskewError(f"{error}\nThe site is as it was. The traceback is in {file}.") from error
+
+
+def _stage(
+    root: Path,
+    executed: Mapping[Chapter, NotebookNode],
+    extra: Mapping[Chapter, NotebookNode],
+    parts: Mapping[str, str],
+    source: Path,
+) -> None:
+    """The `extra` pages are in no table of contents."""
+    config = yaml.safe_load((root / "_config.yml").read_bytes())
+    config["only_build_toc_files"] = False  # nothing but pages is staged
+    files = {
+        "_config.yml": yaml.safe_dump(config),
+        "_toc.yml": (root / "_toc.yml").read_text(encoding="utf-8"),
+    }
+    files |= {f"_static/{file.name}": file.read_text(encoding="utf-8") for file in STATIC.iterdir()}
+    contents = files["_toc.yml"].split()
+    table = parts[front.EVERY_CLAIM]
+    # Indented, so that no line of it can end the fence.
+    raw = f"```{{raw}} html\n\n{textwrap.indent(table, '    ')}\n```"
+    for file in (each for each in root.glob("book/*.md") if f"book/{each.stem}" in contents):
+        files[f"book/{file.name}"] = file.read_text(encoding="utf-8").replace(front.PLACE, raw)
+    for chapter in chapters(root).values():
+        done = executed.get(chapter)
+        notebook = pages.staged(chapter, done, table, parts) if done else pages.stub(chapter)
+        files[f"book/{chapter.link('.ipynb')}"] = pages.as_text(notebook)
+    for chapter, done in extra.items():
+        notebook = pages.staged(chapter, done, table, parts)
+        notebook.metadata |= {"orphan": True, "nosearch": True}
+        files[f"book/{chapter.link('.ipynb')}"] = pages.as_text(notebook)
+    # Sphinx would keep what it knew of a page that is gone.
+    present = (file for file in source.glob("book/**/*") if file.is_file())
+    if any(file.relative_to(source).as_posix() not in files for file in present):
+        shutil.rmtree(source)
+    # Bundling Vega takes a second, so it is done once for each version.
+    if not (source / (stamp := f"vega-{version('vl-convert-python')}")).exists():
+        files |= {"_static/vega.js": vega_script(), stamp: ""}
+    _write(source, files)
+
+
+def _write(folder: Path, files: Mapping[str, str]) -> None:
+    """A file that stays the same keeps its date, by which Sphinx knows to skip it."""
+    for name, text in files.items():
+        file, content = folder / name, text.encode()
+        if not (file.exists() and file.read_bytes() == content):
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(content)
+
+
+def _run_jupyter_book(source: Path, lock: int) -> Path:
+    """It holds the lock too, as it goes on if this process is killed."""
+    code = f"{notebooks.QUICK_START}; from jupyter_book.cli.main import main; main()"
+    command = [sys.executable, "-c", code]
+    built, finished = source / "_build", source / "finished"
+    # What a failed or interrupted build left behind can't be trusted.
+    if not finished.exists():
+        shutil.rmtree(built, ignore_errors=True)
+    finished.unlink(missing_ok=True)
+    done = subprocess.run(
+        [*command, "build", source, "-W", "--keep-going", "-q"],
+        capture_output=True,
+        text=True,
+        pass_fds=[lock],
+    )
+    if os.strerror(errno.ENOSPC) in done.stderr:
+        raise DiskFull(source.parent / "html")
+    if done.returncode:
+        raise AskewError(f"Jupyter Book failed, so the site is as it was.\n{done.stderr}")
+    finished.touch()
+    return built / "html"

@@ -1,0 +1,130 @@
+"""An object that the reader turns, while a marker follows its pose on the heatmaps."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import degrees, pi, radians
+from typing import Any
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from askew.metrics.cube import Cube, unit
+from askew.metrics.seeds import SEEDS
+from askew.orientation.charts import heatmaps
+from askew.orientation.jobs.outcomes import angles
+from askew.orientation.stimuli import objects
+from askew.orientation.tables import Result
+from askew.page import described
+from askew.renderers import scene
+from askew_book.site import templates
+
+SEED = SEEDS["alpha"]  # the words below are true of this one only
+# A pose in each of three zones, as (α, β, γ) in degrees.
+POSES = {
+    "seed": ("A pose it was trained in", (20, 2, 5)),
+    "band": ("That picture, turned", (20, 50, 5)),
+    "holes": ("A side it never saw", (20, 20, -80)),
+}
+# What α, β and γ do to an airplane that is seen from above, nose down, and how far.
+MOVES = {"Roll": 180, "Turn": 90, "Tip": 180}
+_SHADOW = "rgba(0, 0, 0, 0.8)"  # the dark theme would turn a plain black light
+_STEPS = 10_000  # of a corner's coordinate, from the centre to the unit sphere
+_ALT = (
+    "Heatmaps of how often the tested airplanes are recognised, by how they are turned and tipped."
+)
+
+
+@dataclass(frozen=True)
+class Turntable:
+    """static/turntable.js brings the HTML to life, and moves the marker of the chart after it."""
+
+    html: str
+    chart: alt.ConcatChart
+
+    def _ipython_display_(self) -> None:
+        from IPython.display import display
+
+        display({"text/html": self.html}, raw=True)
+        display(self.chart)
+
+
+def turn_it_yourself(results: Sequence[Result], cube: Cube) -> Turntable:
+    """From runs at the seed α̂. It shows a tested instance, and a heatmap for each N."""
+    squares = {}
+    for count in sorted({each.run.fully_seen for each in results}):
+        views = pd.concat(each.tested for each in results if each.run.fully_seen == count)
+        squares[count] = heatmaps.cells(angles(views), views.correct, SEED, cube)
+    run = results[0].run
+    instance = run.tested_instances[0]
+    mesh = objects.mesh(run.category_of(instance), instance)
+    data = {
+        "corners": np.round(_STEPS * mesh).astype(int).ravel().tolist(),
+        "steps": _STEPS,
+        "distance": scene.DISTANCE,
+        "focalLength": 1 / np.tan(scene.FIELD_OF_VIEW / 2),
+        "lights": (scene.LIGHT_DIRECTIONS * scene.LIGHT_STRENGTHS[:, None]).tolist(),
+        "ambient": scene.AMBIENT,
+        "gamma": scene.GAMMA,
+        "side": cube.cubelets,
+        "accuracies": [
+            [None if np.isnan(value) else value for value in each.value]
+            for each in squares.values()
+        ],
+    }
+    html = templates.render(
+        "turntable.html",
+        data=data,
+        counts=list(squares),
+        chance=results[0].chance,
+        poses=POSES,
+        moves=MOVES,
+    )
+    return Turntable(str(html), _chart(squares, heatmaps.drawing(results[0]), cube))
+
+
+def _chart(squares: dict[int, pd.DataFrame], draw: heatmaps.Draw, cube: Cube) -> alt.ConcatChart:
+    """Figure 3's heatmaps, with words and degrees in place of its symbols, and with the marker."""
+    x = _in_degrees(alt.X, "x", "Turned in the picture", 1, [-90, -30, 0, 30, 90])
+    y = _in_degrees(alt.Y, "y", "Tipped", 2, [-180, -90, 0, 90, 180])
+    marker = (
+        alt.Chart(pd.DataFrame({"marker": [0]}))
+        .transform_calculate(x="poseX", y="poseY")
+        .transform_filter("datum.x >= 0")
+    )
+    rings = [
+        marker.mark_point(size=130, opacity=1, stroke=colour, strokeWidth=width, aria=False)
+        for colour, width in ((_SHADOW, 5), ("white", 2.5))
+    ]
+    panels: list[Any] = []
+    for count, values in squares.items():
+        title = f"With {count} other airplanes fully seen"
+        cells, outline = heatmaps.heatmap(values, SEED, cube, title=title, draw=draw).layer
+        tooltip = [alt.Tooltip("image:N"), alt.Tooltip("value:Q", title="Recognised", format=".0%")]
+        cells = cells.encode(
+            tooltip=tooltip,
+            fill=alt.Fill("value:Q", title="Recognised", scale=cells.encoding.fill["scale"]).legend(
+                format=".0%", gradientLength=120
+            ),
+        )
+        up = y.axis(None) if panels else y
+        layers = [each.encode(x=x, y=up) for each in (cells, outline, *rings)]
+        panels.append(alt.layer(*layers, title=title, width=230, height=230))
+    pose = [alt.param(name, value=-1) for name in ("poseX", "poseY")]
+    data = pd.concat(
+        heatmaps.with_angles(values, SEED, cube)
+        .rename(columns={"value": "accuracy"})
+        .assign(seed="alpha", N=count)
+        for count, values in squares.items()
+    )
+    return described(alt.concat(*panels, columns=2, spacing=14).add_params(*pose), _ALT, data)
+
+
+def _in_degrees(channel: Any, field: str, title: str, axis: int, ticks: list[int]) -> Any:
+    places = [round(float(unit([radians(each)] * 3)[axis]), 9) for each in ticks]
+    angle = "asin(2 * datum.value - 1)" if axis == 1 else f"(2 * datum.value - 1) * {pi}"
+    labels = f"format({degrees(1)} * {angle}, '.0f') + '°'"
+    style = alt.Axis(values=places, labelExpr=labels, grid=False, labelFlush=True)
+    return channel(
+        f"{field}:Q", title=title, axis=style, scale=alt.Scale(domain=[0, 1], nice=False)
+    )

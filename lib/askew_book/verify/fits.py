@@ -1,0 +1,59 @@
+"""Whether each published fit of the predictive model is what it says, and is a good fit."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from askew.metrics.predictive import MODELS
+from askew.orientation.jobs.fitting import Target
+from askew.orientation.specs.analyses import Fit
+from askew.runs.record import Record
+from askew.runs.spec import Spec
+from askew_book.verify.report import Report
+
+# In r. With several components, another machine's rounding can lead to a neighbouring maximum.
+ONE_COMPONENT, SEVERAL = 0.001, 0.01
+_ROUNDING = 1e-6
+
+
+def refit(sound: Mapping[Spec, Record], report: Report) -> None:
+    """Each r must follow from the stored weights, and a new fit must not be materially better.
+
+    Better means by what the fit maximises: r on the half of the cubelets that it sees.
+    """
+    fits = {spec: record for spec, record in sound.items() if isinstance(spec, Fit)}
+    for spec, record in fits.items():
+        with report.catching():
+            target, weights = Target(spec, sound[spec.predictions]), record.values["weights"]
+            published, stored = _scores(record.values), _scores(target.values(weights))
+            for name in published | stored:
+                if _gap(published.get(name), stored.get(name)) > _ROUNDING:
+                    report.mismatch(
+                        f"{spec.name}: {name} is published as {published.get(name)}, "
+                        f"and its own weights give {stored.get(name)}."
+                    )
+            reached = target.fitted_r(weights)
+            for model, r in target.fitted_r(target.fit()).items():
+                tolerance = ONE_COMPONENT if len(MODELS[model]) == 1 else SEVERAL
+                if not (math.isnan(r) or r <= reached.get(model, -1) + tolerance):
+                    report.mismatch(
+                        f"{spec.name}: the published weights of {model} reach an r of "
+                        f"{reached.get(model, math.nan):.3f}, and a new fit reaches {r:.3f}."
+                    )
+    if fits:
+        report.say(f"Refitted the model {len(fits)} times.")
+
+
+def _scores(values: Mapping[str, Any]) -> dict[str, float | None]:
+    scores = {
+        f"{key} of {model}": r
+        for key in ("r", "r_outside_seed")
+        for model, r in values[key].items()
+    }
+    return scores | {"reliability": values["reliability"]}
+
+
+def _gap(first: float | None, second: float | None) -> float:
+    if first is None or second is None:
+        return 0 if first is second else math.inf
+    return abs(first - second)
