@@ -35,7 +35,8 @@ import pandas as pd
 from askew.metrics.cube import Cube
 from askew.orientation import tables, wording
 from askew.orientation.charts import heatmaps, layers, pictures
-from askew.page import Prose, listed
+from askew.page import Prose
+from askew.prose import listed
 
 # %% tags=["hide-input"]
 # The pattern has two parts: accuracy outside the seed rises with N, and in-plane turns stand out.

@@ -34,9 +34,9 @@ import numpy as np
 from askew.claims.claim import Claim, Claims
 from askew.claims.findings import Measure
 from askew.metrics.intervals import Estimate
-from askew.page import Prose, Table, listed
+from askew.page import Prose, Table
 from askew.perspective.released import CHECKPOINTS, charts, tables
-from askew.prose import scale_heading
+from askew.prose import listed, scale_heading
 from askew.runs import local
 
 # %% tags=["hide-input"]

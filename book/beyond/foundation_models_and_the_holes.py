@@ -51,8 +51,8 @@ from askew.metrics.zones import MARGIN
 from askew.orientation import tables, wording
 from askew.orientation.charts import heatmaps, layers
 from askew.orientation.specs import CONVERGED
-from askew.page import Prose, Table, listed
-from askew.prose import scale_heading
+from askew.page import Prose, Table
+from askew.prose import listed, scale_heading
 from askew.trainers.networks.architectures import title
 
 missing, sizes = [title(each) for each in backbones if each not in studies], setup.sizes

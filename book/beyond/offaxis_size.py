@@ -46,12 +46,13 @@ import pandas as pd
 
 from askew import colours
 from askew.metrics import tolerance
-from askew.page import described, listed, rounded
+from askew.page import described, rounded
 from askew.perspective import authors, wording
 from askew.perspective.charts import layers
 from askew.perspective.charts.printed import Printed
 from askew.perspective.study import PairedStudy
 from askew.perspective.wording import LABELS
+from askew.prose import listed
 from askew.renderers.geometry import DISTORTIONS
 
 # %% tags=["hide-input"]

@@ -34,7 +34,8 @@ import pandas as pd
 from askew.metrics.zones import stands_out
 from askew.orientation import authors, tables, wording
 from askew.orientation.charts import layers
-from askew.page import Prose, Table, described, listed, rounded
+from askew.page import Prose, Table, described, rounded
+from askew.prose import listed
 from askew.trainers.networks.architectures import title
 
 # %% [markdown]

@@ -55,12 +55,13 @@ from askew import colours
 from askew.claims.claim import Claim
 from askew.claims.findings import Finding
 from askew.metrics import tolerance
-from askew.page import Prose, Table, described, listed, not_run, rounded
+from askew.page import Prose, Table, described, not_run, rounded
 from askew.perspective import authors, tables, verdicts, wording
 from askew.perspective.charts import layers
 from askew.perspective.study import PairedStudy
 from askew.perspective.verdicts import both_readings, correlation, told
 from askew.perspective.wording import LABELS, between, number
+from askew.prose import listed
 from askew.trainers.networks import priors
 
 # %% tags=["hide-input"]

@@ -34,7 +34,8 @@ import numpy as np
 from askew.orientation import wording
 from askew.orientation.charts import pictures
 from askew.orientation.stimuli import objects
-from askew.page import Prose, listed
+from askew.page import Prose
+from askew.prose import listed
 
 # %% tags=["hide-input"]
 # For each category, the fewest pixels by which two of its objects clearly differ in one pose.

@@ -43,13 +43,13 @@ import altair as alt
 from askew import colours
 from askew.claims.claim import Claim
 from askew.metrics import tolerance
-from askew.page import Prose, described, listed, rounded
+from askew.page import Prose, described, rounded
 from askew.perspective import authors, wording
 from askew.perspective.charts import layers
 from askew.perspective.study import FLOOR, REPEAT, PairedStudy
 from askew.perspective.verdicts import all_of, told
 from askew.perspective.wording import between, ends
-from askew.prose import course
+from askew.prose import course, listed
 
 # %%
 # A row for each pair of networks, distortion and severity, with its accuracies and tolerances.

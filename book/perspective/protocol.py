@@ -18,12 +18,12 @@ from scipy.special import ndtri
 
 from askew import colours
 from askew.files import book_root
-from askew.page import Prose, Table, described, listed, rounded
+from askew.page import Prose, Table, described, rounded
 from askew.perspective import designs
 from askew.perspective.setup import Setup
 from askew.perspective.verdicts import REVISIONS
 from askew.perspective.wording import LABELS, answer
-from askew.prose import scale_heading
+from askew.prose import listed, scale_heading
 from askew.trainers.networks import priors
 from askew_book.site import overview
 from askew_book.site.chapters import chapters

@@ -52,12 +52,13 @@ import torch
 
 from askew.claims.claim import Claim, Claims
 from askew.claims.measure import measure
-from askew.page import Prose, Table, listed
+from askew.page import Prose, Table
 from askew.perspective import authors, verdicts, wording
 from askew.perspective.charts import pictures
 from askew.perspective.charts.printed import Printed
 from askew.perspective.setup import FAMILIES
 from askew.perspective.wording import LABELS
+from askew.prose import listed
 from askew.renderers.geometry import DISTORTIONS, SEVERITIES, fixed_poses
 from askew.runs import local
 from askew.trainers.networks import models

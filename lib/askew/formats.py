@@ -11,6 +11,8 @@ VEGA_LITE = "application/vnd.vegalite.v5+json"
 TABLE = "text/csv"
 # A chapter's entries for claims.json, less their `chapter`.
 CLAIMS = "application/vnd.askew.claims+json"
+# Prose whose condition is false.
+UNMET = "application/vnd.askew.unmet+json"
 # Where the site puts a `part` of the front page, or without one the table of all verdicts.
 OVERVIEW = "application/vnd.askew.overview+json"
 

@@ -15,7 +15,6 @@ from PIL import Image
 from askew import templates
 from askew.formats import TABLE, VEGA_LITE, as_csv
 from askew.prose import Prose as Prose
-from askew.prose import listed as listed
 from askew.prose import subscripted
 
 ChartT = TypeVar("ChartT", bound=alt.TopLevelMixin)

@@ -1,23 +1,37 @@
-"""Phrases that follow the numbers, for both papers' computed sentences."""
+"""Prose with computed numbers in it, and small helpers for writing those numbers."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import pairwise
+from typing import Any
 
 import pandas as pd
 
+from askew.formats import UNMET
 from askew.runs.scales import Scale
 
 
 @dataclass(frozen=True)
 class Prose:
-    """Markdown with computed numbers in it."""
+    """Markdown, and the condition under which it is true.
+
+    Where that is false, a line that says so takes its place, and the published book fails to build.
+    """
 
     text: str
+    given: Any = True
 
-    def _repr_markdown_(self) -> str:
-        return subscripted(self.text)
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
+        if self.given:
+            return {"text/markdown": subscripted(self.text)}
+        line = "The text here was written for the published runs, and is left out for these."
+        mark = "**" if self.text.lstrip().startswith("**") else "*"
+        return {"text/markdown": f"{mark}{line}{mark}", UNMET: {"text": self.text}}
+
+
+def reading(text: str, given: Any) -> Prose:
+    """Prose that also needs each of its numbers to be defined."""
+    return Prose(text, bool(given) and not re.search(r"\bnan\b", text))
 
 
 def listed(items: Iterable[object]) -> str:
@@ -26,29 +40,19 @@ def listed(items: Iterable[object]) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
+def span(values: "pd.Series[float]", form: str = "z.2f") -> str:
+    """The least and the greatest, as in "0.74 to 0.94"."""
+    return " to ".join(dict.fromkeys(format(each, form) for each in (values.min(), values.max())))
+
+
 def scale_heading(scale: Scale) -> str:
     """How the note at the top of each page begins."""
-    warning = "This only checks that the code runs, and **proves nothing about the papers**. "
-    return f"> **Scale: `{scale}`.** " + warning * (scale == "smoke")
+    heading = f"> **Scale: `{scale}`.** "
+    if scale == "smoke":
+        heading += "This only checks that the code runs, and **proves nothing about the papers**. "
+    return heading
 
 
 def subscripted(html: str) -> str:
     """τI, τL, τtotal and a0, as they are set in print."""
     return re.sub(r"\b(τ|a(?=0))(I|L|total|0)\b", r"\1<sub>\2</sub>", html)
-
-
-def span(values: "pd.Series[float]", digits: int = 2) -> str:
-    ends = values.min(), values.max()
-    return " to ".join(dict.fromkeys(f"{value:z.{digits}f}" for value in ends))
-
-
-def course(values: Sequence[float]) -> str:
-    """How a sequence of two or more values moves."""
-    steps = [after - before for before, after in pairwise(values)]
-    if all(step > 0 for step in steps):
-        return "rises" + " at every step" * (len(steps) > 1)
-    if all(step < 0 for step in steps):
-        return "falls" + " at every step" * (len(steps) > 1)
-    if min(steps) < 0 < max(steps):
-        return "moves both ways"
-    return "rises or " * (max(steps) > 0) + "falls or " * (min(steps) < 0) + "stays level"

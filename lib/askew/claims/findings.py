@@ -1,178 +1,135 @@
-"""The kinds of test that a claim can have, and the verdicts that they give."""
+"""What a test of a claim found: its quantity, its threshold, its cases and its verdict."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Literal, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any, Literal, NamedTuple
 
 import pandas as pd
 
-from askew.metrics.intervals import Estimate, Spread
+from askew.metrics.intervals import Estimate
 from askew.prose import span
 
 Verdict = Literal["holds", "fails", "inconclusive", "not comparable", "not run"]
 
-BORROWED = "A single run borrows the pooled spread of the repeated ones."
 UNDERTRAINED = "Where a network didn't learn its task, we draw no conclusion."
 UNDEFINED = "Where a run leaves the quantity undefined, we draw no conclusion."
 
 
 class Case(NamedTuple):
-    """One quantity in one condition."""
+    """The quantity in one condition."""
 
     label: str
-    estimate: Estimate
+    estimate: Estimate  # over the condition's runs
     verdict: Verdict
-    logits: Estimate | None = None  # where the test was on that scale
-    bounds: tuple[float, float] = (-math.inf, math.inf)  # of the claimed side, as tested
+    rescaled: Estimate | None = None  # minus the threshold, if the test is on another scale
+    keys: Mapping[str, Any] = {}  # those that choose its runs
 
 
 @dataclass(frozen=True)
 class Finding:
-    verdict: Verdict
-    test: str  # in words, with its threshold
-    ours: str = ""  # what was measured, in brief
+    """The claim is that the quantity lies between `low` and `high`, in each case."""
+
+    quantity: str
+    low: float = -math.inf
+    high: float = math.inf
+    verdict: Verdict = "not run"
     cases: Sequence[Case] = ()
+    scale: str = ""  # on which it is tested, such as "the logit scale"
+    papers: bool = False  # whether the threshold is the paper's own number
+    confirmed: bool = False  # whether a protocol's fresh runs and rule decided it
+    proviso: str = ""  # what else the test asks, such as "at each off-axis size"
+    untested: str = ""  # why it is not comparable with the paper
     notes: Sequence[str] = ()
-    parts: Sequence["Finding"] = ()  # see `every`
-    confirmation: "Finding | None" = None  # of the protocol's test, where this is the pilot's
 
     @property
-    def final(self) -> "Finding":
-        """The confirmation's once its runs are all in, and the pilot's until then."""
-        confirmed = self.confirmation
-        return confirmed if confirmed and confirmed.verdict != "not run" else self
-
-    def answer(self, holds: str, fails: str, undecided: str = "These runs can't say.") -> str:
-        """The words that follow from its verdict, in bold, to open a chapter's answer."""
-        verdict = self.final.verdict
-        words = {"holds": holds, "fails": fails}.get(verdict, undecided)
-        waiting = self.confirmation and self.final is self and verdict in ("holds", "fails")
-        return f"**{words}**" + " That is the pilot's answer, still to be confirmed." * bool(
-            waiting
-        )
+    def test(self) -> str:
+        """In words."""
+        if self.untested:
+            return f"none, as {self.untested}. We show {self.quantity.rstrip(',')}"
+        if math.isinf(self.high):
+            side = f"above {self.low:g}"
+        elif math.isinf(self.low):
+            side = f"below {self.high:g}"
+        else:
+            side = f"within ±{self.high:g}"
+        scale = f"on {self.scale}" if self.scale else ""
+        return ", ".join(filter(None, [f"{self.quantity} is {side}", scale, self.proviso]))
 
     @property
-    def repeats(self) -> int:
-        """The fewest behind any of its cases."""
-        return min((case.estimate.repeats for case in self.cases), default=0)
+    def threshold(self) -> float:
+        return self.low if math.isinf(self.high) else self.high
 
+    @property
+    def estimate(self) -> Estimate:
+        """That of its only case, for prose. It is undefined if there are none or several."""
+        return self.cases[0].estimate if len(self.cases) == 1 else Estimate(math.nan, math.nan, 0)
 
-@dataclass(frozen=True)
-class Measure:
-    """A quantity, with its value for each repeat of each condition.
+    @property
+    def ours(self) -> str:
+        """What was measured, in brief."""
+        if len(self.cases) <= 2:
+            return ", ".join(
+                f"{case.estimate} ({case.label})" if case.label else str(case.estimate)
+                for case in self.cases
+            )
+        count = len(self.cases)
+        values = pd.Series([case.estimate.value for case in self.cases]).dropna()
+        if values.empty:
+            return f"undefined in {count} cases"
+        ends = span(values, "z.3f")
+        if len(values) < count:
+            return f"{ends} in {len(values)} of {count} cases, and undefined in the rest"
+        return f"{ends} in {count} cases"
 
-    A test holds if every condition's interval lies on the claimed side of the threshold, and
-    fails if any lies wholly on the other. All else is inconclusive.
-    """
+    def noting(self, *notes: str) -> "Finding":
+        return replace(self, notes=[*self.notes, *notes])
 
-    what: str
-    values: Mapping[str, Sequence[float]]  # empty for a condition that is not run
-    others: Sequence[Sequence[float]] = ()  # repeats to borrow from, if `values` has none
-    undertrained: frozenset[str] = field(default_factory=frozenset)
-    exact: bool = False  # counted, so that repeats could not differ
+    def beside(self, name: str, other: "Finding") -> "Finding":
+        """With a note on what the same test gives elsewhere, as on a baseline."""
+        if not other.cases:
+            return self
+        return self.noting(f"{name}, the test gives “{other.verdict}”: {other.ours}.")
 
-    def above(self, threshold: float) -> Finding:
-        return self._test(f"{self.what} is above {threshold:g}", threshold, math.inf)
+    def overruled(self, verdict: Verdict, why: str) -> "Finding":
+        """With another verdict than its cases give, and the reason."""
+        return replace(self.noting(why), verdict=verdict) if self.cases else self
 
-    def below(self, threshold: float) -> Finding:
-        return self._test(f"{self.what} is below {threshold:g}", -math.inf, threshold)
-
-    def within(self, margin: float) -> Finding:
-        """For a claim of no difference, which can hold only up to a margin."""
-        return self._test(f"{self.what} is within ±{margin:g}", -margin, margin)
-
-    def not_comparable(self) -> Finding:
-        """For an absolute value from data that the paper doesn't name."""
-        shown = self._test("", -math.inf, math.inf)
-        cases = [case._replace(verdict="not comparable") for case in shown.cases]
-        test = f"none, as the paper names no data. We show {self.what}"
-        return Finding("not comparable" if cases else "not run", test, brief(cases), cases)
-
-    def _test(self, test: str, low: float, high: float) -> Finding:
-        run = {label: values for label, values in self.values.items() if len(values)}
-        spread = Spread.pooled(run.values()) or Spread.pooled(self.others)
-        cases, notes = [], []
-        for label, values in run.items():
-            estimate = Estimate.of(values, Spread(0, 1) if self.exact else spread)
-            verdict = judge(estimate, low, high)
-            if label in self.undertrained:
-                verdict = "inconclusive"
-                notes.append(UNDERTRAINED)
-            if math.isnan(estimate.value):
-                notes.append(UNDEFINED)
-            elif len(values) == 1 and not self.exact:
-                notes.append(BORROWED if spread else "No repeats give a single run its spread.")
-            cases.append(Case(label, estimate, verdict, bounds=(low, high)))
-        if run and (absent := len(self.values) - len(run)):
-            notes.append(f"Not run: {absent} of its {len(self.values)} conditions.")
-        verdict = worst(case.verdict for case in cases)
-        return Finding(verdict, test, brief(cases), cases, list(dict.fromkeys(notes)))
-
-
-def every(*findings: Finding) -> Finding:
-    """A claim with several parts. It is not run while any part is not."""
-    parts = [part for each in findings for part in each.parts or [each]]
-    verdicts = [each.verdict for each in parts]
-    verdict = "not run" if "not run" in verdicts else worst(verdicts)
-    numbered = {f"part {number}": each for number, each in enumerate(parts, 1)}
-    test = "; ".join(f"{name}: {each.test}" for name, each in numbered.items())
-    later = [each.confirmation for each in findings if each.confirmation]
-    confirmation = every(*later) if later else None
-    return replace(
-        _joined(numbered), verdict=verdict, test=test, parts=parts, confirmation=confirmation
-    )
+    def not_comparable(self, why: str) -> "Finding":
+        """Its cases are shown, and not judged."""
+        cases = [case._replace(verdict="not comparable") for case in self.cases]
+        verdict: Verdict = "not comparable" if cases else "not run"
+        return Finding(self.quantity, verdict=verdict, cases=cases, untested=why)
 
 
 def under_readings(readings: Mapping[str, Finding]) -> Finding:
-    """A claim that can be read in several ways. They must agree, or it is inconclusive.
+    """For a claim that can be read in several ways. They must agree, or it is inconclusive.
 
-    A confirmation goes by the first reading alone, and shows the others beside it.
+    A protocol goes by the first reading alone, and shows the others beside it.
     """
-    (primary, first), *rest = readings.items()
-    others = [each for _, each in rest]
-    joined = _joined(readings)
-    if confirmation := beside(first, {f"With {name}": each for name, each in rest}).confirmation:
-        test = f"{confirmation.test} (with {primary})"
-        joined = replace(joined, confirmation=replace(confirmation, test=test, parts=()))
-    test = f"{first.test} (under both readings: {', and '.join(readings)})"
-    if all(each.verdict == first.verdict for each in others):
-        return replace(joined, verdict=first.verdict, test=test)
+    (primary, first), *others = readings.items()
+    if first.confirmed:
+        for name, other in others:
+            first = first.beside(f"With {name}", other)
+        return replace(first, proviso=f"with {primary}")
+    joined = replace(
+        first,
+        cases=[
+            case._replace(label=", ".join(filter(None, [name, case.label])))
+            for name, each in readings.items()
+            for case in each.cases
+        ],
+        proviso=f"under both readings: {', and '.join(readings)}",
+        notes=list(dict.fromkeys(note for each in readings.values() for note in each.notes)),
+    )
+    if all(other.verdict == first.verdict for _, other in others):
+        return joined
     split = "; ".join(f"{name}: {each.verdict}" for name, each in readings.items())
-    return replace(joined, test=test, notes=[f"The readings disagree ({split}).", *joined.notes])
-
-
-def beside(finding: Finding, others: Mapping[str, Finding]) -> Finding:
-    """The confirmation's finding with notes on what its test gives elsewhere, as on a baseline."""
-    if not finding.confirmation:
-        return finding
-    notes = [
-        f"{name}, the test gives “{each.final.verdict}”: {each.final.ours}."
-        for name, each in others.items()
-        if each.final is not each
-    ]
-    noted = replace(finding.confirmation, notes=[*finding.confirmation.notes, *notes])
-    return replace(finding, confirmation=noted)
-
-
-def revised(pilot: Finding | None, protocol: Finding) -> Finding:
-    """For a claim whose test the protocol has changed, or that the pilot had no test of."""
-    first = pilot or Finding("not run", "none in the pilot")
-    return replace(first, confirmation=protocol.confirmation)
-
-
-def _joined(parts: Mapping[str, Finding]) -> Finding:
-    cases = [
-        case._replace(label=", ".join(filter(None, [name, case.label])))
-        for name, part in parts.items()
-        for case in part.cases
-    ]
-    ours = "; ".join(f"{name}: {part.ours}" for name, part in parts.items() if part.ours)
-    notes = dict.fromkeys(note for part in parts.values() for note in part.notes)
-    return Finding("inconclusive", "", ours, cases, list(notes))
+    return joined.overruled("inconclusive", f"The readings disagree ({split}).")
 
 
 def judge(estimate: Estimate, low: float, high: float) -> Verdict:
+    """It holds if the whole interval lies between the two, and fails if none of it does."""
     start, end = estimate.ends
     if low < start and end < high:
         return "holds"
@@ -180,21 +137,6 @@ def judge(estimate: Estimate, low: float, high: float) -> Verdict:
 
 
 def worst(verdicts: Iterable[Verdict]) -> Verdict:
-    order: list[Verdict] = ["fails", "inconclusive", "holds"]
+    order: list[Verdict] = ["fails", "inconclusive", "not comparable", "holds"]
     present = set(verdicts)
     return next((each for each in order if each in present), "not run")
-
-
-def brief(cases: Sequence[Case]) -> str:
-    if len(cases) <= 2:
-        return ", ".join(
-            f"{case.estimate} ({case.label})" if case.label else str(case.estimate)
-            for case in cases
-        )
-    values = pd.Series([case.estimate.value for case in cases]).dropna()
-    if values.empty:
-        return f"undefined in {len(cases)} cases"
-    ends = span(values, digits=3)
-    if len(values) < len(cases):
-        return f"{ends} in {len(values)} of {len(cases)} cases, and undefined in the rest"
-    return f"{ends} in {len(cases)} cases"

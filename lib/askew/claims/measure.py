@@ -1,47 +1,44 @@
 """From a pandas Series to a verdict, for both papers.
 
 The Series has a value for each run. Its index has a level `repeat`, and a level for each key that
-tells conditions apart, such as `category` or `seed`. Three more levels are optional:
+tells conditions apart, such as `category` or `seed`. Two more levels are optional:
 
 - `undertrained`: a network of the condition didn't learn its task, so nothing is concluded.
-- `lent`: the row is never judged, and only lends its spread.
-- `stage`: "pilot" or "confirmation". Each stage is judged by its own rule.
+- `lent`: the run is never judged, and only lends its spread.
+
+There are two rules. Usually each condition has Student's interval from its own repeats. Under a
+protocol, the conditions pool their spread, and a claim fails only after Holm's correction.
 """
 
 import math
-from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Mapping
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy import special
 
-from askew.claims import protocol
-from askew.claims.findings import Finding, Measure, brief
-from askew.claims.protocol import Sample, Trial
+from askew.claims.findings import UNDEFINED, UNDERTRAINED, Case, Finding, Verdict, judge, worst
 from askew.errors import InputError
-from askew.metrics.intervals import Spread
+from askew.metrics.intervals import CONFIDENCE, Estimate, Spread
 
 Keys = Mapping[str, Any]  # each key's value, or a list of values
+Terms = list[tuple[float, pd.DataFrame]]  # a weighted sum of conditions' means
 
-_FLAGS = {"undertrained": False, "lent": False, "stage": "pilot"}
-_RESERVED = {*_FLAGS, "repeat"}
-
-
-def _plain_label(keys: Keys) -> str:
-    return ", ".join(map(str, keys.values()))
+BORROWED = "A single run borrows the pooled spread of the repeated ones."
+_FLAGS = "undertrained", "lent"
+_MOST_REPEATS = 100  # beyond this many, we say that no number of repeats is likely to decide
 
 
 @dataclass(frozen=True)
 class Design:
-    """What a paper knows of its conditions."""
+    """What a study knows of its conditions."""
 
-    label: Callable[[Keys], str] = _plain_label  # what pages call a case; no verdict depends on it
-    known: Mapping[str, Collection[Hashable]] | None = None  # by key, also values with no runs
-    # With a protocol: a row for each condition whose confirmation is not all in.
-    awaited: pd.DataFrame | None = None
-    lenders: Keys | None = None  # conditions that lend their spread where no row is `lent`
+    # What pages call a case. No verdict depends on it.
+    label: Callable[[Keys], str] = lambda keys: ", ".join(map(str, keys.values()))
+    known: Mapping[str, Collection[Hashable]] = field(default_factory=dict)  # also with no runs
+    confirmed: bool = False  # the runs are a protocol's, whose rule then holds
 
 
 def measure(
@@ -57,186 +54,220 @@ def measure(
 ) -> "Quantity":
     """`what` names the quantity. Keywords choose conditions, as in `seed=["alpha", "gamma"]`.
 
-    `exact` is for a count, which repeats could not change. The rest is for a confirmation:
-    `logits` is the value less its threshold on another `scale`, whose sign is tested in its place,
+    `exact` is for a count, which repeats could not change. The rest matters under a protocol:
+    `logits` is the value minus its threshold on another `scale`, whose sign is tested in its place,
     and the conditions that `apart` chooses share no spread with the others.
     """
     design = design or Design()
     if "repeat" not in values.index.names:
         raise InputError(f"The index of {what!r} needs a level named repeat.")
     rows = values.astype(float).rename("value").reset_index()
-    if logits is not None:
-        rows["logits"] = logits.reindex(values.index).to_numpy(float)
-    rows = rows.assign(**{name: usual for name, usual in _FLAGS.items() if name not in rows})
-    levels = [str(name) for name in values.index.names if name not in _RESERVED]
-    for chosen in keys, apart or {}:
-        _check(chosen, rows[levels], design)
-    return Quantity(what, rows, levels, design, keys, apart, exact, scale)
+    levels = [str(name) for name in values.index.names if name not in ("repeat", *_FLAGS)]
+    rows = rows.assign(**{flag: False for flag in _FLAGS if flag not in rows})
+    rows["chosen"] = matching(rows[levels], keys, design.known) & ~rows.lent
+    rows["apart"] = bool(apart) & matching(rows[levels], apart or {}, design.known)
+    if logits is None or not design.confirmed:
+        return Quantity(what, rows, levels, design, exact)
+    rows["rescaled"] = logits.reindex(values.index).to_numpy(float)
+    return Quantity(what, rows, levels, design, exact, scale)
 
 
-def _listed(value: Any) -> list[Any]:
-    return list(value) if isinstance(value, list | tuple | set) else [value]
-
-
-def _check(keys: Keys, conditions: pd.DataFrame, design: Design) -> None:
-    for key, wanted in keys.items():
-        if key not in conditions:
-            raise InputError(f"There is no key {key!r}. Choose from {', '.join(conditions)}.")
-        known = [*(design.known or {}).get(key, ()), *conditions[key]]
-        if unknown := [each for each in _listed(wanted) if each not in known]:
-            choices = ", ".join(map(str, dict.fromkeys(known)))
-            raise InputError(f"No condition has {key}={unknown[0]!r}. Choose from {choices}.")
-
-
-def _matching(rows: pd.DataFrame, keys: Keys) -> "pd.Series[bool]":
+def matching(
+    rows: pd.DataFrame, keys: Keys, known: Mapping[str, Collection[Hashable]]
+) -> "pd.Series[bool]":
+    """Which rows the keys choose. A key or a value that nothing has is an error."""
     matches = pd.Series(True, rows.index)
     for key, wanted in keys.items():
-        matches &= rows[key].isin(_listed(wanted))
+        if key not in rows:
+            raise InputError(f"There is no key {key!r}. Choose from {', '.join(rows)}.")
+        wanted = list(wanted) if isinstance(wanted, list | tuple | set) else [wanted]
+        choices = dict.fromkeys([*known.get(key, ()), *rows[key]])
+        if unknown := [each for each in wanted if each not in choices]:
+            listed = ", ".join(map(str, choices))
+            raise InputError(f"No condition has {key}={unknown[0]!r}. Choose from {listed}.")
+        matches &= rows[key].isin(wanted)
     return matches
+
+
+class _Mean(NamedTuple):
+    value: float
+    error: float  # its standard error; NaN if no repeats give it one
+    freedom: float
+    repeats: int
+
+    def estimate(self, confidence: float = CONFIDENCE) -> Estimate:
+        quantile = float(special.stdtrit(self.freedom, (1 + confidence) / 2))
+        return Estimate(self.value, quantile * self.error, self.repeats)
 
 
 @dataclass(frozen=True, eq=False)
 class Quantity:
-    """What `measure` gives. Its tests are `above`, `below` and `within`."""
+    """What `measure` gives. Its tests are `above`, `below` and `within`.
+
+    They take `papers=True` where the threshold is the paper's own number.
+    """
 
     what: str
     rows: pd.DataFrame
     levels: list[str]
     design: Design
-    keys: Keys
-    apart: Keys | None
     exact: bool
-    scale: str
-    baseline: Keys | None = None
+    scale: str = ""
+    baseline: pd.DataFrame | None = None
     averaged: bool = False
 
-    def above(self, threshold: float) -> Finding:
-        return self._staged(self._pilot().above(threshold), threshold, math.inf)
+    def above(self, threshold: float, papers: bool = False) -> Finding:
+        return self._tested(threshold, math.inf, papers)
 
-    def below(self, threshold: float) -> Finding:
-        return self._staged(self._pilot().below(threshold), -math.inf, threshold)
+    def below(self, threshold: float, papers: bool = False) -> Finding:
+        return self._tested(-math.inf, threshold, papers)
 
-    def within(self, margin: float) -> Finding:
+    def within(self, margin: float, papers: bool = False) -> Finding:
         """For a claim of no difference, which can hold only up to a margin."""
-        return self._staged(self._pilot().within(margin), -margin, margin)
+        return self._tested(-margin, margin, papers)
 
     def not_comparable(self) -> Finding:
         """For an absolute value from data that the paper doesn't name."""
-        return self._labelled(self._pilot().not_comparable())
+        return self.above(0).not_comparable("the paper names no data")
 
-    def less(self, **keys: Any) -> "Quantity":
-        """Each chosen condition, less the one condition that these keywords choose."""
-        _check(keys, self.rows[self.levels], self.design)
-        return replace(self, baseline=keys)
+    def minus(self, **keys: Any) -> "Quantity":
+        """Each chosen condition, minus the one condition that these keywords choose."""
+        found = matching(self.rows[self.levels], keys, self.design.known)
+        return replace(self, baseline=self.rows[found & ~self.rows.lent])
 
     def on_average(self) -> "Quantity":
-        """The mean over the chosen conditions, which only a confirmation tests."""
+        """The mean over the chosen conditions."""
         return replace(self, what=f"on average over the conditions, {self.what}", averaged=True)
 
     def _conditions(self, rows: pd.DataFrame) -> list[pd.DataFrame]:
         if not self.levels:
-            return [rows] * (not rows.empty)
+            return [] if rows.empty else [rows]
         return [each for _, each in rows.groupby(self.levels, sort=False, dropna=False)]
 
-    def _chosen(self, stage: str, keys: Keys) -> list[pd.DataFrame]:
-        rows = self.rows
-        return self._conditions(rows[(rows.stage == stage) & ~rows.lent & _matching(rows, keys)])
-
-    def _lenders(self, stage: str) -> list[pd.DataFrame]:
-        rows = self.rows[self.rows.stage == stage]
-        if rows.lent.any() or not self._can_lend:
-            return self._conditions(rows[rows.lent])
-        return self._conditions(rows[_matching(rows, self.design.lenders or {})])
-
-    @property
-    def _can_lend(self) -> bool:
-        return self.design.lenders is not None and set(self.design.lenders) <= set(self.levels)
-
-    def _label(self, condition: pd.DataFrame) -> str:
-        return self.design.label({key: condition[key].iloc[0] for key in self.levels})
-
-    def _pilot(self) -> Measure:
-        """Its cases go by number, so that two with one label stay two."""
-        chosen = self._chosen("pilot", self.keys)
-        values = [each.set_index("repeat").value for each in chosen]
-        others = [list(each.value) for each in self._lenders("pilot")]
-        undertrained = [each.undertrained.any() for each in chosen]
-        if self.baseline is not None:
-            bases = self._chosen("pilot", self.baseline)
-            base = bases[0] if bases else self.rows[:0]
-            paired = (each.align(base.set_index("repeat").value, "inner") for each in values)
-            values = [own - other for own, other in paired]
-            undertrained = [each or base.undertrained.any() for each in undertrained]
-            # A difference between two runs varies √2 times as much as one.
-            others = [list(np.sqrt(2) * np.array(each)) for each in [base.value, *others]]
-        return Measure(
-            self.what,
-            {str(number): list(each) for number, each in enumerate(values)},
-            others,
-            frozenset(str(number) for number, each in enumerate(undertrained) if each),
-            self.exact,
-        )
-
-    def _labelled(self, finding: Finding) -> Finding:
-        labels = [self._label(each) for each in self._chosen("pilot", self.keys)]
-        cases = [case._replace(label=labels[int(case.label)]) for case in finding.cases]
-        return replace(finding, cases=cases, ours=brief(cases))
-
-    def _staged(self, pilot: Finding, low: float, high: float) -> Finding:
-        first = Finding("not run", "none in the pilot") if self.averaged else self._labelled(pilot)
-        if self.design.awaited is None:
-            return first
-        test = pilot.test + f", on {self.scale}" * ("logits" in self.rows)
-        return replace(first, confirmation=protocol.decide(test, self._trials(), low, high))
-
-    def _trials(self) -> list[Trial]:
-        """The confirmation's cases; none while any run that they need is awaited."""
-        awaited = self.design.awaited
-        assert awaited is not None
-        sought = [self.keys, *([self.baseline] if self.baseline is not None else [])]
-        chosen, *bases = (self._chosen("confirmation", each) for each in sought)
-        sought += [self.design.lenders or {}] * self._can_lend
-        lacking = any(_matching(awaited, each).any() for each in sought)
-        if lacking or not (chosen and all(bases)):
-            return []
-        # A lender that is judged too counts once.
-        everything = pd.concat(
-            [*chosen, *(each[0] for each in bases), *self._lenders("confirmation")]
-        )
-        pool = self._conditions(everything.drop_duplicates([*self.levels, "repeat"]))
+    def _sums(self) -> list[Terms]:
+        """One for each case."""
+        chosen = self._conditions(self.rows[self.rows.chosen])
         if self.averaged:
-            return [self._trial("", [(1 / len(chosen), each) for each in chosen], pool)]
-        less = [(-1.0, each[0]) for each in bases]
-        return [self._trial(self._label(each), [(1.0, each), *less], pool) for each in chosen]
+            return [[(1 / len(chosen), each) for each in chosen]] if chosen else []
+        if self.baseline is None:
+            return [[(1.0, each)] for each in chosen]
+        if self.baseline.empty:
+            return []
+        return [[(1.0, each), (-1.0, self.baseline)] for each in chosen]
 
-    def _trial(
-        self, label: str, terms: list[tuple[float, pd.DataFrame]], pool: list[pd.DataFrame]
-    ) -> Trial:
-        """A weighted sum of conditions' means, with the spread of the conditions like them."""
-
-        def side(condition: pd.DataFrame) -> bool:
-            return bool(self.apart and _matching(condition, self.apart).all())
-
-        # What each side adds to the variance of the sum, in units of one run's variance.
-        shares: dict[bool, float] = defaultdict(float)
-        for weight, each in terms:
-            shares[side(each)] += weight**2 / len(each)
-
-        def sample(column: str) -> Sample:
-            spreads = [
-                Spread.pooled(list(each[column]) for each in pool if side(each) == own)
-                for own in shares
-            ]
-            return Sample(
-                sum(weight * each[column].mean(skipna=False) for weight, each in terms),
-                Spread.mixed(spreads, list(shares.values())),
-                1 / sum(shares.values()),
-                min(len(each) for _, each in terms),
+    def _pool(self) -> list[pd.DataFrame]:
+        """The conditions whose spread is shared. A lender that is judged too counts once."""
+        own = pd.concat([self.rows[self.rows.chosen], self.baseline])
+        lent = self.rows[self.rows.lent]
+        if self.design.confirmed:
+            return self._conditions(
+                pd.concat([own, lent]).drop_duplicates([*self.levels, "repeat"])
             )
+        conditions = self._conditions(own)
+        has_spread = Spread.pooled(list(each.value) for each in conditions)
+        return conditions if has_spread else self._conditions(lent)
 
-        return Trial(
-            label,
-            sample("value"),
-            sample("logits") if "logits" in self.rows else None,
-            any(each.undertrained.any() for _, each in terms),
-        )
+    def _mean(self, terms: Terms, column: str, pool: Sequence[pd.DataFrame]) -> _Mean:
+        value = sum(weight * each[column].mean(skipna=False) for weight, each in terms)
+        value = float(value) if math.isfinite(value) else math.nan
+        repeats = min(len(each) for _, each in terms)
+        if self.exact:
+            return _Mean(value, 0, 1, repeats)
+        if not self.design.confirmed and len(terms) == 1 and repeats > 1:
+            pool = [terms[0][1]]
+        # What each side adds to the variance of the sum, in units of one run's variance.
+        shares: dict[bool, float] = {}
+        for weight, each in terms:
+            shares[self._side(each)] = shares.get(self._side(each), 0) + weight**2 / len(each)
+        spreads = [
+            Spread.pooled(list(each[column]) for each in pool if self._side(each) == side)
+            for side in shares
+        ]
+        if spread := Spread.mixed(spreads, list(shares.values())):
+            error = spread.sd * math.sqrt(sum(shares.values()))
+            return _Mean(value, error, spread.degrees_of_freedom, repeats)
+        return _Mean(value, math.nan, 1, repeats)
+
+    def _side(self, condition: pd.DataFrame) -> bool:
+        return self.design.confirmed and bool(condition.apart.iloc[0])
+
+    def _tested(self, low: float, high: float, papers: bool) -> Finding:
+        sums, pool, confirmed = self._sums(), self._pool(), self.design.confirmed
+        plain = tested = [self._mean(each, "value", pool) for each in sums]
+        bounds = low, high
+        if self.scale:
+            tested = [self._mean(each, "rescaled", pool) for each in sums]
+            bounds = rescaled(low), rescaled(high)
+        verdicts = [judge(each.estimate(), *bounds) for each in tested]
+        if confirmed:
+            verdicts = _after_holm(verdicts, tested, bounds)
+
+        cases, notes = [], []
+        for terms, mean, other, verdict in zip(sums, plain, tested, verdicts, strict=True):
+            if any(each.undertrained.any() for _, each in terms):
+                verdict = "inconclusive"
+                notes.append(UNDERTRAINED)
+            if math.isnan(mean.value):
+                notes.append(UNDEFINED)
+            elif math.isnan(mean.error):
+                notes.append("No repeats give these runs a spread. Two of each condition would.")
+            elif mean.repeats == 1 and not (self.exact or confirmed):
+                notes.append(BORROWED)
+            keys = {} if self.averaged else terms[0][1][self.levels].iloc[0].to_dict()
+            label = self.design.label(keys) if keys else ""
+            on_scale = other.estimate() if self.scale else None
+            cases.append(Case(label, mean.estimate(), verdict, on_scale, keys))
+        verdict = worst(case.verdict for case in cases)
+        if confirmed and verdict == "inconclusive" and not notes:
+            notes.append(_what_would_decide([case.label for case in cases], tested, bounds))
+        finding = Finding(self.what, low, high, verdict, cases, self.scale, papers, confirmed)
+        return finding.noting(*dict.fromkeys(notes))
+
+
+def rescaled(bound: float) -> float:
+    """On another scale, the threshold is already taken off the values."""
+    return bound if math.isinf(bound) else 0.0
+
+
+def _after_holm(
+    verdicts: list[Verdict], means: Sequence[_Mean], bounds: tuple[float, float]
+) -> list[Verdict]:
+    """A case fails only after the correction. Holding needs none, as all must hold together."""
+    failed = np.zeros(len(means), bool)
+    while not failed.all():
+        confidence = 1 - (1 - CONFIDENCE) / np.sum(~failed)
+        now = np.array([judge(each.estimate(confidence), *bounds) == "fails" for each in means])
+        if np.array_equal(now, failed):
+            break
+        failed = now
+    return [
+        "inconclusive" if verdict == "fails" and not sure else verdict
+        for verdict, sure in zip(verdicts, failed, strict=True)
+    ]
+
+
+def _what_would_decide(
+    labels: Sequence[str], means: Sequence[_Mean], bounds: tuple[float, float]
+) -> str:
+    """How many repeats would narrow the intervals enough, if means and spreads stayed."""
+    # One case on the wrong side would fail the claim. Without any, the closest case decides.
+    cases = list(zip(means, labels, strict=True))
+    wrong = [(mean, label) for mean, label in cases if not bounds[0] < mean.value < bounds[1]]
+    confidence = 1 - (1 - CONFIDENCE) / len(cases) if wrong else CONFIDENCE
+
+    def needed(mean: _Mean) -> int:
+        for count in range(mean.repeats + 1, _MOST_REPEATS):
+            error = mean.error * math.sqrt(mean.repeats / count)
+            more = _Mean(mean.value, error, max(mean.freedom, count - 1), count)
+            if judge(more.estimate(confidence), *bounds) != "inconclusive":
+                return count
+        return _MOST_REPEATS
+
+    needs = [(needed(mean), label) for mean, label in wrong or cases]
+    count, label = min(needs) if wrong else max(needs)
+    whose = f"The mean for {label}" if label else "The mean"
+    reason = f"{whose} is too near the threshold for these runs."
+    if count == _MOST_REPEATS:
+        return f"{reason} Even {count} repeats would not decide it: it is too close to tell."
+    outcome = "fail" if wrong else "hold"
+    return f"{reason} If means and spreads stayed, it would {outcome} with about {count} repeats."

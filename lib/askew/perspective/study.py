@@ -14,11 +14,10 @@ from askew.claims.findings import Finding
 from askew.claims.measure import Design, Quantity, measure
 from askew.errors import InputError
 from askew.metrics import tolerance
-from askew.page import listed
 from askew.perspective import authors, tables, verdicts, wording
 from askew.perspective.data.public import Public
 from askew.perspective.setup import DESIGNS, FAMILIES, Setup
-from askew.prose import span
+from askew.prose import listed, span
 from askew.renderers.geometry import DISTORTIONS, SEVERITIES
 from askew.runs import store
 from askew.trainers.networks import priors

@@ -4,9 +4,9 @@ import math
 
 import pandas as pd
 
-from askew.page import Prose, listed
+from askew.page import Prose
 from askew.perspective.setup import Setup
-from askew.prose import scale_heading, span
+from askew.prose import listed, scale_heading, span
 from askew.trainers.networks import priors
 from askew.trainers.networks.architectures import title
 

@@ -1,12 +1,15 @@
 """Finding records: in `results/` first, then in the cache."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from askew.errors import AskewError
 from askew.runs.options import Options
 from askew.runs.record import INDEX, Record
 from askew.runs.spec import Spec, with_sources
+
+S = TypeVar("S", bound=Spec)
 
 
 def cached_folder(spec: Spec, options: Options) -> Path:
@@ -45,6 +48,14 @@ def published(specs: Iterable[Spec]) -> dict[Spec, Record]:
 def is_published(spec: Spec) -> bool:
     folder = Options().published
     return any((folder / name).is_dir() for name in spec.forms)
+
+
+def drawn(specs: Sequence[S], train: bool) -> list[S]:
+    """Of planned work, what a chapter asks for: all of it with `train`, or else what is published.
+
+    So a fresh clone never trains, and a chapter's switch makes what is still missing.
+    """
+    return [spec for spec in specs if train or is_published(spec)]
 
 
 def is_made_from(record: Record, spec: Spec, found: Mapping[Spec, Record]) -> bool:

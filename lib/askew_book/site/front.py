@@ -111,7 +111,6 @@ def parts(
                 "retest_counts": Counter(
                     each["verdict"] for each in entries if each["chapter"] == paper.retest
                 ),
-                "awaited": sum(map(_awaits_confirmation, main)),
             }
         )
     said = {
@@ -142,7 +141,3 @@ def _html(answer: str) -> str:
     markdown = MarkdownIt("zero").enable(["emphasis", "backticks", "escape", "link"])
     html = markdown.render(re.sub("</?sub>", "", answer))
     return subscripted(re.sub(r"</?a\b[^>]*>", "", html))
-
-
-def _awaits_confirmation(entry: Entry) -> bool:
-    return entry.get("pilot") not in (None, "not run") and not entry["confirmed"]

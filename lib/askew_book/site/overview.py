@@ -14,14 +14,14 @@ Entry = dict[str, Any]
 
 FILE = "claims.json"
 KEYS = "id", "chapter", "claim", "paper", "ours", "n", "scale", "verdict"
-# A file from an earlier release lacks these. `test` is the protocol's, where there is one.
-STAGES = {"pilot": None, "confirmed": False, "test": None}
+# A stored file from an earlier release lacks these keys.
+_ADDED = {"pilot": None, "confirmed": False, "test": None, "first": None}
 OWN = "beyond"  # the folder of the chapters whose questions are ours, and no paper's
 
 
 def complete(entry: Entry) -> Entry:
     """With all of its keys, in their order."""
-    return {key: (STAGES | entry)[key] for key in (*KEYS, *STAGES)}
+    return {key: (_ADDED | entry)[key] for key in (*KEYS, *_ADDED)}
 
 
 def read(folder: Path) -> list[Entry]:
@@ -50,15 +50,6 @@ def counts(entries: Sequence[Entry]) -> dict[Verdict, int]:
 
 def html(entries: Sequence[Entry], links: Mapping[str, str]) -> str:
     """The table, with the menus by which static/claims.js filters it."""
-    rows = [
-        complete(entry) | {"part": paper(entry), "only_pilot": _only_pilot(complete(entry))}
-        for entry in entries
-    ]
+    rows = [complete(entry) | {"part": paper(entry)} for entry in entries]
     menus = {"parts": Counter(map(paper, entries)), "verdicts": counts(entries)}
     return str(templates.render("overview.html", rows=rows, links=links, own=OWN, **menus))
-
-
-def _only_pilot(entry: Entry) -> bool:
-    """Whether its verdict is still the pilot's. The perspective paper has no pilot."""
-    staged = paper(entry) == "orientation" or entry["pilot"] is not None
-    return staged and not entry["confirmed"] and entry["verdict"] != "not run"
