@@ -62,10 +62,10 @@ wording.scale_note(Setup(scale))
 # $N = 40$. Its validation accuracy was read before any test view was scored. All passed our bar of
 # 0.97, so those tries became published runs.
 #
-# The frozen networks' readout kept its first recipe, which has a validation accuracy of 0.755 on the
-# frozen ResNet-18 at $N = 40$. Five other settings and scikit-learn's logistic regression gave 0.746
-# to 0.774, which is within the noise of 1,250 images. Those trials had `random_seed=1000`, and
-# scored no test view.
+# The frozen networks' readout kept its first recipe, which has a validation accuracy of 0.755 on
+# the frozen ResNet-18 at $N = 40$. Five other settings and scikit-learn's logistic regression gave
+# 0.746 to 0.774, which is within the noise of 1,250 images. Those trials had `random_seed=1000`,
+# and scored no test view.
 #
 # The zones by which Figure 3 reads a heatmap are ours, and were defined knowing the paper's
 # pattern.
@@ -115,8 +115,9 @@ wording.scale_note(Setup(scale))
 # under diverse training, reaches our bar of 0.83 on undistorted validation images. Five kept their
 # first recipe, with 0.85 to 0.90. The narrow DeiT reached 0.840 in ten epochs, and 0.842 at twice
 # the learning rate. That is too near the bar, so it trains for 16 epochs, which gave 0.860. The
-# trials had `random_seed=1000`, which no published run has, and none was tested on distorted images.
-# [The protocol](perspective/protocol.ipynb) discloses the trials behind the study of 18 designs.
+# trials had `random_seed=1000`, which no published run has, and none was tested on distorted
+# images. [The protocol](perspective/protocol.ipynb) discloses the trials behind the study of 18
+# designs.
 #
 # ## Tolerance
 #

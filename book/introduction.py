@@ -19,21 +19,24 @@ from askew.orientation.study import Study
 from askew.perspective import setup as perspective
 
 setup = Setup(scale, random_seed, repeats, epochs=epochs)
-turned = Study(setup, [Condition()], [10, 40]).predictions
+study = Study(setup, [Condition()], [10, 40])
 warped = perspective.Setup(scale, dataset, random_seed=random_seed, repeats=repeats, epochs=epochs)
-runs = turned + warped.answers()
+runs = study.specs() + warped.answers()
 
 # %% tags=["remove-input"]
-from askew.metrics.cube import Cube
-from askew.orientation import tables, wording
+from askew.metrics import tolerance
+from askew.orientation import wording
 from askew.page import Prose
+from askew.perspective import authors
+from askew.perspective.study import PairedStudy
+from askew.prose import span
 from askew_book.site import summary
 from askew_book.site.turntable import turn_it_yourself
 
 summary.Verdicts("answers")
 
 # %% tags=["remove-input"]
-note = wording.scale_note(setup, [spec.run for spec in turned]).text
+note = wording.scale_note(setup, [spec.run for spec in study.runs]).text
 Prose(note.replace("Against the paper", "Against the orientation paper"))
 
 # %% [markdown]
@@ -43,8 +46,7 @@ Prose(note.replace("Against the paper", "Against the orientation paper"))
 # ones only nose down, rolled any way about the fuselage. Drag this one into another pose.
 
 # %% tags=["remove-input"]
-trend = tables.load(turned)
-turn_it_yourself(trend, Cube(setup.sizes.cubelets))
+turn_it_yourself(study.networks, study.cube)
 
 # %% [markdown]
 # *The central figure.* Each map holds every pose, and the ring marks yours; click a square to go
@@ -69,7 +71,26 @@ summary.Verdicts("main")
 # In numbers:
 
 # %% tags=["remove-input"]
-summary.in_three_sentences(trend, warped)
+by_count = study.table("zones").groupby("fully_seen").mean(numeric_only=True)
+few, many = by_count.loc[10], by_count.loc[40]
+conditions = tolerance.decompose(PairedStudy(warped).table())
+slanted = conditions.query("severity > 0 and distortion in ['tilt', 'pan']")
+designs = tolerance.means(slanted, ["design"])
+r = tolerance.trend(designs.sigma, designs.fraction).r
+study.reading(
+    f"""
+- **New poses.** Our networks name an airplane in {few.accuracy:.0%} of the poses that they never
+  saw it in, after seeing 10 other airplanes from every side, and in {many.accuracy:.0%} after
+  seeing 40. A guess is right in {many.chance:.0%}.
+- **Which poses.** With 40, they are right in {many.band:.0%} where the picture is a seen one,
+  turned, and in {many.holes:.1%} where the airplane shows an unseen side.
+- **Slanted pictures.** Under tilt and pan, whose angles the paper gives, training on such pictures
+  supplies {span(designs.fraction, ".0%")} of six networks' tolerance. The paper has
+  {span(authors.NETWORKS.fraction, ".0%")}. That share correlates {r:z.2f} with the paper's score
+  for what an architecture assumes about space, where the paper has {authors.CORRELATION:.2f}.
+""",
+    given=dataset is None and many.accuracy > few.accuracy,
+)
 
 # %% [markdown]
 # ## Beyond the papers

@@ -27,44 +27,29 @@ setup = Setup(
 )  # fmt: skip
 conditions = [Condition(category="flightgear"), Condition(category="airplane")]
 study = Study(setup, conditions, fully_seen, whole_grid=whole_grid)
-runs = study.predictions
+runs = study.specs()
 
 # %% tags=["remove-input"]
-import pandas as pd
-
-from askew.metrics.cube import Cube
-from askew.orientation import tables, wording
 from askew.orientation.charts import heatmaps, layers, pictures
-from askew.page import Prose
-from askew.prose import listed
 
-# %% tags=["hide-input"]
-# The pattern has two parts: accuracy outside the seed rises with N, and in-plane turns stand out.
-networks = tables.networks(study, zones=True)
-modelled = networks[networks.category == "flightgear"]
-trend = modelled.groupby("N").accuracy.mean()
-stands_out, _ = wording.spread_of_the_pattern(modelled)
-parts = pd.Series(
-    [trend.iloc[-1] > trend.iloc[0], *stands_out] if len(trend) > 1 else [], dtype=bool
+networks = study.table("zones")
+means = networks.groupby(["fully_seen", "category"]).mean(numeric_only=True)
+few, many = (
+    means.query("fully_seen == @n").droplevel(0).reindex(["flightgear", "airplane"])
+    for n in (10, 40)
+)
+study.reading(
+    f"""
+**It seems not, going by one run at each N.** On aircraft that people modelled, accuracy in unseen
+orientations is {few.accuracy.flightgear:.0%} after seeing 10 others fully, and
+{many.accuracy.flightgear:.0%} after seeing 40. Our generated airplanes give
+{few.accuracy.airplane:.0%} and {many.accuracy.airplane:.0%}.
+""",
+    given=many.accuracy.flightgear > 2 * few.accuracy.flightgear,
 )
 
 # %% tags=["remove-input"]
-answers = (
-    "No: it is there with aircraft that people modelled.",
-    "It may be: part of it is missing with aircraft that people modelled.",
-    "It may be: it is missing with aircraft that people modelled.",
-)
-in_doubt = modelled.undertrained.any() and not parts.all()
-answer = wording.everywhere(parts[:0] if in_doubt else parts, *answers)
-scores = listed(f"{value:.0%} after seeing {count}" for count, value in trend.items())
-Prose(
-    f"{answer} Accuracy in unseen orientations is {scores} others fully."
-    if len(trend)
-    else "**The modelled aircraft are not run here.**"
-)
-
-# %% tags=["remove-input"]
-wording.study_note("beyond/aircraft", study)
+study.note("beyond/aircraft")
 
 # %% [markdown]
 # ## The aircraft
@@ -87,10 +72,18 @@ pictures.aircraft()
 # the epochs on the modelled aircraft, whose thin wings and tails show less in a small image.
 
 # %%
-heatmaps.by_experiment(tables.by_condition(study), Cube(setup.sizes.cubelets))
+heatmaps.by_experiment(study.by_heading(), study.cube)
 
 # %% tags=["remove-input"]
-Prose(f"{wording.patterns(networks).text} {wording.beside_the_authors(networks)}")
+study.reading(
+    f"""
+The figure 8 is there for both. At N = 40, the modelled aircraft are named in
+{many.band.flightgear:.0%} of their seen pictures, turned, and in {many.holes.flightgear:.1%} of the
+pictures of an unseen side. For the generated ones it is {many.band.airplane:.0%} and
+{many.holes.airplane:.1%}.
+""",
+    given=(many.band > 10 * many.holes).all(),
+)
 
 # %% [markdown]
 # Bars are means, dots are runs, and the dashed line is chance. Diamonds are the authors' 2021

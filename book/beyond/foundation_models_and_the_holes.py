@@ -29,83 +29,70 @@ test_views: allowed.TestViews | None = None  # of the ten tested instances toget
 train_readouts: bool = False  # also make the runs that are not published, which downloads weights
 
 # %% tags=["runs", "hide-input"]
-from askew.orientation import backbones as frozen
-from askew.orientation.setup import Setup
-from askew.orientation.study import AIRPLANES, Study
+from dataclasses import replace
 
-setup = frozen.setup(
-    scale, random_seed=random_seed, repeats=repeats, epochs=epochs, image_size=image_size,
-    views_per_instance=views_per_instance, test_views=test_views,
-)  # fmt: skip
-studies = frozen.studies(setup, backbones, fully_seen, train_readouts)
-reference = Study(Setup(scale), [AIRPLANES], fully_seen)  # Figure 3's networks
-runs = [spec for each in [*studies.values(), reference] for spec in each.predictions]
+from askew.orientation.setup import Condition, Setup
+from askew.orientation.study import Study
+from askew.runs import store
+
+usual = {"repeats": 2 if scale == "smoke" else 5}
+if scale == "small":
+    usual |= {"image_size": 112, "views_per_instance": 1000, "test_views": 5000}
+given = {
+    "repeats": repeats,
+    "image_size": image_size,
+    "views_per_instance": views_per_instance,
+    "test_views": test_views,
+}
+sizes = {name: value or usual.get(name) for name, value in given.items()}
+setup = Setup(scale, random_seed, epochs=epochs, probe="linear", **sizes)
+
+studies = {}
+for backbone in backbones:
+    study = Study(replace(setup, architecture=backbone), [Condition()], fully_seen, whole_grid=True)
+    planned = [each.whole for each in study.runs]
+    if store.drawn(planned, train_readouts) == planned:
+        studies[backbone] = study
+reference = Study(Setup(scale), [Condition()], fully_seen)  # Figure 3's networks
+runs = [spec for each in [*studies.values(), reference] for spec in each.specs()]
 
 # %% tags=["remove-input"]
 import pandas as pd
 
-from askew.claims.claim import Claim, Claims
+from askew.claims.claim import Claim
 from askew.claims.measure import measure
-from askew.metrics.cube import Cube
-from askew.metrics.zones import MARGIN
-from askew.orientation import tables, wording
+from askew.metrics import zones
+from askew.orientation import wording
 from askew.orientation.charts import heatmaps, layers
-from askew.orientation.specs import CONVERGED
 from askew.page import Prose, Table
-from askew.prose import listed, scale_heading
+from askew.prose import listed, span
 from askew.trainers.networks.architectures import title
 
-missing, sizes = [title(each) for each in backbones if each not in studies], setup.sizes
-
-# %% tags=["hide-input"]
-# A row for each readout, and for each of Figure 3's networks.
 named = {f"Frozen {title(name)}": study for name, study in studies.items()}
 named["Figure 3's network"] = reference
-networks = pd.concat(
-    tables.networks(study, zones=True).query("not lent").assign(Experiment=name)
-    for name, study in named.items()
+networks = pd.concat(study.table("zones").assign(Experiment=name) for name, study in named.items())
+readouts = networks[networks.probe == "linear"].set_index(["Experiment", "undertrained", "repeat"])
+few, many = (readouts[readouts.fully_seen == n] for n in (min(fully_seen), max(fully_seen)))
+mean = many.mean(numeric_only=True)
+is_published = len(studies) == 3 and not (train_readouts or any(given.values()))
+reference.reading(
+    f"""
+**Under a linear readout they fail at nearly every new pose, so nothing marks out holes.** The
+readouts name a fully-seen airplane in {mean.fully_seen_accuracy:.0%} of new images. They name a
+tested one in {mean.holes:.1%} of the pictures of an unseen side, but also in only {mean.band:.1%}
+of its seen pictures, turned. Both are below chance. They succeed only close to the poses that they
+saw, where they score {mean.near:.0%}.
+""",
+    given=is_published and max(mean.holes, mean.band) < mean.chance < mean.near,
 )
-readouts = networks[networks.Experiment != "Figure 3's network"]
-readouts = readouts.set_index(["Experiment", "undertrained", "repeat"])
-few, many = (readouts[count == readouts.N] for count in (min(fully_seen), max(fully_seen)))
-
-# No claim is judged until every backbone is in.
-judged = many[: 0 if missing else None]
-blind = measure(
-    "accuracy in the holes, as a share of that on the fully-seen instances,",
-    (judged.holes / judged.fully_seen_accuracy).droplevel("undertrained"),
-).below(0.1)
-figure_8 = measure(
-    f"accuracy in the band, less {MARGIN} times that in the holes or {MARGIN} times chance,",
-    judged.band - MARGIN * judged[["holes", "chance"]].max(axis=1),
-).above(0)
-gain = judged.accuracy - few.accuracy.reindex(judged.index)
-rises = measure(
-    "the gain in OoD accuracy, from the smallest N to the largest,",
-    gain[: None if len(fully_seen) > 1 else 0],
-).above(0)
 
 # %% tags=["remove-input"]
-opening = blind.answer("Yes, under a linear readout.", "Not all of them.")
-if missing:
-    opening = f"**Not known yet.** We have no runs of {listed(missing)}."
-found = (
-    f" With {max(fully_seen)} airplanes seen from every side, the readouts of "
-    f"{listed(map(title, studies))} name those in {many.fully_seen_accuracy.mean():.0%} of new "
-    f"images. They name the tested airplanes in {many.holes.mean():.1%} where these show an unseen "
-    f"side, and in {many.band.mean():.1%} where the picture is a seen one, turned. Made to choose "
-    f"among the ten tested airplanes, they are right in {many.holes_among_tested.mean():.0%} of "
-    "the images of an unseen side; a guess is right in 10%."
-)
-Prose(opening + found * bool(studies))
-
-# %% tags=["remove-input"]
-Prose(
-    f"{scale_heading(scale)}A backbone sees airplanes at seed α̂ and {sizes.image_size} px. Its "
-    f"readout trains on {sizes.views_per_instance:,} views of each, in {setup.repeats} repeats."
-    + f" **Not run: {listed(missing)}.** Add `-p train_readouts=true` for that."
-    * bool(missing)
-)
+note = wording.scale_note(
+    setup, [each.run for study in studies.values() for each in study.runs]
+).text
+if missing := [title(each) for each in backbones if each not in studies]:
+    note += f" **Not run: {listed(missing)}.** Add `-p train_readouts=true` for that."
+Prose(note)
 
 # %% [markdown]
 # ## How well does each readout know its airplanes?
@@ -124,21 +111,21 @@ columns = {
     "holes": "Holes",
     "holes_among_tested": "Holes, among the tested",
 }
-means = networks.groupby(["Experiment", "N"], sort=False)[list(columns)].mean()
+means = networks.groupby(["Experiment", "fully_seen"], sort=False)[list(columns)].mean()
 Table(means.rename(columns=columns).reset_index(names=["Network", "N"]))
 
 # %% tags=["remove-input"]
-weak = readouts.groupby("Experiment", sort=False).fully_seen_accuracy.min()
-weak = [
-    f"{value:.2f} for the {name[0].lower()}{name[1:]}"
-    for name, value in weak[weak < CONVERGED].items()
-]
-caution = (
-    f"Some readouts stay under our bar of {CONVERGED} on the fully-seen airplanes. The lowest "
-    f"score is {listed(weak)}. A weak readout may hide a figure 8 and a rise with N. So where it "
-    "shows neither, we can't conclude that the paper's effect needs features to be learned."
+learned = many.groupby("Experiment").fully_seen_accuracy.mean()
+reference.reading(
+    f"""
+At N = {max(fully_seen)}, the readouts reach {span(learned)} on their fully-seen airplanes, and our
+bar for having learned the task is 0.95. A weak readout may hide a figure 8 and a rise with N. So we
+can't conclude that the paper's effect needs features to be learned. The pretrained network of
+[Figure S4](../orientation/figS4_pretraining_and_rotation.ipynb), which is trained further, is
+better evidence that pretraining leaves the holes.
+""",
+    given=is_published and learned.max() < 0.95,
 )
-Prose(caution if weak else f"No readout is under our bar of {CONVERGED}." * bool(studies))
 
 # %% [markdown]
 # ## Where the errors lie
@@ -147,11 +134,11 @@ Prose(caution if weak else f"No readout is under our bar of {CONVERGED}." * bool
 
 # %%
 ends = {min(fully_seen), max(fully_seen)}
-results = {
-    name: tables.load([spec for spec in study.predictions if spec.run.fully_seen in ends])
+rows = {
+    name: [each for each in study.networks if each.run.fully_seen in ends]
     for name, study in named.items()
 }
-heatmaps.by_experiment(results, Cube(sizes.cubelets))
+heatmaps.by_experiment(rows, reference.cube)
 
 # %% [markdown]
 # ## Do more fully-seen airplanes help?
@@ -164,11 +151,14 @@ bars = layers.bars(layers.ALONG_N, "accuracy", "OoD accuracy", layers.BY_N)
 layers.panels(networks, "OoD accuracy by N, for each network.", *bars, layers.line("chance"))
 
 # %% tags=["remove-input"]
-trends = means.accuracy.unstack(0, sort=False).items()
-Prose(
-    "\n".join(
-        f"- *{name}:* OoD accuracy {wording.by_count(each.dropna())}." for name, each in trends
-    )
+before, after = (each.groupby("Experiment").accuracy.mean() for each in (few, many))
+reference.reading(
+    f"""
+They don't. Accuracy outside the seed falls for every backbone, on average from {before.mean():.1%}
+at N = {min(fully_seen)} to {after.mean():.1%} at N = {max(fully_seen)}. The network that learns its
+own features moves the other way.
+""",
+    given=is_published and (after < before).all(),
 )
 
 # %% [markdown]
@@ -179,12 +169,31 @@ Prose(
 # which draw other airplanes to test and share their images and features.
 
 # %% tags=["hide-input"]
-Claims(
-    scale,
-    f"generated airplanes at {sizes.image_size} px, with {listed(map(title, backbones))} frozen",
+judged = many[:0] if missing else many  # no claim is judged until every backbone is in
+blind = measure(
+    "accuracy in the holes, as a share of that on the fully-seen instances,",
+    (judged.holes / judged.fully_seen_accuracy).droplevel("undertrained"),
+).below(0.1)
+figure_8 = measure(
+    f"accuracy in the band, minus {zones.MARGIN} times the holes' or chance, if higher,",
+    judged.band - zones.MARGIN * judged[["holes", "chance"]].max(axis=1),
+).above(0)
+gain = judged.accuracy - few.accuracy.reindex(judged.index)
+rises = measure(
+    "the gain in OoD accuracy, from the smallest N to the largest,",
+    gain if len(fully_seen) > 1 else gain[:0],
+).above(0)
+
+frozen = listed(map(title, backbones))
+reference.claims(
     Claim("F1", "", "A frozen backbone fails where an airplane shows an unseen side.", blind),
-    Claim("F2", "", "It succeeds at in-plane turns of the seen orientations.", figure_8),
-    Claim("F3", "", "It does better, the more airplanes its readout sees fully.", rises),
+    Claim(
+        "F2", "", "A frozen backbone succeeds at in-plane turns of the seen orientations.", figure_8
+    ),
+    Claim(
+        "F3", "", "A frozen backbone does better, the more airplanes its readout sees fully.", rises
+    ),
+    evidence=f"generated airplanes at {setup.sizes.image_size} px, with {frozen} frozen",
 )
 
 # %% [markdown]

@@ -34,41 +34,31 @@ setup = Setup(
     forward=forward, instances=instances,
 )  # fmt: skip
 study = Study(setup, [Condition(seed, category)], fully_seen, whole_grid=True)
-runs = study.predictions
+runs = study.specs()
 
 # %% tags=["remove-input"]
 import pandas as pd
 
 from askew.claims.claim import Claim
-from askew.metrics.cube import Cube
-from askew.orientation import tables, wording
 from askew.orientation.charts import heatmaps, layers
-from askew.orientation.verdicts import Judge
-from askew.page import Prose, Table
+from askew.page import Table
 
-# %% tags=["hide-input"]
-# Is accuracy in the holes, among the tested instances, above chance, and does it rise with N?
-networks = tables.networks(study, zones=True)
-judge = Judge(study)
-last, (few, many) = judge.largest(networks), judge.ends(networks)
-chance = 1 / runs[0].run.tested
-what = "accuracy in the holes, among the tested instances,"
-sees = judge.contrast(f"{what} less chance,", last.holes_among_tested, 0 * last.chance + chance)
-gains = judge.contrast(f"the gain in {what}", many.holes_among_tested, few.holes_among_tested)
-
-# %% tags=["remove-input"]
-own = networks[~networks.lent]
-among = own.groupby("N").holes_among_tested.mean()
-Prose(f"""
-{sees.above(0).answer("It is not blind there.", "It is blind there.")} If it must choose among the
-tested objects alone, it is right in {among.iloc[-1]:.0%} of the images that show an unseen side,
-after seeing {among.index[-1]} others fully. Guessing gives {chance:.0%}. Does seeing more objects
-fully help there? {gains.above(0).answer("Yes.", "No.")} The paper, whose networks choose among all
-objects, finds that it doesn't.
-""")
+networks, chance = study.table("zones"), 1 / runs[0].run.tested
+at_10, at_40 = (networks[networks.fully_seen == n].mean(numeric_only=True) for n in (10, 40))
+is_usual = (category, seed) == ("airplane", "alpha")
+study.reading(
+    f"""
+**It is not blind, and the paper's score hides much of what it knows.** Made to choose among the ten
+tested airplanes, a network is right in {at_40.holes_among_tested:.0%} of the pictures of an unseen
+side, where a guess gives {chance:.0%} and the paper's score is {at_40.holes:.0%}. For seen
+pictures, turned, it is right in {at_40.band_among_tested:.0%}, where that score is
+{at_40.band:.0%}. So an unseen side is still much harder.
+""",
+    given=is_usual and 2 * chance < at_40.holes_among_tested < at_40.band_among_tested / 2,
+)
 
 # %% tags=["remove-input"]
-wording.study_note("beyond/holes", study)
+study.note("beyond/holes")
 
 # %% [markdown]
 # ## The heatmaps again
@@ -76,21 +66,20 @@ wording.study_note("beyond/holes", study)
 # First with the choice among all 50 instances, as in the paper.
 
 # %%
-results, cube = tables.by_condition(study), Cube(setup.sizes.cubelets)
-heatmaps.by_experiment(results, cube)
+heatmaps.by_experiment(study.by_heading(), study.cube)
 
 # %% [markdown]
 # And now among the ten.
 
 # %%
-heatmaps.by_experiment(results, cube, "correct_among_tested")
+heatmaps.by_experiment(study.by_heading(), study.cube, "correct_among_tested")
 
 # %% [markdown]
 # Here is the accuracy in the zones of Figure 3 at the largest $N$, and how often a wrong answer
 # among all 50 names a fully-seen instance.
 
 # %%
-means = own[own.N.max() == own.N].mean(numeric_only=True)
+means = networks[networks.fully_seen == study.counts[-1]].mean(numeric_only=True)
 zones = {"near": "Near the seed", "band": "The band", "holes": "The holes"}
 columns = {
     "": "Among all",
@@ -104,8 +93,13 @@ rows = [
 Table(pd.DataFrame(rows), missing="undefined")
 
 # %% tags=["remove-input"]
-rivals = own.N.max() / (runs[0].run.instances - 1)
-Prose(f"Errors that were spread evenly would name a fully-seen instance {rivals:.1%} of the time.")
+study.reading(
+    f"""
+The bet is plain to see. In the holes, {at_40.holes_bets:.1%} of the errors name a fully-seen
+airplane. Errors that were spread evenly would do so in {40 / 49:.1%}.
+""",
+    given=is_usual and at_40.holes_bets > 0.95,
+)
 
 # %% [markdown]
 # ## The trend in N again
@@ -116,8 +110,10 @@ Prose(f"Errors that were spread evenly would name a fully-seen instance {rivals:
 
 # %%
 choices = [
-    own.assign(Experiment="Among all", accuracy=own.holes),
-    own.assign(Experiment="Among the tested", accuracy=own.holes_among_tested, chance=chance),
+    networks.assign(Experiment="Among all", accuracy=networks.holes),
+    networks.assign(
+        Experiment="Among the tested", accuracy=networks.holes_among_tested, chance=chance
+    ),
 ]
 bars = layers.bars(layers.ALONG_N, "accuracy", "Accuracy in the holes", layers.BY_N)
 layers.panels(
@@ -128,13 +124,27 @@ layers.panels(
 )
 
 # %% tags=["remove-input"]
-Prose(f"Among the tested instances, accuracy in the holes {wording.by_count(among)}.")
+study.reading(
+    f"""
+Among the ten, more fully-seen airplanes do help in the holes: accuracy there rises from
+{at_10.holes_among_tested:.0%} at N = 10 to {at_40.holes_among_tested:.0%} at N = 40. In the band it
+rises from {at_10.band_among_tested:.0%} to {at_40.band_among_tested:.0%}. These are means over all
+runs. The claims below count only the confirmation's.
+""",
+    given=is_usual and at_40.holes_among_tested > at_10.holes_among_tested + 0.1,
+)
 
 # %% [markdown]
 # ## Our claims
 
 # %% tags=["hide-input"]
-judge.claims(
+last, (few, many) = study.largest("zones"), study.ends("zones")
+what = "accuracy in the holes, among the tested instances,"
+guessing = pd.Series(chance, last.index)
+sees = study.contrast(f"{what} minus chance,", last.holes_among_tested, guessing)
+gains = study.contrast(f"the gain in {what}", many.holes_among_tested, few.holes_among_tested)
+
+study.claims(
     Claim(
         "Q1",
         "",

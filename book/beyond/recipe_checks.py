@@ -26,34 +26,31 @@ from askew.orientation.study import Study
 setup = Setup(
     scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets,
 )  # fmt: skip
-controls = "none", "plain_adam", "long", "from_scratch", "pretrained"
+controls = ["none", "plain_adam", "long", "from_scratch", "pretrained"]
 conditions = [Condition(control=each) for each in controls]
 study = Study(setup, conditions, fully_seen, whole_grid=whole_grid)
-runs = study.fits()
+runs = study.specs("fit")
 
 # %% tags=["remove-input"]
 from askew.metrics.intervals import Estimate
-from askew.orientation import tables, wording
 from askew.orientation.charts import layers
-from askew.page import Prose
+from askew.prose import span
 
-# %%
-# A row for each network.
-networks = tables.networks(study, zones=True)
-checks = networks[networks.control.isin(["plain_adam", "long", "from_scratch"])]
-stands_out, numbers = wording.spread_of_the_pattern(checks)
-
-# %% tags=["remove-input"]
-answers = (
-    "No: each other recipe that we ran shows the pattern too.",
-    "Some other recipes show the pattern too.",
-    "It may.",
+networks = study.table("zones")
+last = networks[networks.fully_seen == 40]
+checks = last.groupby("control")[["band", "holes"]].mean().reindex(controls[1:4])
+study.reading(
+    f"""
+**No, though some recipes can hide it.** With the three other recipes here, networks name an
+airplane in {span(checks.band, ".0%")} of its seen pictures, turned, and in
+{span(checks.holes, ".1%")} of the pictures of an unseen side. But in early trials, which are not
+published, label smoothing and a strong weight decay each removed the effect.
+""",
+    given=(checks.band > 10 * checks.holes).all(),
 )
-answer = f"{wording.everywhere(stands_out, *answers)} {numbers}"
-Prose("**No other recipe is run here.**" if checks.empty else answer)
 
 # %% tags=["remove-input"]
-wording.study_note("beyond/recipe", study)
+study.note("beyond/recipe")
 
 # %% [markdown]
 # ## Accuracy outside the seed
@@ -65,9 +62,6 @@ wording.study_note("beyond/recipe", study)
 bars = layers.bars(layers.ALONG_N, "accuracy", "OoD accuracy", layers.BY_N, "authors")
 layers.panels(networks, "Bars of OoD accuracy by N.", *bars, layers.line("chance"))
 
-# %% tags=["remove-input"]
-wording.patterns(networks)
-
 # %% [markdown]
 # ## Does our short training mislead?
 #
@@ -75,23 +69,20 @@ wording.patterns(networks)
 # two differ in the optimiser as well as in the epochs. We chose this comparison after the runs.
 
 # %%
-own = networks[(networks["N"] == max(fully_seen)) & ~networks.lent]
-twins = own.pivot(index=["stage", "repeat"], columns="control", values="accuracy")
+twins = last.pivot(index=["stage", "repeat"], columns="control", values="accuracy")
 twins = twins.reindex(columns=["none", "long"]).dropna()
-gains = twins["long"] - twins["none"]
+gain = Estimate.of(list(twins["long"] - twins["none"]) or [float("nan")])
 
 # %% tags=["remove-input"]
-answer = "**These runs can't say:** that takes two pairs of twins."
-if len(gains) > 1:
-    gain = Estimate.of(list(gains))
-    side = "higher" if gain.value > 0 else "lower"
-    differs = abs(gain.value) > gain.margin
-    shown = f"Long training ends {side}." if differs else "No difference shows."
-    answer = f"""**{shown}** At N = {max(fully_seen)}, OoD accuracy is {twins["long"].mean():.3f}
-after the long runs, and {twins["none"].mean():.3f} in their {len(twins)} twins. Long training
-changes it by {gain} (95% interval).
-[Table 2](../orientation/table2_training.ipynb) asks whether accuracy was still rising."""
-Prose(answer)
+study.reading(
+    f"""
+No difference shows, but {len(twins)} pairs could show only a large one. At N = 40, accuracy outside
+the seed is {twins["long"].mean():.3f} after the long runs, and {twins["none"].mean():.3f} in their
+twins. The difference is {gain} (95% interval). [Table 2](../orientation/table2_training.ipynb) asks
+whether accuracy was still rising.
+""",
+    given=abs(gain.value) < gain.margin,
+)
 
 # %% [markdown]
 # ## The predictive model
@@ -101,13 +92,17 @@ Prose(answer)
 # same markers.
 
 # %%
-fits = tables.fits(study)
-at_largest = fits[fits["N"] == max(fully_seen)]
+fits = study.table("fit")
+at_largest = fits[fits.fully_seen == max(fully_seen)]
 bars = layers.bars(layers.ALONG_MODELS, "r", "r", layers.BY_MODEL, "authors", "r_masked", "ceiling")
 layers.panels(at_largest, "Bars of each model's r, for each condition.", *bars, layers.line(0.8))
 
 # %% tags=["remove-input"]
-Prose(wording.model_fit(at_largest))
+r = at_largest[at_largest.model == "all"].groupby("control").r.mean()
+study.reading(
+    f"The model fits every recipe about equally well, with an r of {span(r)}.",
+    given=r.min() > 0.8 and r.max() - r.min() < 0.1,
+)
 
 # %% [markdown]
 # ## Provenance

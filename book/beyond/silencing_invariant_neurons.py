@@ -20,53 +20,44 @@ repeats: allowed.Count | None = None
 epochs: allowed.Count | None = None
 
 # %% tags=["runs", "hide-input"]
-from askew.orientation.setup import Setup
-from askew.orientation.study import AIRPLANES, Study
+from askew.orientation.setup import Condition, Setup
+from askew.orientation.study import Study
 
 setup = Setup(scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs)
-study = Study(setup, [AIRPLANES], [40])
-runs = study.silencings(silenced)
+study = Study(setup, [Condition()], [40], silenced=silenced)
+runs = study.specs("silencing")
 
 # %% tags=["remove-input"]
 import altair as alt
 
 from askew import colours
 from askew.claims.claim import Claim
-from askew.orientation import tables, wording
 from askew.orientation.charts import layers
-from askew.orientation.verdicts import Judge
-from askew.page import Prose, Table, described, rounded
+from askew.page import Table, described, rounded
 
-# %% tags=["hide-input"]
-# Each network's accuracy with `none` of its neurons silenced, or the `invariant` or `matched` ones.
-groups = tables.silencings(study, silenced)
-invariant, matched = (
-    groups[groups.silenced == each].set_index(tables.RUN) for each in ("invariant", "matched")
-)
-judge = Judge(study)
-what = "accuracy without the matched neurons less that without the invariant ones"
-in_g = judge.contrast(f"in G, {what}", matched.in_g, invariant.in_g).above(0)
-in_seed = judge.measure(f"in the seed, {what}", matched.in_seed - invariant.in_seed).below(0.02)
-
-# %% tags=["remove-input"]
+groups = study.table("silencing")
 means = groups.groupby("silenced")[["in_g", "in_seed", "invariance", "activity"]].mean()
-Prose(f"""
-{in_g.answer("They matter more than other neurons.", "No: they matter less than other neurons.")}
-In the unseen orientations to which a network generalises, its accuracy is {means.in_g["none"]:.1%}.
-Without its {silenced} most invariant neurons it is {means.in_g.invariant:.1%}, and without as many
-others it is {means.in_g.matched:.1%}.
-""")
+study.reading(
+    f"""
+**Our experiment can't say, because silencing changed nothing.** In the unseen orientations to which
+a network generalises, it scores {means.in_g["none"]:.0%}. It scores {means.in_g.invariant:.0%}
+without its {silenced} most invariant neurons, and {means.in_g.matched:.0%} without as many others.
+Those others were nearly as invariant, so they were a poor control.
+""",
+    given=means.in_g.max() - means.in_g.min() < 0.01
+    and means.invariance.matched > 0.8 * means.invariance.invariant,
+)
 
 # %% tags=["remove-input"]
-wording.scale_note(setup, [spec.run for spec in runs])
+study.note("beyond/silencing", kind="silencing")
 
 # %% [markdown]
 # Each line is a network. We score it in the
-# [generalizable orientations](../orientation/figS8_generalizable_orientations.ipynb), $G$, and in
+# [generalisable orientations](../orientation/figS8_generalizable_orientations.ipynb), $G$, and in
 # the seed. The *matched* neurons are the control.
 
 # %%
-drawn = groups[["stage", "repeat", "silenced", "in_g", "in_seed"]].pipe(rounded, 4)
+drawn = layers.drawn(groups)[["stage", "repeat", "silenced", "in_g", "in_seed"]].pipe(rounded, 4)
 lines = (
     alt.Chart(drawn, width=220, height=200)
     .mark_line(point=True)
@@ -75,7 +66,7 @@ lines = (
             labelAngle=0
         ),
         alt.Color("stage:N", title=None)
-        .scale(domain=["pilot", "confirmation"], range=["grey", colours.GENERALIZABLE])
+        .scale(range=[colours.GENERALIZABLE, "grey"])
         .legend(orient="bottom"),
         detail="repeat:N",
         tooltip=list(drawn),
@@ -104,11 +95,17 @@ Table(fair.reset_index().rename(columns=str.capitalize))
 # ## Our claims
 
 # %% tags=["hide-input"]
-judge.claims(
+rows = study.judged("silencing")
+invariant, matched = rows[rows.silenced == "invariant"], rows[rows.silenced == "matched"]
+what = "accuracy without the matched neurons minus that without the invariant ones"
+in_g = study.contrast(f"in G, {what}", matched.in_g, invariant.in_g).above(0)
+in_seed = study.measure(f"in the seed, {what}", matched.in_seed - invariant.in_seed).below(0.02)
+
+study.claims(
     Claim(
         "Q3",
         "",
-        "In the generalizable orientations, silencing the most invariant neurons costs more "
+        "In the generalisable orientations, silencing the most invariant neurons costs more "
         "accuracy than silencing others.",
         in_g,
     ),

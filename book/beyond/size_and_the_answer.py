@@ -18,61 +18,48 @@ full_size_epochs: allowed.Count = 24
 
 # %% tags=["runs", "hide-input"]
 from askew.orientation.setup import Condition, Setup
-from askew.orientation.study import AIRPLANES, LONG, Study, is_published
+from askew.orientation.study import Study
+from askew.runs import store
 
 setup = Setup(scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs)
-study = Study(setup, [AIRPLANES, Condition(control="from_scratch")], [10, 40])
+study = Study(setup, [Condition(), Condition(control="from_scratch")], [10, 40])
 papers = Setup(scale="paper", random_seed=random_seed, repeats=repeats, epochs=full_size_epochs)
-pair = papers.predictions(LONG, [10, 40])
-large = [each for each in pair if full_size or (scale == "small" and is_published(each))]
-runs = study.predictions + large
+pair = papers.predictions(Condition(control="long"), [10, 40])
+large = store.drawn(pair, full_size) if full_size or scale == "small" else []
+runs = study.specs() + large
 
 # %% tags=["remove-input"]
 import altair as alt
 import pandas as pd
 
-from askew.metrics.zones import stands_out
-from askew.orientation import authors, tables, wording
+from askew.orientation import authors, network, wording
 from askew.orientation.charts import layers
-from askew.page import Prose, Table, described, rounded
-from askew.prose import listed
-from askew.trainers.networks.architectures import title
+from askew.page import Table, described, rounded
 
-# %% [markdown]
-# The table has a row for each network, with its accuracy outside the seed, at in-plane turns (the
-# *band*) and where the airplane shows an unseen side (the *holes*).
-
-# %%
 networks = pd.DataFrame(
     {
-        "Network": f"{title(each.run.recipe.architecture)} at {each.run.imaging.image_size} px",
+        "Network": f"{each.run.recipe.title} at {each.run.image_size} px",
         "N": each.run.fully_seen,
         **each.accuracies,
         **each.by_zone,
     }
-    for each in tables.load(runs)
+    for each in network.load(runs)
 )
 means = networks.groupby(["Network", "N"], sort=False).mean()
-
-# %% tags=["remove-input"]
-last = means.xs(40, level="N")
-out = pd.Series([stands_out(*row) for row in last[["band", "holes", "chance"]].to_numpy()])
-answers = (
-    "The pattern is the same at each size that we ran.",
-    "It does.",
-    "No size shows the pattern.",
+last = means.xs(40, level="N").reindex(["narrow ResNet at 32 px", "ResNet-18 at 32 px"])
+narrow, full = last.iloc[0], last.iloc[1]
+study.reading(
+    f"""
+**A larger network doesn't, and larger images are untested.** The full ResNet-18 shows the narrow
+one's pattern: it is right in {full.band:.0%} of seen pictures, turned, and in {full.holes:.1%} of
+the pictures of an unseen side. Over all new poses it scores {full.accuracy:.0%}, and the narrow one
+{narrow.accuracy:.0%}. The runs at 224 px need a GPU, and are not run.
+""",
+    given=(last.band > 10 * last.holes).all() and not large,
 )
-ours = listed(f"{value:.0%} for the {name}" for name, value in last.accuracy.items())
-Prose(f"""
-{wording.everywhere(out, *answers) if len(last) > 1 else "**Only one size is run here.**"} Seen
-pictures, turned, stand out against unseen sides for {wording.share(out, "sizes")}. With 40
-airplanes seen from every side, accuracy in new poses is {ours}. The authors have
-{authors.quoted(AIRPLANES, 40, "accuracy"):.0%}.
-{"" if large else "**The runs at 224 px are not run,** so the size of the images is untested."}
-""")
 
 # %% tags=["remove-input"]
-wording.scale_note(setup, [spec.run for spec in study.predictions])
+wording.scale_note(setup, [spec.run for spec in study.runs])
 
 # %% [markdown]
 # Dots are our runs, and lines join their means. Diamonds are the authors' 2021 results, which
@@ -80,7 +67,7 @@ wording.scale_note(setup, [spec.run for spec in study.predictions])
 
 # %%
 drawn = networks[["Network", "N", "accuracy"]].pipe(rounded, 3)
-drawn["authors"] = [authors.quoted(AIRPLANES, count, "accuracy") for count in drawn.N]
+drawn["authors"] = [authors.quoted(Condition(), count, "accuracy") for count in drawn.N]
 base = alt.Chart(drawn, width=260).encode(layers.ALONG_N)
 colour = alt.Color("Network:N", title=None)
 chart = alt.layer(
@@ -92,7 +79,8 @@ described(chart, "OoD accuracy by N, for each size of network and image.", drawn
 
 # %% [markdown]
 # A larger network that is trained for fewer epochs may only be less well trained. Its accuracy on
-# the fully-seen instances shows whether it is.
+# the fully-seen instances shows whether it is. The *band* holds the seen pictures, turned, and the
+# *holes* show an unseen side.
 
 # %%
 columns = {"fully_seen_accuracy": "Fully seen", "accuracy": "OoD", "band": "Band", "holes": "Holes"}

@@ -34,31 +34,22 @@ setup = Setup(
 )  # fmt: skip
 largest = max(setup.fitted(category, fully_seen))
 study = Study(setup, [Condition(seed, category)], [largest], one_each=True)
-runs = study.predictions
+runs = study.specs()
 
 # %% tags=["remove-input"]
 from askew.claims.claim import Claim
-from askew.metrics.cube import Cube
-from askew.orientation import tables, wording
 from askew.orientation.charts import heatmaps, pictures
-from askew.orientation.verdicts import Judge
 from askew.page import Prose
 
-# %%
-# A row for each trained network.
-networks = tables.networks(study)
-means = networks[~networks.lent].mean(numeric_only=True)
-
-# %% tags=["remove-input"]
+means = study.table().mean(numeric_only=True)
 Prose(f"""
-**Networks name a partially-seen instance in {means.accuracy:.1%} of its images outside the seed.**
+**Outside the seed, networks name a partially-seen instance in {means.accuracy:.1%} of its images.**
 That is their *out-of-distribution (OoD) accuracy*. Inside the seed they reach
 {means.seed_accuracy:.1%}, and guessing would give {means.chance:.1%}.
-{wording.beside_the_authors(networks)}
 """)
 
 # %% tags=["remove-input"]
-wording.study_note("orientation/fig1", study)
+study.note("orientation/fig1")
 
 # %% [markdown]
 # ## (a) Full and partial experience
@@ -93,20 +84,26 @@ pictures.paradigm(run)
 # orange box is the seed.
 
 # %%
-heatmaps.with_objects(tables.load(runs), Cube(setup.sizes.cubelets), f"N = {largest}")
+heatmaps.with_objects(study.networks, study.cube, f"N = {largest}")
+
+# %% tags=["remove-input"]
+study.reading(
+    f"""
+The bright squares are not scattered. They form a figure 8 through the seed, which
+[Figure 3](fig3_accuracy_heatmaps.ipynb) explains. Over the whole map, the authors' own networks of
+2021 score {means.authors:.1%}, close to our {means.accuracy:.1%}.
+""",
+    given=(category, seed, largest) == ("airplane", "alpha", 40)
+    and abs(means.authors - means.accuracy) < 0.05,
+)
 
 # %% [markdown]
-# [Figure 3](fig3_accuracy_heatmaps.ipynb) reads this map.
-#
 # ## The paper's claims
 
-# %%
-judge = Judge(study)
-last = judge.largest(networks)
-surplus = judge.contrast("OoD accuracy less chance", last.accuracy, last.chance)
-
 # %% tags=["hide-input"]
-judge.claims(
+last = study.largest()
+surplus = study.contrast("OoD accuracy minus chance", last.accuracy, last.chance)
+study.claims(
     Claim(
         "O1",
         "Abstract, §1",

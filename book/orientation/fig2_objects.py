@@ -1,9 +1,9 @@
 # %% [markdown]
-# # Figure 2: Which objects?
+# # Figure 2: Can the objects be told apart?
 #
 # The paper takes 50 airplanes and 50 cars from ShapeNet, and generates 50 Shepard-Metzler
-# objects. ShapeNet needs an account, so we generate all three categories. Can they be told
-# apart at the size that the networks see?
+# objects. ShapeNet needs an account, so we generate all three categories. They must
+# differ at the small size that the networks see.
 
 # %% tags=["parameters", "hide-input"]
 from askew import parameters as allowed
@@ -35,9 +35,7 @@ from askew.orientation import wording
 from askew.orientation.charts import pictures
 from askew.orientation.stimuli import objects
 from askew.page import Prose
-from askew.prose import listed
 
-# %% tags=["hide-input"]
 # For each category, the fewest pixels by which two of its objects clearly differ in one pose.
 fewest = {}
 for name in "airplane", "car", "shepard_metzler":
@@ -46,15 +44,16 @@ for name in "airplane", "car", "shepard_metzler":
     pairs = combinations(np.array(images, np.int16), 2)
     fewest[name] = min((np.abs(first - second) > 25).sum() for first, second in pairs)
 
-# %% tags=["remove-input"]
 size = setup.imaging.image_size
-short = "no two look the same" if min(fewest.values()) else "some look the same"
-counts = listed(f"{count} for the {wording.OBJECTS[name]}" for name, count in fewest.items())
-Prose(f"""
-**We generate our own, and at {size} px {short}.**
-We draw each category in one oblique pose, take its most alike pair, and count the pixels that
-differ by a tenth of the range from black to white. Of {size**2:,}, they are {counts}.
-""")
+Prose(
+    f"""
+**Yes: even at {size} px, no two look the same.** We draw each category in one oblique pose, take
+its most alike pair, and count the pixels that clearly differ, by a tenth of the range from black to
+white. Of {size**2:,} pixels, that is {fewest["airplane"]} for the airplanes, {fewest["car"]} for
+the cars and {fewest["shepard_metzler"]} for the Shepard-Metzler objects.
+""",
+    given=min(fewest.values()) > 0,
+)
 
 # %% tags=["remove-input"]
 wording.scale_note(setup)

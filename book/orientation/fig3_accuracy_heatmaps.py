@@ -49,40 +49,33 @@ setup = Setup(
 study = Study(setup, [Condition(seed, category)], fully_seen, one_each=True)
 contrast = next(each for each in (other_seed, "alpha", "gamma") if each != seed)
 other = Study(setup, [Condition(contrast, category)], study.counts[-1:], one_each=True)
-runs = study.predictions + other.predictions
+runs = study.specs() + other.specs()
 
 # %% tags=["remove-input"]
 import pandas as pd
 
 from askew.claims.claim import Claim
-from askew.claims.findings import every
 from askew.metrics import zones
-from askew.metrics.cube import Cube
-from askew.orientation import tables, wording
 from askew.orientation.charts import heatmaps
 from askew.orientation.charts.cube import cube_with_seeds
-from askew.orientation.verdicts import Judge
 from askew.page import Prose, Table
 
-# %%
-# A row for each network, with its accuracy in each zone of orientations.
-networks = tables.networks(study, zones=True)
-own = networks[~networks.lent]
-
-# %% tags=["remove-input"]
-stands_out, _ = wording.spread_of_the_pattern(own)
-yes, no = (
-    "It reaches the in-plane turns of what was seen, as in the paper.",
-    "In-plane turns get no clear advantage here, unlike in the paper.",
+networks = study.table("zones")
+at_10, at_40 = (networks[networks.fully_seen == n].mean(numeric_only=True) for n in (10, 40))
+is_usual = (category, seed) == ("airplane", "alpha")
+study.reading(
+    f"""
+**To the seen pictures, turned in the image plane, and hardly to an unseen side.** With 40 airplanes
+seen fully, a network names the others in {at_40.band:.0%} of those turned pictures, and in
+{at_40.holes:.1%} of the pictures of an unseen side. Over all orientations outside the seed,
+accuracy rises from {at_10.accuracy:.1%} at N = 10 to {at_40.accuracy:.1%} at N = 40, where the
+authors have {at_40.authors:.1%}. A guess is right in {at_40.chance:.0%}.
+""",
+    given=is_usual and at_40.band > 10 * at_40.holes and at_40.accuracy > at_10.accuracy,
 )
-Prose(f"""
-{wording.everywhere(stands_out, yes, yes, no)}
-Outside the seed, accuracy {wording.by_count(own.groupby("N").accuracy.mean(), ".1%")}. Chance is
-{own.chance.mean():.1%}. {wording.beside_the_authors(own)}
-""")
 
 # %% tags=["remove-input"]
-wording.study_note("orientation/fig3", study, other)
+study.note("orientation/fig3", other)
 
 # %% [markdown]
 # ## (a) The cube of orientations
@@ -105,22 +98,32 @@ cube_with_seeds()
 # at 0.
 
 # %%
-cube = Cube(setup.sizes.cubelets)
-heatmaps.by_fully_seen(tables.load(study.predictions), cube)
+heatmaps.by_fully_seen(study.networks, study.cube)
 
 # %% tags=["remove-input"]
+last = networks[networks.fully_seen == study.counts[-1]][["near", "band", "holes"]].mean()
+score = last.map("{:.1%}".format).where(last.notna(), "no test image")
 Prose(f"""
-To read the pattern in numbers, we pick three zones of OoD orientations by geometry alone.
+To read the maps in numbers, we pick three zones by geometry alone. Each is given here with its
+accuracy at N = {study.counts[-1]}.
 
-- *Near* the seed: a turn of at most {zones.NEAR}° leads back into it.
-- The *band*: further away, but the object shows a side that training showed, to within
-  {zones.BAND}°. The picture is a seen one, turned in the image plane.
-- The *holes*: the object shows a side over {zones.HOLE}° from every seen side, and from its
-  opposite.
-
-We say that the band stands out if it scores {zones.MARGIN} times as well as both chance and
-the holes. {wording.pattern(own)}
+- *Near* the seed ({score.near}): a turn of at most {zones.NEAR}° leads back into it.
+- The *band* ({score.band}): further away, but the object shows a side that training showed, to
+  within {zones.BAND}°. The picture is a seen one, turned in the image plane.
+- The *holes* ({score.holes}): the object shows a side over {zones.HOLE}° from every seen side, and
+  from its opposite.
 """)
+
+# %% tags=["remove-input"]
+study.reading(
+    f"""
+The band is the figure 8, and it is what the fully-seen airplanes teach: at N = 10 it scores only
+{at_10.band:.1%}. The holes gain a little too, from {at_10.holes:.2%} to {at_40.holes:.2%}, but stay
+below chance. That is partly because a network has learned that
+[an unseen pose means a fully-seen airplane](../beyond/holes_blind_or_betting.ipynb).
+""",
+    given=is_usual and at_10.band < at_40.band / 5 and at_10.holes < at_40.holes < at_40.chance,
+)
 
 # %% [markdown]
 # ## (c) Another seed
@@ -129,20 +132,28 @@ the holes. {wording.pattern(own)}
 # seed does.
 
 # %%
-moved = tables.networks(other, zones=True)
-heatmaps.by_fully_seen(tables.load(other.predictions), cube)
+heatmaps.by_fully_seen(other.networks, other.cube)
 
 # %% tags=["remove-input"]
-Prose(wording.pattern(moved[~moved.lent]))
+moved = other.table("zones").mean(numeric_only=True)
+study.reading(
+    f"""
+It does. This seed has another band and other holes, and again the band scores {moved.band:.0%}
+where the holes score {moved.holes:.1%}.
+""",
+    given=zones.stands_out(moved.band, moved.holes, moved.chance),
+)
 
 # %% [markdown]
 # ## Did the networks learn their task?
 #
 # A failure outside the seed means something only if the network succeeds where it was trained.
-# All three accuracies are means over runs, on views that training never showed.
+# All three accuracies are means over runs, on views that training never showed. Where a network
+# scores under 0.95 on its fully-seen instances, its map says *undertrained*, and the claims draw no
+# conclusion from it.
 
 # %%
-both = pd.concat([own, moved[~moved.lent]])
+both = pd.concat([study.table(), other.table()]).rename(columns={"fully_seen": "N"})
 learned = both.groupby(["Seed", "N"], sort=False).agg(
     **{
         "Runs": ("accuracy", "size"),
@@ -153,9 +164,6 @@ learned = both.groupby(["Seed", "N"], sort=False).agg(
 )
 Table(learned.reset_index())
 
-# %% tags=["remove-input"]
-Prose(wording.convergence(both))
-
 # %% [markdown]
 # ## The paper's claims
 #
@@ -163,21 +171,25 @@ Prose(wording.convergence(both))
 # largest.
 
 # %%
-judge, elsewhere = Judge(study), Judge(other)
-last, (few, many), there = judge.largest(networks), judge.ends(networks), elsewhere.largest(moved)
-nearest = every(
-    judge.contrast("accuracy near the seed less that in the band", last.near, last.band).above(0),
-    judge.contrast("accuracy near the seed less that in the holes", last.near, last.holes).above(0),
-)
-what = "accuracy in the band less that in the holes"
-band = judge.contrast(what, last.band, last.holes)
-band_there = elsewhere.contrast(what, there.band, there.holes)
-band_gain = judge.contrast("the gain in the band's accuracy", many.band, few.band)
-holes_gain = judge.measure("the gain in the holes' accuracy", many.holes - few.holes)
+last, (few, many), there = study.largest("zones"), study.ends("zones"), other.largest("zones")
+nearest = [
+    study.contrast("accuracy near the seed minus that in the band", last.near, last.band),
+    study.contrast("accuracy near the seed minus that in the holes", last.near, last.holes),
+]
+what = "accuracy in the band minus that in the holes"
+band = study.contrast(what, last.band, last.holes)
+band_there = other.contrast(what, there.band, there.holes)
+band_gain = study.contrast("the gain in the band's accuracy", many.band, few.band)
+holes_gain = study.measure("the gain in the holes' accuracy", many.holes - few.holes)
 
 # %% tags=["hide-input"]
-judge.claims(
-    Claim("O4", "§3.1", "OoD accuracy is highest next to the seed.", nearest),
+study.claims(
+    Claim(
+        "O4",
+        "§3.1",
+        "OoD accuracy is highest next to the seed.",
+        [each.above(0) for each in nearest],
+    ),
     Claim(
         "O5",
         "§3.1, Figure 3b",
@@ -193,7 +205,7 @@ judge.claims(
     Claim(
         "O7",
         "Abstract, §4",
-        "More fully-seen instances don't raise accuracy in the holes.",
+        "More fully-seen instances hardly raise accuracy in the holes.",
         holes_gain.below(0.02),
     ),
     Claim(

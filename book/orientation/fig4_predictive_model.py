@@ -31,7 +31,7 @@ whole_grid: bool = False  # also train the experiments that the scale leaves out
 
 # %% tags=["runs", "hide-input"]
 from askew.orientation.setup import Setup
-from askew.orientation.study import CATEGORIES, TRANSFERS, Study, narrowed
+from askew.orientation.study import Study
 
 setup = Setup(
     scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets,
@@ -39,42 +39,46 @@ setup = Setup(
     probe=probe, image_size=image_size, views_per_instance=views_per_instance,
     test_views=test_views,
 )  # fmt: skip
-conditions = narrowed(CATEGORIES + TRANSFERS, category, seed)
-whole_grid |= bool(category or seed)
-study = Study(setup, conditions, fully_seen, whole_grid=whole_grid, silhouette_axis=silhouette_axis)
-runs = study.fits()
+study = Study(
+    setup, ["categories", "transfers"], fully_seen, category=category, seed=seed,
+    whole_grid=whole_grid, silhouette_axis=silhouette_axis,
+)  # fmt: skip
+runs = study.specs("fit")
 
 # %% tags=["remove-input"]
+import altair as alt
+
+from askew import colours
 from askew.claims.claim import Claim
-from askew.claims.findings import every, under_readings
-from askew.orientation import tables, wording
+from askew.claims.findings import under_readings
+from askew.metrics.intervals import Estimate, Spread
 from askew.orientation.charts import layers
-from askew.orientation.verdicts import Judge
-from askew.page import Prose
+from askew.page import described, rounded
+from askew.prose import span
 
-# %%
-# A row for each network, and in `fits` for each network and model.
-networks, fits = tables.networks(study), tables.fits(study)
-at_largest = fits[fits["N"] == study.counts[-1]]
+networks, fits = study.table(), study.table("fit")
+at_largest = fits[fits.fully_seen == study.counts[-1]]
+means = at_largest.groupby(["model", "Experiment", "Seed"]).mean(numeric_only=True)
+full, indicator = means.query("model == 'all'"), means.query("model == 'seed_indicator'")
+is_whole = not (category or seed) and study.counts == [10, 20, 30, 40]
+study.reading(
+    f"""
+**Yes, in every condition.** Outside the seed, the rule correlates {span(full.r_masked)} with
+accuracy over the paper's {len(full)} conditions. Part of what it misses is noise. With orientations
+pooled more coarsely and the seed left in, which is how we test the paper's bar of 0.8, it reaches
+{span(full.r_coarse)}.
+""",
+    given=is_whole and full.r_masked.min() > 0.7 and full.r_coarse.min() > 0.8,
+)
 
 # %% tags=["remove-input"]
-full = at_largest[(at_largest.model == "all") & ~at_largest.lent]
-full = full.groupby(["Experiment", "Seed"])[["r", "r_coarse"]].mean().dropna() > 0.8
-Prose(f"""
-{wording.everywhere(full.r_coarse, "Yes.", "In some conditions.", "Not as well as the paper says.")}
-At N = {study.counts[-1]}, the rule's correlation with accuracy is above the paper's 0.8 in
-{wording.share(full.r_coarse)} when we pool orientations coarsely, and in {full.r.sum()} on the
-finer grid of the figures, where accuracies are noisier. These are means; the claims add intervals.
-""")
-
-# %% tags=["remove-input"]
-wording.study_note("orientation/fig4", study)
+study.note("orientation/fig4")
 
 # %% [markdown]
 # ## (a) Accuracy outside the seed
 #
 # A row is a category of objects, and a column a seed. In a row with an arrow, the ten tested
-# instances come from the second category and all others from the first. An empty panel is not run.
+# instances come from the second category and all others from the first.
 #
 # Bars are means, and dots are runs. The dashed line is chance, which is higher in the rows with an
 # arrow, where a network need only tell the ten apart. Diamonds are the authors' 2021 results, from
@@ -85,30 +89,51 @@ bars = layers.bars(layers.ALONG_N, "accuracy", "OoD accuracy", layers.BY_N, "aut
 text = "Bars of OoD accuracy by N, for each condition."
 layers.panels(networks, text, *bars, layers.line("chance"))
 
-# %% tags=["remove-input"]
-means = (
-    networks[~networks.lent]
-    .groupby(["Experiment", "Seed", "N"])[["accuracy", "authors", "chance"]]
-    .mean()
-)
-quoted = means.dropna()
-Prose(f"""
-{wording.growth(networks, "accuracy", "OoD accuracy")}
-We are below the authors in
-{wording.share(quoted.accuracy < quoted.authors, "bars that have a diamond")},
-and below chance in {wording.share(means.accuracy < means.chance, "bars")}.
-""")
-
 # %% [markdown]
-# The *gain* is the effect of $N$ in one number: accuracy at the largest $N$ less that at the
-# smallest, within a repeat. Lines are 95% intervals of its mean; a single run borrows the spread of
-# the repeated ones.
+# The *gain* is the effect of $N$ in one number: accuracy at the largest $N$ minus that at the
+# smallest, within a repeat. Lines are 95% intervals of its mean over all runs, and a single run
+# borrows the spread of the repeated ones. The claims below count only the confirmation's runs.
 
-# %%
-judge = Judge(study)
-few, many = judge.ends(networks)
-gains = many.assign(gain=many.accuracy - few.accuracy, authors=many.authors - few.authors)
-layers.forest(gains.reset_index(), "gain", "Gain in OoD accuracy")
+# %% tags=["hide-input"]
+drawn = layers.drawn(networks).assign(condition=networks.Experiment + " at " + networks.Seed)
+drawn = drawn.set_index(["condition", "stage", "repeat"])
+few, many = (drawn[count == drawn.N] for count in (study.counts[0], study.counts[-1]))
+gains = many.assign(gain=many.accuracy - few.accuracy.reindex(many.index))
+gains = gains.assign(authors=many.authors - few.authors.reindex(many.index)).dropna(subset="gain")
+
+data = rounded(gains.reset_index(), 3)
+by_condition = data.groupby("condition", sort=False).gain.agg(list)
+ends = by_condition.map(lambda each: Estimate.of(each, Spread.pooled(by_condition)).ends)
+data["low"], data["high"] = (rounded(data.condition.map(ends.str[end]), 3) for end in (0, 1))
+data = data[["condition", "stage", "repeat", "gain", "low", "high", "authors"]]
+
+y = alt.Y("condition:N", sort=list(by_condition.index), title=None).axis(labelLimit=240)
+base = alt.Chart(data, width=260, height=alt.Step(19)).encode(y)
+chart = alt.layer(
+    alt.Chart(data[:1]).mark_rule(color="grey").encode(x=alt.datum(0)),
+    base.mark_rule(strokeWidth=2, color=colours.IN_PLANE).encode(
+        x=alt.X("mean(low):Q", title="Gain in OoD accuracy"), x2="mean(high):Q"
+    ),
+    base.mark_tick(thickness=2, color=colours.IN_PLANE).encode(x="mean(gain):Q"),
+    layers.staged(base)
+    .mark_circle(size=14, color="black")
+    .encode(layers.BY_STAGE, x="gain:Q", tooltip=["condition", "stage", "repeat", "gain:Q"]),
+    layers.marks(base, "authors", along="x"),
+).configure_legend(orient="bottom", direction="vertical")
+described(chart, "The gain in OoD accuracy, with its interval, for each condition.", data)
+
+# %% tags=["remove-input"]
+own = gains[gains.category == gains.tested_category].groupby(["seed", "category"]).gain.mean()
+at = own.groupby("seed").mean().reindex(["alpha", "gamma", "beta", "alpha_prime"])
+study.reading(
+    f"""
+More fully-seen objects help where the seed leaves in-plane turns to learn. Over the three
+categories, the gain is {at.alpha:.2f} at α̂ and {at.gamma:.2f} at γ̂. The other two seeds already
+turn in the image plane, and gain {at.beta:.2f} at β̂ and {at.alpha_prime:z.2f} at α̂′. We grouped
+the seeds in this way after seeing the runs.
+""",
+    given=is_whole and min(at.alpha, at.gamma) > 1.5 * max(at.beta, at.alpha_prime),
+)
 
 # %% [markdown]
 # ## (b) The model
@@ -135,12 +160,7 @@ layers.forest(gains.reset_index(), "gain", "Gain in OoD accuracy")
 #
 # We fit the weights to maximise Pearson's r with the accuracy in a random half of the cubelets,
 # and report r on the other half.
-
-# %% tags=["remove-input"]
-Prose(f"""
-A cubelet holds {setup.sizes.test_views / setup.sizes.cubelets**3:.1f} test images on average.
-Here is r at N = {study.counts[-1]} for three nulls, three parts of the model, and all of it.
-""")
+# Here it is at the largest $N$, for three nulls, three parts of the model, and all of it.
 
 # %%
 bars = layers.bars(layers.ALONG_MODELS, "r", "r", layers.BY_MODEL, "authors", "r_masked", "ceiling")
@@ -154,13 +174,33 @@ layers.panels(at_largest, "Bars of each model's r, for each condition.", *bars, 
 # reliability. The estimate is noisy too, so a bar can pass it.
 
 # %% tags=["remove-input"]
-Prose(f"""
-{wording.model_fit(at_largest)}
+random = means.query("model == 'random_uniform'").r
+study.reading(
+    f"""
+The bars of the full model reach {span(full.r)}, close to the {span(full.ceiling)} that noise
+allows. Random numbers give {span(random)}. But merely knowing where the seed is gives
+{span(indicator.r)}, and on the coarse cubelets {span(indicator.r_coarse)}. So an r that includes
+the seed flatters the model.
+""",
+    given=is_whole and (full.ceiling - full.r).max() < 0.1 and indicator.r_coarse.min() > 0.3,
+)
 
-{wording.small_angle_lead(at_largest)}
-
-{wording.r_beside_the_authors(at_largest)}
-""")
+# %% tags=["remove-input"]
+vehicles = at_largest.query("category in ['airplane', 'car'] and not transfer")
+parts = vehicles.groupby(["model", "category", "seed"]).mean(numeric_only=True)
+near, turned = (parts.query("model == @name").droplevel(0) for name in ("small_angle", "in_plane"))
+lead = near - turned
+elsewhere = lead.query("seed != 'alpha'").r_coarse.mean()
+study.reading(
+    f"""
+For airplanes and cars, the paper ranks the in-plane component above the small-angle one. On our
+coarse cubelets the small-angle one leads, by {lead.r_coarse.mean():.2f} in r, so that claim fails
+below. The lead comes from one seed: it is {lead.query("seed == 'alpha'").r_coarse.mean():.2f} at α̂
+and {elsewhere:z.2f} at the others. On the figure's cubelets and without the seed, it is only
+{lead.r_masked.mean():z.2f}, and for the authors it is {lead.authors.mean():z.2f}.
+""",
+    given=is_whole and lead.r_coarse.mean() > max(0.05, lead.r_masked.mean(), 3 * elsewhere),
+)
 
 # %% [markdown]
 # If in-plane turns are what the fully-seen instances teach, that component alone should predict
@@ -172,43 +212,52 @@ bars = layers.bars(layers.ALONG_N, "r", "r, in-plane", layers.BY_N, "authors", "
 layers.panels(in_plane, "Bars of the in-plane component's r by N, for each condition.", *bars)
 
 # %% tags=["remove-input"]
-Prose(wording.growth(in_plane, "r", "the in-plane component's r"))
+by_count = in_plane.groupby("fully_seen").r.mean().reindex([10, 40])
+study.reading(
+    f"""
+On average it does: its r goes from {by_count[10]:.2f} at N = 10 to {by_count[40]:.2f} at N = 40.
+""",
+    given=is_whole and by_count[40] > by_count[10] + 0.05,
+)
 
 # %% [markdown]
 # ## The paper's claims
 #
 # A claim whose id ends in *a* is the weaker form of the one before it: it asks about the mean over
-# conditions, not about each. The confirmation judges r on cubelets twice as wide as the figures'.
+# conditions, not about each. Claims judge r on the coarse cubelets, which are twice as wide as the
+# figures'.
 
 # %% tags=["hide-input"]
-what = "the gain in OoD accuracy"
-gain = judge.contrast(what, many.accuracy, few.accuracy, transfer=False)
-transferred = judge.contrast(what, many.accuracy, few.accuracy, transfer=True)
+few, many = study.ends()
+gain = study.contrast("the gain in OoD accuracy", many.accuracy, few.accuracy, transfer=False)
+transferred = study.contrast("the gain in OoD accuracy", many.accuracy, few.accuracy, transfer=True)
 
-by_model = fits.pivot(index=[*tables.RUN, "N"], columns="model", values="r_judged").reset_index()
-r, (first, last) = judge.largest(by_model), judge.ends(by_model)
+last = study.largest("fit")
+r = {model: last[last.model == model].r_coarse for model in fits.model.unique()}
 nulls = {
-    "the fully-seen accuracy as that null": r.fully_seen_accuracy,
-    "an indicator of the seed as that null": r.seed_indicator,
+    "the fully-seen accuracy as that null": r["fully_seen_accuracy"],
+    "an indicator of the seed as that null": r["seed_indicator"],
 }
-nulls = {name: judge.measure("the in-distribution null's r", each) for name, each in nulls.items()}
+nulls = {name: study.measure("the in-distribution null's r", each) for name, each in nulls.items()}
 
-# At this seed the silhouette components equal the other two, so nothing there can vary.
-alike = {"seed": "alpha"}
-silhouette = judge.measure(
-    "what the silhouette components add to r", r["all"] - r.small_angle_in_plane, apart=alike
+# At the seed α̂ the silhouette components equal the other two, so nothing there can vary.
+silhouette = study.measure(
+    "what the silhouette components add to r",
+    r["all"] - r["small_angle_in_plane"],
+    apart={"seed": "alpha"},
 )
 ablations = [
-    judge.measure("the full model's r less the small-angle one's", r["all"] - r.small_angle),
-    judge.measure("the full model's r less the in-plane one's", r["all"] - r.in_plane),
+    study.measure("the full model's r minus the small-angle one's", r["all"] - r["small_angle"]),
+    study.measure("the full model's r minus the in-plane one's", r["all"] - r["in_plane"]),
     silhouette,
 ]
-lead = "the small-angle component's r less the in-plane one's", r.small_angle - r.in_plane
-blocks = judge.measure(*lead, category="shepard_metzler", transfer=False)
-vehicles = judge.measure(*lead, category=["airplane", "car"], transfer=False)
-growth = judge.measure("the gain in the in-plane component's r", last.in_plane - first.in_plane)
+lead = "the small-angle component's r minus the in-plane one's", r["small_angle"] - r["in_plane"]
+blocks = study.measure(*lead, category="shepard_metzler", transfer=False)
+vehicles = study.measure(*lead, category=["airplane", "car"], transfer=False)
+few, many = (each[each.model == "in_plane"] for each in study.ends("fit"))
+growth = study.measure("the gain in the in-plane component's r", many.r_coarse - few.r_coarse)
 
-judge.claims(
+study.claims(
     Claim(
         "O9",
         "Figure 4a, §3.1",
@@ -231,29 +280,29 @@ judge.claims(
         "O11",
         "Figure 4b, §3.2",
         "The predictive model correlates with accuracy above 0.8 in every condition.",
-        judge.measure("the full model's r", r["all"]).above(0.8),
+        study.measure("the full model's r", r["all"]).above(0.8, papers=True),
         "r > 0.8",
     ),
     Claim(
         "O12",
         "Figure 4b",
         "The null models hardly correlate with accuracy.",
-        every(
-            judge.measure("the random null's r", r.random_uniform).within(0.2),
+        [
+            study.measure("the random null's r", r["random_uniform"]).within(0.2),
             under_readings({name: each.within(0.2) for name, each in nulls.items()}),
-        ),
+        ],
     ),
     Claim(
         "O13",
         "Figure 4b",
         "Each part of the predictive model predicts worse than the whole.",
-        every(*(each.above(0) for each in ablations)),
+        [each.above(0) for each in ablations],
     ),
     Claim(
         "O13a",
         "Figure 4b",
         "On average, each part of the predictive model predicts worse than the whole.",
-        every(*(each.on_average().above(0) for each in ablations)),
+        [each.on_average().above(0) for each in ablations],
     ),
     Claim(
         "O14",

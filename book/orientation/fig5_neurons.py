@@ -4,7 +4,7 @@
 # Why should seeing one object from every side help with another? The paper's explanation is this.
 # Neurons learn to respond to a feature of the fully-seen instances however it is turned in the
 # image: they become *invariant*. A partially-seen instance that shares the feature gets that
-# invariance for free. If so, neurons should respond alike in the seed and in the generalizable
+# invariance for free. If so, neurons should respond alike in the seed and in the generalisable
 # orientations $G$ ([Figure S8](figS8_generalizable_orientations.ipynb)), for both kinds of
 # instance.
 
@@ -34,9 +34,8 @@ cutoff: allowed.Cutoff = "range"  # for G; range: authors' code; maximum: text, 
 whole_grid: bool = False  # also train the experiments that the scale leaves out
 
 # %% tags=["runs", "hide-input"]
-from askew.orientation.setup import FULLY_SEEN, Setup
-from askew.orientation.specs.analyses import Portraits
-from askew.orientation.study import AIRPLANES, ARCHITECTURES, CATEGORIES, TRANSFERS, Study, narrowed
+from askew.orientation.setup import Setup
+from askew.orientation.study import Study
 
 setup = Setup(
     scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets,
@@ -44,50 +43,48 @@ setup = Setup(
     probe=probe, image_size=image_size, views_per_instance=views_per_instance,
     test_views=test_views,
 )  # fmt: skip
+groups = ["categories", "transfers"]
+if not (architecture or pretrained or probe != "none"):
+    groups.append("architectures")
 readings = {"silhouette_axis": silhouette_axis, "cutoff": cutoff}
-own_network = architecture or pretrained or probe != "none"
-conditions = narrowed(CATEGORIES + TRANSFERS + ARCHITECTURES * (not own_network), category, seed)
-whole_grid |= bool(category or seed)
-study = Study(setup, conditions, fully_seen, whole_grid=whole_grid, **readings)
-most = setup.fitted(conditions[0].category, FULLY_SEEN)[-1:]
-first = Study(setup, conditions[:1], most, whole_grid=True, **readings)
-gallery = Portraits(
-    predictions=first.predictions[0], neurons=neuron_count, cubelets=setup.sizes.cubelets
+study = Study(
+    setup, groups, fully_seen, category=category, seed=seed, whole_grid=whole_grid, **readings
 )
-runs = [
-    gallery,
-    *study.activities(),
-    *first.activities(),
-    *first.activities(untrained=True),
-]
-runs += [*first.likenesses(), *first.predictions, *study.predictions]
+# Single neurons, and the networks before training, are looked at in the first condition.
+most = setup.fitted(study.conditions[0].category, [10, 20, 30, 40])[-1:]
+first = Study(setup, study.conditions[:1], most, whole_grid=True, **readings)
+gallery = first.portraits(neuron_count)
+runs = [gallery, *study.specs("invariance"), *first.specs("invariance", "untrained", "likeness")]
 
 # %% tags=["remove-input"]
 import pandas as pd
 
 from askew.claims.claim import Claim
-from askew.claims.findings import Finding, beside, every
-from askew.orientation import tables, wording
+from askew.claims.findings import Finding
+from askew.metrics.correlation import pearson
 from askew.orientation.charts import layers, portraits
-from askew.orientation.verdicts import Judge
-from askew.page import Prose, Table
-from askew.runs import local
+from askew.page import Table
 
-# %%
-# Each network's invariance, which panel b defines, in G and outside it.
-scores = tables.invariance_scores(study)
+scores = study.table("invariance")
+code, text = (scores[scores.reading == each] for each in ("code", "text"))
+r_code, r_text = (pearson(each.tested, each.accuracy) for each in (code, text))
+before_training, after_training = (
+    first.table(kind).query("reading == 'code'").tested.mean()
+    for kind in ("untrained", "invariance")
+)
+is_whole = not (category or seed) and study.counts == [10, 20, 30, 40]
+study.reading(
+    f"""
+**The paper's scores come out as it says, but they are weak evidence for its explanation.**
+Invariance correlates {r_code:.2f} with accuracy if we compute it as the authors' code does, and
+{r_text:z.2f} as their text defines it. And by the code's definition, networks are more invariant
+before training than after.
+""",
+    given=is_whole and r_code > 0.8 and r_text < 0.3 and before_training > after_training,
+)
 
 # %% tags=["remove-input"]
-passes, numbers = wording.goes_together(scores)
-yes, partly = "The scores fit that explanation.", "The scores fit only part of that explanation."
-Prose(f"""
-{wording.everywhere(passes, yes, partly, "The scores don't fit that explanation.")} {numbers}
-The paper shows both as rising clouds of points. They are correlations only;
-[another chapter](../beyond/silencing_invariant_neurons.ipynb) asks about the cause.
-""")
-
-# %% tags=["remove-input"]
-wording.study_note("orientation/fig5", study)
+study.note("orientation/fig5")
 
 # %% [markdown]
 # ## (a) Single neurons
@@ -99,23 +96,23 @@ wording.study_note("orientation/fig5", study)
 # views that drive it most. The orange box is the seed.
 
 # %%
-drawn = local.load([gallery])[gallery]
-portraits.gallery(gallery, drawn)
+portraits.gallery(gallery)
 
 # %% [markdown]
 # A neuron's *likeness* is r between its two heatmaps. We also take it for every neuron that ever
 # fires, before and after training.
 
 # %%
-neurons = tables.likenesses(first)
-likeness = neurons.groupby("trained").r.mean()
+likeness = first.table("likeness").groupby("trained").r.mean()
 
 # %% tags=["remove-input"]
-moves = "raises" if likeness[True] > likeness[False] else "does not raise"
-Prose(f"""
-The mean likeness is {likeness[True]:z.2f} after training, and {likeness[False]:z.2f} before. So
-training {moves} it.
-""")
+study.reading(
+    f"""
+A neuron does respond alike to the two instances, but it did so before it learned anything. Training
+lowers the mean likeness, from {likeness[False]:.2f} to {likeness[True]:.2f}.
+""",
+    given=0 < likeness[True] < likeness[False],
+)
 
 # %% [markdown]
 # ## (b) Invariance and accuracy
@@ -144,7 +141,20 @@ layers.accuracy_by_invariance(scores)
 # undefined where no neuron passes the threshold, and r where there are under three points.
 
 # %% tags=["hide-input"]
-Table(tables.correlations_by_set(scores, "tested", "accuracy"), digits=2, missing="undefined")
+layers.correlations(scores, "tested", "accuracy")
+
+# %% tags=["remove-input"]
+in_g = code[code.set == "G"]
+at_40 = in_g[in_g.fully_seen == 40]
+within, fixed = pearson(in_g.tested, in_g.accuracy), pearson(at_40.tested, at_40.accuracy)
+study.reading(
+    f"""
+Under the code's reading, this is more than two clusters: within G, r is still {within:.2f}. But
+much of that is the effect of N, which raises both. Among the networks at N = 40, a subset that we
+chose afterwards, it is {fixed:.2f}.
+""",
+    given=is_whole and within > 0.7 and fixed < within - 0.2,
+)
 
 # %% [markdown]
 # ## (c) Fully-seen and partially-seen instances
@@ -156,115 +166,111 @@ Table(tables.correlations_by_set(scores, "tested", "accuracy"), digits=2, missin
 layers.tested_by_fully_seen(scores)
 
 # %% tags=["hide-input"]
-Table(tables.correlations_by_set(scores, "fully_seen", "tested"), digits=2, missing="undefined")
-
-# %% tags=["remove-input"]
-Prose(wording.parity(scores))
+layers.correlations(scores, "fully_seen_score", "tested")
 
 # %% [markdown]
 # ## A baseline that the paper lacks
 #
 # How much of a score is learned? Here are the networks of panel a's experiment again, beside
-# themselves before any training, on the same images and the same $G$.
+# themselves before any training, on the same images and the same $G$. The scores are those of the
+# partially-seen instances.
 
 # %%
-before, after = (tables.invariance_scores(first, untrained) for untrained in (True, False))
-times = pd.concat({"Untrained": before, "Trained": after[~after.lent]}, names=["time"])
-learned = (
-    times.groupby(["reading", "set", "time"]).tested.mean().unstack()[["Untrained", "Trained"]]
-)
-Table(
-    learned.rename_axis(index=["Reading", "Set"], columns=None).reset_index(),
-    digits=2,
-    missing="undefined",
-)
+before, after = first.table("untrained"), first.table("invariance")
+times = pd.concat({"Untrained": before, "Trained": after}, names=["time"])
+learned = times.groupby(["reading", "set", "time"]).tested.mean().unstack()
+shown = learned[["Untrained", "Trained"]].rename_axis(index=["Reading", "Set"], columns=None)
+Table(shown.reset_index(), digits=2, missing="undefined")
 
 # %% tags=["remove-input"]
-lead = (learned.loc["code", "G"] - learned.loc["code", "not G"]).map("{:+z.2f}".format)
-Prose(f"""
-Under the code's reading, the partially-seen instances' score in $G$ less that outside is
-{lead.Trained} after training, and {lead.Untrained} before. A neuron that responds to everything
-alike is invariant too, so a high score by itself is no sign that anything was learned.
-""")
+inside, outside = learned.loc["code", "G"], learned.loc["code", "not G"]
+untrained = before[before.reading == "code"]
+together = pearson(untrained.fully_seen_score, untrained.tested)
+study.reading(
+    f"""
+An untrained neuron responds to most images alike, and so counts as invariant. Training takes
+invariance away: under the code's reading, from {inside.Untrained:.2f} to {inside.Trained:.2f} in G,
+and from {outside.Untrained:.2f} to {outside.Trained:.2f} outside it. That is why G ends up ahead.
+The two kinds of instance need no training to go together, either: before it, their scores correlate
+{together:.2f}.
+""",
+    given=0 < inside.Untrained - inside.Trained < outside.Untrained - outside.Trained
+    and together > 0.8,
+)
 
 # %% [markdown]
 # ## The paper's claims
 
+
 # %% tags=["hide-input"]
-judge, of_first = Judge(study), Judge(first)
-tracks = judge.readings(
-    scores,
-    lambda rows: judge.correlation(
-        "r between the partially-seen instances' invariance and accuracy",
-        rows,
-        "tested",
-        "accuracy",
-        0.5,
-    ),
-)
-together = judge.readings(
-    scores,
-    lambda rows: judge.correlation(
-        "r between fully-seen and partially-seen invariance", rows, "fully_seen", "tested", 0.8
-    ),
-)
+def tracks(rows: pd.DataFrame) -> Finding:
+    what = "r between the partially-seen instances' invariance and accuracy"
+    return study.correlation(what, rows, "tested", "accuracy", above=0.5)
+
+
+def go_together(rows: pd.DataFrame) -> Finding:
+    what = "r between fully-seen and partially-seen invariance"
+    return study.correlation(what, rows, "fully_seen_score", "tested", above=0.8)
 
 
 def alike(trained: bool) -> Finding:
-    """The pilot's sample is the neurons of panel a."""
-    shown = neurons.neuron.isin(drawn.arrays["neurons"]) | (neurons.stage != "pilot")
-    r = neurons[shown & (neurons.trained == trained)].set_index([*tables.RUN, "neuron"]).r
-    return of_first.mean_of_parts("a neuron's likeness", r, above=0)
+    neurons = first.judged("likeness")
+    means = neurons[neurons.trained == trained].r.groupby(neurons.index.names, sort=False).mean()
+    return first.measure("a neuron's likeness, as a mean over neurons,", means).above(0)
 
 
-def higher_in_g(rows: pd.DataFrame, column: str, judge: Judge = judge) -> Finding:
-    by_set = rows.set_index([*tables.RUN, "N"])
-    lead = by_set[column][by_set.set == "G"] - by_set[column][by_set.set == "not G"]
-    kind = {"tested": "partially-seen", "fully_seen": "fully-seen"}[column]
-    return judge.measure(
-        f"{kind} invariance in G less that outside, as a mean over N,", judge.over_n(lead, "mean")
-    ).above(0)
+def higher_in_g(rows: pd.DataFrame, column: str, of: Study = study) -> Finding:
+    by_count = rows.set_index("fully_seen", append=True)
+    lead = by_count[column][by_count.set == "G"] - by_count[column][by_count.set == "not G"]
+    kind = "partially-seen" if column == "tested" else "fully-seen"
+    what = f"{kind} invariance in G minus that outside, as a mean over N,"
+    return of.measure(what, of.per_repeat(lead, "mean")).above(0)
 
 
 def vit_leads(rows: pd.DataFrame) -> Finding:
-    last = judge.largest(rows)
-    means = judge.over_n((last.tested + last.fully_seen) / 2, "mean")
-    vit = judge.measure("the ViT's mean invariance less the ResNet's", means, family="vit_base")
-    return vit.less(**tables.keys(AIRPLANES)).above(0)
+    last = rows[rows.fully_seen == study.counts[-1]]
+    means = study.per_repeat((last.tested + last.fully_seen_score) / 2, "mean")
+    vit = study.measure("the ViT's mean invariance minus the ResNet's", means, family="vit_base")
+    resnet = vit.minus(category="airplane", transfer=False, family="resnet18", seed="alpha")
+    return resnet.above(0)
 
 
 def near_parity(rows: pd.DataFrame) -> Finding:
-    by_run = rows.set_index(tables.RUN)
-    gap = judge.over_n((by_run.fully_seen - by_run.tested).abs(), "median")
-    return judge.measure("the median difference between the two scores", gap).below(0.1)
+    gap = study.per_repeat((rows.fully_seen_score - rows.tested).abs(), "median")
+    return study.measure("the median difference between the two scores", gap).below(0.1, True)
 
 
-higher = every(
-    *(
-        judge.readings(scores, lambda rows, each=each: higher_in_g(rows, each))
-        for each in ("tested", "fully_seen")
-    )
+untrained = first.judged("untrained").query("reading == 'code'")
+higher = [
+    study.readings(lambda rows: higher_in_g(rows, "tested")).beside(
+        "On panel a's networks before training", higher_in_g(untrained, "tested", first)
+    ),
+    study.readings(lambda rows: higher_in_g(rows, "fully_seen_score")),
+]
+lowest = study.measure(
+    "the fully-seen instances' lowest accuracy, over N and both sets,",
+    study.per_repeat(study.judged("invariance").fully_seen_accuracy, "min"),
 )
-untrained = higher_in_g(before[before.reading == "code"], "tested", of_first)
-lowest = judge.over_n(scores.set_index(tables.RUN).fully_seen_accuracy, "min")
-lowest = judge.measure("the fully-seen instances' lowest accuracy, over N and both sets,", lowest)
 
-judge.claims(
+study.claims(
     Claim(
         "O18",
         "Figure 5a",
         "A neuron responds in a like pattern to a fully-seen and a partially-seen instance.",
-        beside(alike(True), {"Before training": alike(False)}),
+        alike(True).beside("Before training", alike(False)),
     ),
     Claim(
-        "O19", "Figure 5b, §3.3", "Higher invariance clearly goes with higher OoD accuracy.", tracks
+        "O19",
+        "Figure 5b, §3.3",
+        "Higher invariance clearly goes with higher OoD accuracy.",
+        study.readings(tracks),
     ),
     Claim(
         "O20",
         "§3.3",
-        "Invariance is higher in the generalizable orientations than outside them, "
+        "Invariance is higher in the generalisable orientations than outside them, "
         "for both kinds of instance.",
-        beside(higher, {"On panel a's networks before training": untrained}),
+        higher,
     ),
     Claim(
         "O21",
@@ -276,19 +282,19 @@ judge.claims(
         "O22",
         "Figure 5b",
         "A ViT's invariance scores are higher than a convolutional network's.",
-        judge.readings(scores, vit_leads),
+        study.readings(vit_leads),
     ),
     Claim(
         "O23",
         "Figure 5c, §3.3",
         "Partially-seen invariance correlates tightly with fully-seen invariance.",
-        together,
+        study.readings(go_together),
     ),
     Claim(
         "O24",
         "§3.3",
         "Mostly, the two kinds of instance have invariance scores within about 0.1 of each other.",
-        judge.readings(scores, near_parity),
+        study.readings(near_parity),
         "0.1",
     ),
 )

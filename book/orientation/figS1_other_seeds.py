@@ -29,55 +29,61 @@ setup = Setup(
     scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets, up=up,
     forward=forward, instances=instances,
 )  # fmt: skip
-conditions = [Condition(seed, category) for seed in seeds]
-study = Study(setup, conditions, fully_seen, whole_grid=whole_grid)
-runs = study.predictions
+study = Study(
+    setup, [Condition(seed, category) for seed in seeds], fully_seen, whole_grid=whole_grid
+)
+runs = study.specs()
 
 # %% tags=["remove-input"]
 from askew.claims.claim import Claim
-from askew.metrics.cube import Cube
-from askew.orientation import tables, wording
 from askew.orientation.charts import heatmaps
-from askew.orientation.verdicts import Judge
-from askew.page import Prose
 
-# %%
-# A row for each network, with its accuracy near the seed, in the band and in the holes.
-networks = tables.networks(study, zones=True)
+networks = study.table("zones")
+few, many = (
+    networks[networks.fully_seen == n].groupby("seed").mean(numeric_only=True) for n in (10, 40)
+)
+few, many = (each.reindex(["beta", "alpha_prime"]) for each in (few, many))
+gain = many.accuracy - few.accuracy
+study.reading(
+    f"""
+**A little at one seed, and not at the other.** From N = 10 to N = 40, accuracy outside the seed
+goes from {few.accuracy.beta:.0%} to {many.accuracy.beta:.0%} at β̂. At α̂′ it stays put, going from
+{few.accuracy.alpha_prime:.1%} to {many.accuracy.alpha_prime:.1%}.
+""",
+    given=category == "airplane" and 0.02 < gain.beta < 0.1 and abs(gain.alpha_prime) < 0.01,
+)
 
 # %% tags=["remove-input"]
-gains = wording.changes(networks, "accuracy") >= wording.LITTLE
-answers = "N still matters at each.", "N still matters at some of them.", "N hardly helps there."
-Prose(f"""
-{wording.everywhere(gains, *answers)} {wording.growth(networks, "accuracy", "OoD accuracy")}
-{wording.beside_the_authors(networks)}
-""")
-
-# %% tags=["remove-input"]
-wording.study_note("orientation/figS1", study)
+study.note("orientation/figS1")
 
 # %% [markdown]
 # Each heatmap shows accuracy over orientations, and the orange box is the seed. Hover over or tap a
-# square to see an object there. [Figure 3](fig3_accuracy_heatmaps.ipynb) defines the zones that the
-# text below them names: near the seed, the band and the holes.
+# square to see an object there. As in [Figure 3](fig3_accuracy_heatmaps.ipynb), the *band* holds
+# the seen pictures, turned in the image plane, and the *holes* show a side that was never seen.
 
 # %%
-heatmaps.by_experiment(tables.by_condition(study), Cube(setup.sizes.cubelets))
+heatmaps.by_experiment(study.by_heading(), study.cube)
 
 # %% tags=["remove-input"]
-wording.patterns(networks)
+study.reading(
+    f"""
+Both seeds still split the orientations into good and bad ones. At N = 40, accuracy near the seed is
+{many.near.beta:.0%} for β̂ and {many.near.alpha_prime:.0%} for α̂′, and in the holes it is
+{many.holes.beta:.1%} and {many.holes.alpha_prime:.1%}. Over all orientations outside the seed, the
+authors' networks score {many.authors.beta:.0%} and {many.authors.alpha_prime:.0%}.
+""",
+    given=(many.near > 10 * many.holes).all(),
+)
 
 # %% [markdown]
 # ## The paper's claims
-
-# %%
-judge = Judge(study)
-last = judge.largest(networks)
+#
 # These seeds hold their own in-plane turns, so little or no band lies outside them.
-near = judge.contrast("accuracy near the seed less that in the holes", last.near, last.holes)
 
 # %% tags=["hide-input"]
-judge.claims(
+last = study.largest("zones")
+near = study.contrast("accuracy near the seed minus that in the holes", last.near, last.holes)
+study.claims(
     Claim(
         "O25",
         "§3.1, Figure S1",

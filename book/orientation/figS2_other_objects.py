@@ -31,55 +31,62 @@ setup = Setup(
 )  # fmt: skip
 conditions = [Condition(seed, category) for category in categories]
 study = Study(setup, conditions, fully_seen, whole_grid=whole_grid)
-runs = study.predictions
+runs = study.specs()
 
 # %% tags=["remove-input"]
 from askew.claims.claim import Claim
-from askew.metrics.cube import Cube
-from askew.orientation import tables, wording
 from askew.orientation.charts import heatmaps
-from askew.orientation.verdicts import Judge
-from askew.page import Prose
 
-# %%
-# A row for each network, with its accuracy near the seed, in the band and in the holes.
-networks = tables.networks(study, zones=True)
-
-# %% tags=["remove-input"]
-stands_out, numbers = wording.spread_of_the_pattern(networks)
-answers = "No: other objects show it too.", "Some other objects show it too.", "It may be."
-Prose(
-    f"{wording.everywhere(stands_out, *answers)} {numbers} {wording.beside_the_authors(networks)}"
+networks = study.table("zones")
+means = networks.groupby(["fully_seen", "category"]).mean(numeric_only=True)
+few, many = (
+    means.query("fully_seen == @n").droplevel(0).reindex(["car", "shepard_metzler"])
+    for n in (10, 40)
+)
+study.reading(
+    f"""
+**No: cars and Shepard-Metzler objects show the pattern too.** At N = 40, networks name a car in
+{many.band.car:.0%} of its seen pictures, turned, and in {many.holes.car:.1%} of the pictures of an
+unseen side. For Shepard-Metzler objects the contrast is weaker, at {many.band.shepard_metzler:.0%}
+against {many.holes.shepard_metzler:.1%}.
+""",
+    given=(many.band > 3 * many.holes).all() and many.band.shepard_metzler < many.band.car,
 )
 
 # %% tags=["remove-input"]
-wording.study_note("orientation/figS2", study)
+study.note("orientation/figS2")
 
 # %% [markdown]
 # Each heatmap shows accuracy over orientations, and the orange box is the seed. Hover over or tap a
-# square to see an object there. [Figure 3](fig3_accuracy_heatmaps.ipynb) defines the zones that the
-# text below them names: near the seed, the band and the holes.
+# square to see an object there. As in [Figure 3](fig3_accuracy_heatmaps.ipynb), the *band* holds
+# the seen pictures, turned in the image plane, and the *holes* show a side that was never seen.
 
 # %%
-heatmaps.by_experiment(tables.by_condition(study), Cube(setup.sizes.cubelets))
+heatmaps.by_experiment(study.by_heading(), study.cube)
 
 # %% tags=["remove-input"]
-wording.patterns(networks)
+study.reading(
+    f"""
+Both gain from more fully-seen objects, though less than the authors' networks do. From N = 10 to
+N = 40, accuracy outside the seed rises from {few.accuracy.car:.0%} to {many.accuracy.car:.0%} for
+cars, and from {few.accuracy.shepard_metzler:.0%} to {many.accuracy.shepard_metzler:.0%} for
+Shepard-Metzler objects. The authors reach {many.authors.car:.0%} and
+{many.authors.shepard_metzler:.0%}.
+""",
+    given=(many.accuracy > few.accuracy).all()
+    and (many.accuracy - few.accuracy < many.authors - few.authors).all(),
+)
 
 # %% [markdown]
 # ## The paper's claims
 
-# %%
-judge = Judge(study)
-same = judge.same_pattern(networks)  # the band beats the holes, and gains with N
-
 # %% tags=["hide-input"]
-judge.claims(
+study.claims(
     Claim(
         "O26",
         "§3.1, Figure S2",
         "Cars and Shepard-Metzler objects show the airplanes' pattern.",
-        same,
+        study.same_pattern(),
     ),
 )
 

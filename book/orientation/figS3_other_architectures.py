@@ -26,56 +26,57 @@ setup = Setup(
 )  # fmt: skip
 conditions = [Condition(seed, family="densenet121"), Condition(seed, family="cornet_s")]
 study = Study(setup, conditions, fully_seen, whole_grid=whole_grid)
-runs = study.predictions
+runs = study.specs()
 
 # %% tags=["remove-input"]
 from askew.claims.claim import Claim
-from askew.claims.findings import every, revised
-from askew.metrics.cube import Cube
-from askew.orientation import tables, wording
 from askew.orientation.charts import heatmaps
-from askew.orientation.verdicts import Judge
-from askew.page import Prose
 
-# %%
-# A row for each network, with its accuracy near the seed, in the band and in the holes.
-networks = tables.networks(study, zones=True)
-
-# %% tags=["remove-input"]
-stands_out, numbers = wording.spread_of_the_pattern(networks)
-answers = (
-    "No: it shows in each other network that we ran.",
-    "Some other networks show it too.",
-    "It may be.",
+networks = study.table("zones")
+means = networks.groupby(["fully_seen", "family"]).mean(numeric_only=True)
+few, many = (
+    means.query("fully_seen == @n").droplevel(0).reindex(["densenet121", "cornet_s"])
+    for n in (10, 40)
 )
-Prose(
-    f"{wording.everywhere(stands_out, *answers)} {numbers} {wording.beside_the_authors(networks)}"
+study.reading(
+    f"""
+**No: DenseNet and CORnet show the pattern too.** At N = 40, DenseNet names an airplane in
+{many.band.densenet121:.0%} of its seen pictures, turned, and in {many.holes.densenet121:.1%} of the
+pictures of an unseen side. CORnet scores {many.band.cornet_s:.0%} and {many.holes.cornet_s:.1%}.
+""",
+    given=(many.band > 10 * many.holes).all(),
 )
 
 # %% tags=["remove-input"]
-wording.study_note("orientation/figS3", study)
+study.note("orientation/figS3")
 
 # %% [markdown]
 # Each heatmap shows accuracy over orientations, and the orange box is the seed. Hover over or tap a
-# square to see an object there. [Figure 3](fig3_accuracy_heatmaps.ipynb) defines the zones that the
-# text below them names: near the seed, the band and the holes.
+# square to see an object there. As in [Figure 3](fig3_accuracy_heatmaps.ipynb), the *band* holds
+# the seen pictures, turned in the image plane, and the *holes* show a side that was never seen.
 
 # %%
-heatmaps.by_experiment(tables.by_condition(study), Cube(setup.sizes.cubelets))
+heatmaps.by_experiment(study.by_heading(), study.cube)
 
 # %% tags=["remove-input"]
-wording.patterns(networks)
+study.reading(
+    f"""
+Both need the fully-seen airplanes: at N = 10, their bands score only {few.band.densenet121:.1%} and
+{few.band.cornet_s:.1%}. Over all orientations outside the seed, at N = 40, DenseNet is the better
+of the two, with {many.accuracy.densenet121:.0%} against {many.accuracy.cornet_s:.0%}. So it is for
+the authors, with {many.authors.densenet121:.0%} against {many.authors.cornet_s:.0%}.
+""",
+    given=(few.band < many.band / 5).all()
+    and many.accuracy.densenet121 > many.accuracy.cornet_s
+    and many.authors.densenet121 > many.authors.cornet_s,
+)
 
 # %% [markdown]
 # ## The paper's claims
 
-# %%
-judge = Judge(study)
-each_alone = every(*(judge.same_pattern(networks, family=each.family) for each in conditions))
-same = revised(each_alone, judge.same_pattern(networks))  # so that one network can't speak for both
-
 # %% tags=["hide-input"]
-judge.claims(
+same = study.same_pattern()
+study.claims(
     Claim("O27", "§2.2, Figure S3", "DenseNet and CORnet show the ResNet's pattern.", same),
 )
 

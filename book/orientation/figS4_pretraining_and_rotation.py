@@ -26,86 +26,77 @@ from askew.orientation.study import Study
 setup = Setup(
     scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets,
 )  # fmt: skip
-conditions = [Condition(seed, control=each) for each in ("pretrained", "from_scratch", "rotated")]
+controls = ["pretrained", "from_scratch", "rotated"]
+conditions = [Condition(seed, control=each) for each in controls]
 study = Study(setup, conditions, fully_seen, whole_grid=whole_grid)
-runs = study.predictions
+runs = study.specs()
 
 # %% tags=["remove-input"]
 from askew.claims.claim import Claim
-from askew.metrics.cube import Cube
-from askew.orientation import tables, wording
 from askew.orientation.charts import heatmaps
-from askew.orientation.verdicts import Judge
-from askew.page import Prose
 
-# %%
-# A row for each network, with its accuracy near the seed, in the band and in the holes.
-networks = tables.networks(study, zones=True)
-
-# %% tags=["hide-input"]
-judge = Judge(study)
-last = judge.largest(networks)
-what = "the pretrained network's accuracy in the band less that of the same network from scratch"
-change = judge.measure(what, last.band, control="pretrained").less(control="from_scratch")
-unchanged = change.within(0.02)
-# An accuracy near 1 varies far less than the others, so it shares no spread with them.
-rotated = {"control": "rotated"}
-high = judge.measure("accuracy in the band", last.band, apart=rotated, **rotated).above(0.8)
+networks = study.table("zones")
+means = networks.groupby(["fully_seen", "control"]).mean(numeric_only=True)
+few, many = (means.query("fully_seen == @n").droplevel(0).reindex(controls) for n in (10, 40))
+study.reading(
+    f"""
+**Rotated images teach the turned pictures, but neither control fills the holes.** Trained on
+rotated images, a network names an airplane in {many.band.rotated:.0%} of its seen pictures, turned,
+but in only {many.holes.rotated:.1%} of the pictures of an unseen side. The pretrained network
+scores {many.band.pretrained:.0%} and {many.holes.pretrained:.1%}.
+""",
+    given=many.band.rotated > 0.9 and many.holes.max() < 0.05,
+)
 
 # %% tags=["remove-input"]
-own = networks[~networks.lent & ~networks.undertrained]
-band = own[max(fully_seen) == own.N].groupby("control").band.mean().dropna()
-turns = f" At N = {max(fully_seen)}, accuracy at in-plane turns is"
-rotation = high.answer(
-    "Rotated images do, as in the paper.",
-    "Rotated images do less than in the paper.",
-    "These runs can't say for rotated images, which the paper finds to help.",
-)
-if "rotated" in band:
-    rotation += f"{turns} {band.rotated:.1%} with them."
-gains = any(case.estimate.value > 0 for case in unchanged.final.cases)
-pretraining = unchanged.answer(
-    "Pretraining changes little, as in the paper.",
-    f"Pretraining {'helps' if gains else 'hurts'}, unlike in the paper.",
-    "These runs can't say for pretraining, which the paper finds to change little.",
-)
-if {"pretrained", "from_scratch"} <= set(band.index):
-    pretraining += (
-        f"{turns} {band.pretrained:.1%} with it, and {band.from_scratch:.1%} without. These are "
-        "means; the claim adds an interval."
-    )
-Prose(f"{rotation}\n\n{pretraining}")
-
-# %% tags=["remove-input"]
-wording.study_note("orientation/figS4", study)
+study.note("orientation/figS4")
 
 # %% [markdown]
 # Each heatmap shows accuracy over orientations, and the orange box is the seed. Hover over or tap a
-# square to see an object there. [Figure 3](fig3_accuracy_heatmaps.ipynb) defines the zones that the
-# text below them names: near the seed, the band and the holes.
+# square to see an object there. As in [Figure 3](fig3_accuracy_heatmaps.ipynb), the *band* holds
+# the seen pictures, turned in the image plane, and the *holes* show a side that was never seen.
 
 # %%
-heatmaps.by_experiment(tables.by_condition(study), Cube(setup.sizes.cubelets))
+heatmaps.by_experiment(study.by_heading(), study.cube)
 
 # %% tags=["remove-input"]
-wording.patterns(networks)
+study.reading(
+    f"""
+With rotated images, the fully-seen airplanes have nothing left to teach: accuracy outside the seed
+is {few.accuracy.rotated:.1%} at N = 10 and {many.accuracy.rotated:.1%} at N = 40. That fits the
+paper's view that in-plane turns are what they teach.
+
+Pretraining shows no benefit. From scratch, the same network scores {many.band.from_scratch:.0%} in
+the band, against {many.band.pretrained:.0%}. But runs vary too much for us to say whether
+pretraining changes anything.
+""",
+    given=abs(many.accuracy.rotated - few.accuracy.rotated) < 0.02
+    and 0 < many.band.from_scratch - many.band.pretrained < 0.15,
+)
 
 # %% [markdown]
 # ## The paper's claims
 
 # %% tags=["hide-input"]
-judge.claims(
+last = study.largest("zones")
+what = "the pretrained network's accuracy in the band minus that of the same network from scratch"
+change = study.measure(what, last.band, control="pretrained").minus(control="from_scratch")
+# An accuracy near 1 varies far less than the others, so it shares no spread with them.
+rotated = {"control": "rotated"}
+high = study.measure("accuracy in the band", last.band, apart=rotated, **rotated)
+
+study.claims(
     Claim(
         "O28",
         "Figure S4a",
         "Pretraining on ImageNet leaves the pattern as it is.",
-        unchanged,
+        change.within(0.02),
     ),
     Claim(
         "O29",
         "Figure S4b",
         "With rotated training images, in-plane turns score highly.",
-        high,
+        high.above(0.8),
     ),
 )
 

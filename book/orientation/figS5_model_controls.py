@@ -19,43 +19,36 @@ whole_grid: bool = False  # also train the experiments that the scale leaves out
 
 # %% tags=["runs", "hide-input"]
 from askew.orientation.setup import Setup
-from askew.orientation.study import ARCHITECTURES, CONTROLS, Study
+from askew.orientation.study import Study
 
 setup = Setup(
     scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets,
 )  # fmt: skip
 study = Study(
-    setup,
-    ARCHITECTURES + CONTROLS,
-    fully_seen,
-    whole_grid=whole_grid,
+    setup, ["architectures", "controls"], fully_seen, whole_grid=whole_grid,
     silhouette_axis=silhouette_axis,
-)
-runs = study.fits()
+)  # fmt: skip
+runs = study.specs("fit")
 
 # %% tags=["remove-input"]
 from askew.claims.claim import Claim
-from askew.orientation import tables, wording
 from askew.orientation.charts import layers
-from askew.orientation.verdicts import Judge
-from askew.page import Prose
+from askew.prose import span
 
-# %%
-# A row for each network and model.
-fits = tables.fits(study)
-at_largest = fits[fits["N"] == max(fully_seen)]
-full = at_largest[at_largest.model == "all"]
-
-# %% tags=["remove-input"]
-passes = full[~full.lent].groupby(["Experiment", "Seed"]).r_coarse.mean().dropna() > 0.8
-Prose(f"""
-{wording.everywhere(passes, "Yes.", "For some of them.", "No.")} When we pool orientations coarsely,
-the model's correlation with accuracy is above the paper's 0.8 in {wording.share(passes)}. These are
-means; the claims add intervals.
-""")
+fits = study.table("fit")
+at_largest = fits[fits.fully_seen == study.counts[-1]]
+full = at_largest.query("model == 'all'").groupby(["Experiment", "Seed"]).mean(numeric_only=True)
+study.reading(
+    f"""
+**Yes.** Outside the seed, the model correlates {span(full.r_masked)} with accuracy, over the
+{len(full)} conditions that we ran at N = {study.counts[-1]}. With orientations pooled more coarsely
+and the seed left in, which is how we test the paper's bar of 0.8, it reaches {span(full.r_coarse)}.
+""",
+    given=full.r_masked.min() > 0.7 and full.r_coarse.min() > 0.8,
+)
 
 # %% tags=["remove-input"]
-wording.study_note("orientation/figS5", study)
+study.note("orientation/figS5")
 
 # %% [markdown]
 # First, each model at the largest $N$. The dashed line is 0.8, and short strokes estimate the most
@@ -69,9 +62,6 @@ wording.study_note("orientation/figS5", study)
 bars = layers.bars(layers.ALONG_MODELS, "r", "r", layers.BY_MODEL, "authors", "r_masked", "ceiling")
 layers.panels(at_largest, "Bars of each model's r, for each condition.", *bars, layers.line(0.8))
 
-# %% tags=["remove-input"]
-Prose(f"{wording.model_fit(at_largest)}\n\n{wording.r_beside_the_authors(at_largest)}")
-
 # %% [markdown]
 # Then the in-plane component alone, as $N$ grows.
 
@@ -81,24 +71,35 @@ bars = layers.bars(layers.ALONG_N, "r", "r, in-plane", layers.BY_N, "authors", "
 layers.panels(in_plane, "Bars of the in-plane component's r by N, for each condition.", *bars)
 
 # %% tags=["remove-input"]
-Prose(wording.growth(in_plane, "r", "the in-plane component's r"))
+at_alpha = in_plane[in_plane.seed == "alpha"]
+rotated, others = (
+    rows.groupby("fully_seen").r.mean().reindex([10, 40])
+    for rows in (at_alpha.query("control == 'rotated'"), at_alpha.query("control != 'rotated'"))
+)
+study.reading(
+    f"""
+A network that trains on rotated images knows the in-plane turns from the start. At the seed α̂,
+that component's r is {rotated[10]:.2f} at N = 10 and {rotated[40]:.2f} at N = 40. The other
+networks have to learn them from the fully-seen airplanes, and on average go from {others[10]:.2f}
+to {others[40]:.2f}.
+""",
+    given=abs(rotated[40] - rotated[10]) < 0.05 and others[40] > others[10] + 0.1,
+)
 
 # %% [markdown]
 # ## The paper's claims
 
-# %%
-judge = Judge(study)
-r = judge.measure("the full model's r", judge.largest(full).r_judged)
-few, many = judge.ends(tables.networks(study))
-gain = judge.contrast("the gain in OoD accuracy", many.accuracy, few.accuracy, control="half_data")
-
 # %% tags=["hide-input"]
-judge.claims(
+r = study.measure("the full model's r", study.largest("fit").query("model == 'all'").r_coarse)
+few, many = study.ends()
+gain = study.contrast("the gain in OoD accuracy", many.accuracy, few.accuracy, control="half_data")
+
+study.claims(
     Claim(
         "O30",
         "§3.2, Figure S5",
         "The predictive model also predicts well for the other architectures and for the controls.",
-        r.above(0.8),
+        r.above(0.8, papers=True),
         "r > 0.8",
     ),
     Claim("O31", "§2.1", "With half the data, OoD accuracy still rises with N.", gain.above(0)),

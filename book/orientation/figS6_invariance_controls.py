@@ -20,43 +20,36 @@ whole_grid: bool = False  # also train the experiments that the scale leaves out
 
 # %% tags=["runs", "hide-input"]
 from askew.orientation.setup import Setup
-from askew.orientation.study import CONTROLS, Study
+from askew.orientation.study import Study
 
 setup = Setup(
     scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets,
 )  # fmt: skip
 study = Study(
-    setup,
-    CONTROLS,
-    fully_seen,
-    whole_grid=whole_grid,
-    silhouette_axis=silhouette_axis,
+    setup, ["controls"], fully_seen, whole_grid=whole_grid, silhouette_axis=silhouette_axis,
     cutoff=cutoff,
-)
-runs = [*study.activities(), *study.predictions]
+)  # fmt: skip
+runs = study.specs("invariance")
 
 # %% tags=["remove-input"]
 from askew.claims.claim import Claim
-from askew.claims.findings import every
-from askew.orientation import tables, wording
+from askew.metrics.correlation import pearson
 from askew.orientation.charts import layers
-from askew.orientation.verdicts import Judge
-from askew.page import Prose, Table
 
-# %%
-# Each network's invariance, in the generalizable orientations G and outside them.
-scores = tables.invariance_scores(study)
-
-# %% tags=["remove-input"]
-passes, numbers = wording.goes_together(scores)
-Prose(f"""
-{wording.everywhere(passes, "Yes.", "In part.", "No.")} {numbers} The paper shows both as rising
-clouds of points. Our answer asks the first two correlations to pass 0.5 and 0.8. The claim below
-is stricter: it asks that of each control, under both definitions.
-""")
+scores = study.table("invariance")
+code, text = (scores[scores.reading == each] for each in ("code", "text"))
+r_code, r_text = (pearson(each.tested, each.accuracy) for each in (code, text))
+study.reading(
+    f"""
+**Yes, and it depends on the definition just as much.** Over the three controls, invariance
+correlates {r_code:.2f} with accuracy if we compute it as the authors' code does, and {r_text:z.2f}
+as their text defines it.
+""",
+    given=r_code > 0.7 and r_text < r_code - 0.3,
+)
 
 # %% tags=["remove-input"]
-wording.study_note("orientation/figS6", study)
+study.note("orientation/figS6")
 
 # %% [markdown]
 # ## Invariance and accuracy
@@ -72,7 +65,7 @@ layers.accuracy_by_invariance(scores)
 # undefined where no neuron passes the threshold, and r where there are under three points.
 
 # %% tags=["hide-input"]
-Table(tables.correlations_by_set(scores, "tested", "accuracy"), digits=2, missing="undefined")
+layers.correlations(scores, "tested", "accuracy")
 
 # %% [markdown]
 # ## Fully-seen and partially-seen instances
@@ -81,40 +74,29 @@ Table(tables.correlations_by_set(scores, "tested", "accuracy"), digits=2, missin
 layers.tested_by_fully_seen(scores)
 
 # %% tags=["hide-input"]
-Table(tables.correlations_by_set(scores, "fully_seen", "tested"), digits=2, missing="undefined")
-
-# %% tags=["remove-input"]
-Prose(wording.parity(scores))
+layers.correlations(scores, "fully_seen_score", "tested")
 
 # %% [markdown]
 # ## The paper's claims
+#
+# The test pools the three controls.
 
 # %% tags=["hide-input"]
-judge = Judge(study)
-tracks = judge.readings(
-    scores,
-    lambda rows: judge.correlation(
-        "r between the partially-seen instances' invariance and accuracy",
-        rows,
-        "tested",
-        "accuracy",
-        0.5,
+tracks = "r between the partially-seen instances' invariance and accuracy"
+together = "r between fully-seen and partially-seen invariance"
+both = [
+    study.readings(lambda rows: study.correlation(tracks, rows, "tested", "accuracy", 0.5)),
+    study.readings(
+        lambda rows: study.correlation(together, rows, "fully_seen_score", "tested", 0.8)
     ),
-)
-together = judge.readings(
-    scores,
-    lambda rows: judge.correlation(
-        "r between fully-seen and partially-seen invariance", rows, "fully_seen", "tested", 0.8
-    ),
-)
-
-judge.claims(
+]
+study.claims(
     Claim(
         "O32",
         "§3.3, Figure S6",
         "Under the controls too, invariance goes with accuracy, and the two kinds of "
         "instance have invariance scores that go together.",
-        every(tracks, together),
+        both,
     ),
 )
 

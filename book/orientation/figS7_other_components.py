@@ -19,47 +19,38 @@ whole_grid: bool = False  # also train the experiments that the scale leaves out
 
 # %% tags=["runs", "hide-input"]
 from askew.orientation.setup import Setup
-from askew.orientation.study import CATEGORIES, TRANSFERS, Study
+from askew.orientation.study import Study
 
 setup = Setup(
     scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets,
 )  # fmt: skip
 study = Study(
-    setup,
-    CATEGORIES + TRANSFERS,
-    fully_seen,
-    whole_grid=whole_grid,
+    setup, ["categories", "transfers"], fully_seen, whole_grid=whole_grid,
     silhouette_axis=silhouette_axis,
-)
-runs = study.fits()
+)  # fmt: skip
+runs = study.specs("fit")
 
 # %% tags=["remove-input"]
 from askew.claims.claim import Claim
-from askew.orientation import tables, wording
 from askew.orientation.charts import layers
-from askew.orientation.verdicts import Judge
-from askew.page import Prose
 
-# %%
-# A row for each network and model.
-fits = tables.fits(study)
+fits = study.table("fit")
 small_angle, full = (fits[fits.model == each] for each in ("small_angle", "all"))
-
-# %% tags=["remove-input"]
-worse = wording.changes(small_angle[~small_angle.undertrained], "r") <= -wording.LITTLE
-steady = wording.changes(full[~full.undertrained], "r").abs() < 0.05
-answers = (
-    "The small-angle component predicts worse as N grows, as in the paper.",
-    "The small-angle component predicts worse in only some conditions.",
-    "The small-angle component doesn't predict worse, unlike in the paper.",
+means = fits.groupby(["model", "fully_seen", "Experiment", "Seed"]).r.mean()
+near, whole = (
+    means[model].groupby("fully_seen").mean().reindex([10, 40]) for model in ("small_angle", "all")
 )
-numbers = f"""Its correlation with accuracy, r, falls in {wording.share(worse)}. The full model's r,
-which the paper finds level, changes by under 0.05 in {wording.share(steady)}. These are means; the
-claims add intervals."""
-Prose(f"{wording.everywhere(worse, *answers)} {numbers if len(worse) else ''}")
+study.reading(
+    f"""
+**On average they change as the paper says.** From N = 10 to N = 40, the small-angle component's
+correlation with accuracy falls from {near[10]:.2f} to {near[40]:.2f}. The full model's hardly
+moves, from {whole[10]:.2f} to {whole[40]:.2f}.
+""",
+    given=near[40] < near[10] - 0.05 and abs(whole[40] - whole[10]) < 0.05,
+)
 
 # %% tags=["remove-input"]
-wording.study_note("orientation/figS7", study)
+study.note("orientation/figS7")
 
 # %% [markdown]
 # ## The small-angle component
@@ -72,10 +63,6 @@ wording.study_note("orientation/figS7", study)
 bars = layers.bars(layers.ALONG_N, "r", "r, small angle", layers.BY_N, "authors", "r_masked")
 layers.panels(small_angle, "Bars of the small-angle component's r by N, for each condition.", *bars)
 
-# %% tags=["remove-input"]
-trend = wording.growth(small_angle, "r", "the small-angle component's r")
-Prose(f"{trend} {wording.r_beside_the_authors(small_angle)}")
-
 # %% [markdown]
 # ## All components
 #
@@ -86,22 +73,22 @@ Prose(f"{trend} {wording.r_beside_the_authors(small_angle)}")
 bars = layers.bars(layers.ALONG_N, "r", "r, all", layers.BY_N, "ceiling", "r_coarse")
 layers.panels(full, "Bars of the full model's r by N, for each condition.", *bars)
 
-# %% tags=["remove-input"]
-Prose(wording.growth(full, "r", "the full model's r"))
-
 # %% [markdown]
 # ## The paper's claims
-
-# %%
-judge = Judge(study)
-few, many = judge.ends(small_angle)
-falls = judge.measure("the gain in the small-angle component's r", many.r_judged - few.r_judged)
-few, many = judge.ends(full)
-level = judge.measure("the gain in the full model's r", many.r_judged - few.r_judged)
+#
+# They judge r on the cubelets that are twice as wide.
 
 # %% tags=["hide-input"]
+few, many = study.ends("fit")
+few, many = (each.set_index("model", append=True).r_coarse for each in (few, many))
+gains = (many - few.reindex(many.index)).reset_index("model")
+falls = study.measure(
+    "the gain in the small-angle component's r", gains[gains.model == "small_angle"].r_coarse
+)
+level = study.measure("the gain in the full model's r", gains[gains.model == "all"].r_coarse)
+
 place = "§3.2, Figure S7"
-judge.claims(
+study.claims(
     Claim("O33", place, "The small-angle component predicts worse as N grows.", falls.below(0)),
     Claim(
         "O33a",

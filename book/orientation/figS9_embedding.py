@@ -20,14 +20,17 @@ cubelets: allowed.Cubelets | None = None  # along each side of the cube
 silhouette_axis: allowed.SilhouetteAxis = "z"  # z: the authors' code; x: their text
 
 # %% tags=["runs", "hide-input"]
-from askew.orientation.setup import Setup
-from askew.orientation.study import AIRPLANES, Study
+from askew.orientation.setup import Condition, Setup
+from askew.orientation.study import Study
 
 setup = Setup(
     scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets,
 )  # fmt: skip
-study = Study(setup, [AIRPLANES], [40], silhouette_axis=silhouette_axis)
-runs = study.embeddings(points_per_instance) + [study.fit(each) for each in study.examined()]
+study = Study(
+    setup, [Condition()], [40], silhouette_axis=silhouette_axis,
+    points_per_instance=points_per_instance,
+)  # fmt: skip
+runs = study.specs("maps")
 
 # %% tags=["remove-input"]
 import altair as alt
@@ -36,41 +39,41 @@ import pandas as pd
 
 from askew import colours
 from askew.claims.claim import Claim
-from askew.claims.findings import Finding, beside
+from askew.claims.findings import Finding
 from askew.metrics.correlation import pearson
 from askew.metrics.neighbours import at_nearest
-from askew.orientation import tables, wording
-from askew.orientation.verdicts import Judge
-from askew.page import Prose, described
+from askew.page import described
 
-# %% tags=["hide-input"]
-# A row for each point of each network's map, and of maps of the same images' raw pixels. We note
-# whether its nearest neighbour shows its `own` instance, and the model's value at the `nearest`
-# point of that instance.
-points = tables.maps(study, points_per_instance)
-for _, one in points.groupby([*tables.RUN, "pixels"]):
-    points.loc[one.index, "own"] = 1.0 * (one.instance == at_nearest(one[["x", "y"]], one.instance))
-for _, one in points[points.tested].groupby([*tables.RUN, "pixels", "instance"]):
-    points.loc[one.index, "nearest"] = at_nearest(one[["x", "y"]], one.predicted)
 
-# %% tags=["remove-input"]
+def with_neighbours(points: pd.DataFrame) -> pd.DataFrame:
+    """Adds whether a point's nearest neighbour shows its `own` instance.
+
+    For a tested instance, it also adds the model's value at that instance's `nearest` point.
+    """
+    own, nearest = np.full((2, len(points)), np.nan)
+    for rows in points.groupby(["run", "pixels"]).indices.values():
+        one = points.iloc[rows]
+        own[rows] = one.instance == at_nearest(one[["x", "y"]], one.instance)
+    for rows in points.groupby(["run", "pixels", "instance"]).indices.values():
+        if (one := points.iloc[rows]).tested.all():
+            nearest[rows] = at_nearest(one[["x", "y"]], one.predicted)
+    return points.assign(own=own, nearest=nearest)
+
+
+points = with_neighbours(study.table("maps"))
 own = points.groupby(["pixels", "tested"]).own.mean()
-mostly = own[False] > 0.5
-answers = (
-    "It shows that instances are told apart, as the paper says.",
-    "It tells only one kind of instance apart, where the paper's tells both.",
-    "It doesn't tell instances apart, unlike the paper's.",
+study.reading(
+    f"""
+**It shows that a network tells instances apart, as the paper says.** On a network's map, a point's
+nearest neighbour shows the same instance for {own[False, False]:.0%} of the fully-seen views, and
+for {own[False, True]:.0%} of the partially-seen ones. On a map of raw pixels, that is so for only
+{own[True, False]:.0%} and {own[True, True]:.0%}.
+""",
+    given=own[False].min() > 0.5 > own[True].max(),
 )
-Prose(f"""
-{wording.everywhere(mostly, *answers)}
-On a network's map, a point's nearest neighbour shows the same
-instance for {own[False, False]:.0%} of the fully-seen views, and {own[False, True]:.0%} of the
-partially-seen ones. On a map of raw pixels, the shares are {own[True, False]:.0%} and
-{own[True, True]:.0%}.
-""")
 
 # %% tags=["remove-input"]
-wording.study_note("orientation/figS9", study)
+study.note("orientation/figS9", kind="maps")
 
 # %% [markdown]
 # The four panels are the first network's map, coloured in four ways. Panel c shows the
@@ -78,7 +81,7 @@ wording.study_note("orientation/figS9", study)
 # click a point there to see its instance alone in all four panels, and a gap to see them all again.
 
 # %% tags=["hide-input"]
-first = points[(points.stage == "pilot") & (points.repeat == 1) & ~points.pixels]
+first = points[(points.run == points.run[0]) & ~points.pixels]
 first = first[["instance", "x", "y", "predicted"]].assign(
     Instances=np.where(first.tested, "Partially seen", "Fully seen"),
     Answer=np.where(first.correct, "Right", "Wrong"),
@@ -98,7 +101,7 @@ kinds = [colours.FULLY_SEEN_INSTANCES, colours.PARTIALLY_SEEN_INSTANCES]
 colourings = {
     "(a) Instance": alt.Color("instance:N").scale(range=list(colours.INSTANCES)).legend(None),
     "(b) Experience": alt.Color("Instances:N", title=None).scale(range=kinds),
-    "(c) Predicted generalizability": alt.Color("predicted:Q", title="The model, scaled").scale(
+    "(c) Predicted generalisability": alt.Color("predicted:Q", title="The model, scaled").scale(
         scheme=colours.PREDICTED, domain=[0, 1]
     ),
     "(d) The network's answer": alt.Color("Answer:N", title=None).scale(
@@ -116,26 +119,33 @@ described(
 # %% [markdown]
 # ## The paper's claims
 
+
 # %% tags=["hide-input"]
-judge = Judge(study)
-by_instance = ["pixels", *tables.RUN, "instance"]
-tested = points[points.tested].groupby(by_instance)
-order = tested.apply(lambda each: pearson(each.predicted, each.nearest, 3), include_groups=False)
-
-
 def judged(what: str, values: pd.Series, above: float) -> Finding:
-    network, pixels = (judge.mean_of_parts(what, values.xs(each), above) for each in (False, True))
-    return beside(network, {"On maps of raw pixels": pixels})
+    """From a value for each instance of each map. Maps of raw pixels are the baseline."""
+    means = values.groupby(values.index.names[:-1], sort=False).mean()
+    network, pixels = (
+        study.measure(f"{what}, as a mean over instances,", means.xs(each, level="pixels"))
+        for each in (False, True)
+    )
+    return network.above(above).beside("On maps of raw pixels", pixels.above(above))
 
+
+points = with_neighbours(study.judged("maps")).set_index(["pixels", "instance"], append=True)
+instances = points.groupby(points.index.names)
+tested = points[points.tested].groupby(points.index.names)
+order = tested[["predicted", "nearest"]].apply(
+    lambda each: pearson(each.predicted, each.nearest, 3)
+)
 
 what = "the share of points whose nearest neighbour is their own instance"
-clustered = judged(what, points.groupby(by_instance).own.mean(), 0.5)
+clustered = judged(what, instances.own.mean(), 0.5)
 apart = judged(f"among partially-seen instances, {what}", tested.own.mean(), 0.5)
 ordered = judged(
     "r between the model's value at a point and at its instance's nearest point", order, 0
 )
 
-judge.claims(
+study.claims(
     Claim(
         "O38",
         "Figure S9a",
@@ -151,7 +161,7 @@ judge.claims(
     Claim(
         "O40",
         "Figure S9c",
-        "Within a cluster of a t-SNE map, points are ordered by how generalizable they are.",
+        "Within a cluster of a t-SNE map, points are ordered by how generalisable they are.",
         ordered,
     ),
 )

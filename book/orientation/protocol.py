@@ -4,7 +4,7 @@
 # A test that is chosen after seeing the data can be made to say almost anything. We had seen our
 # first runs, the **pilot**, when we found that our first tests could decide few of the paper's
 # claims. So we wrote new tests down, on this page, and left the verdicts to fresh runs, the
-# **confirmation**. A claim keeps the pilot's verdict until all of its fresh runs are in.
+# **confirmation**. Each claim shows the pilot's verdict beside its own.
 
 # %% tags=["parameters", "hide-input"]
 from askew import parameters as allowed
@@ -13,39 +13,41 @@ scale: allowed.Scale = "small"
 unfinished: bool = False  # also train the planned runs that are not published yet
 
 # %% tags=["runs", "hide-input"]
-from askew.orientation.study import everything, withdrawn_records
+from askew.orientation import selection
 
-runs = everything(scale, unfinished) + withdrawn_records() * (scale == "small")
+runs = selection.everything(scale, unfinished)
 
 # %% tags=["remove-input"]
 # ruff: noqa: E501
 import pandas as pd
 
 from askew.metrics.seeds import SYMBOLS
-from askew.orientation import authors, wording
+from askew.orientation import authors, plan, wording
 from askew.orientation.setup import Setup
-from askew.orientation.study import planned_runs
 from askew.page import Prose, Table
-from askew.runs.store import is_published
+from askew.runs import store
 
-wording.scale_note(Setup(scale))
-
-# %% tags=["remove-input"]
 planned = pd.DataFrame(
     {
-        "stage": stage,
-        "Condition": f"{wording.experiment(Setup('small'), condition)} at {SYMBOLS[condition.seed]}",
+        "stage": row.stage,
+        "Condition": f"{wording.experiment(Setup('small'), row.condition)} at {SYMBOLS[run.seed]}",
         "repeat": run.repeat,
-        "done": is_published(run),
+        "done": store.is_published(run),
     }
-    for run, (stage, condition) in planned_runs().items()
+    for run, row in plan.runs("small").items()
 )
-fresh, first = (planned[planned.stage == each] for each in ("confirmation", "pilot"))
-Prose(f"""
-**By fresh runs, under tests that were fixed before them.**
-Published so far: {wording.share(fresh.done, "runs of the confirmation")}, and
-{wording.share(first.done, "of the pilot")}.
-""")
+fresh, first, grid = (planned[planned.stage == each] for each in ("confirmation", "pilot", "grid"))
+Prose(
+    f"""
+**By {len(fresh)} fresh runs, under tests that were fixed before them.** The figures also draw the
+{len(first)} runs of the pilot. Another {len(grid)} runs fill the rest of the paper's grid of
+experiments, one to a cell, and decide nothing. Of those, {grid.done.sum()} are published.
+""",
+    given=fresh.done.all() and first.done.all(),
+)
+
+# %% tags=["remove-input"]
+wording.scale_note(Setup(scale))
 
 # %% [markdown]
 # This page and the tests in the chapters were fixed in commit `206e4a4`, before the
@@ -76,8 +78,6 @@ Table(
 #   pretrained ResNet-18 was not given its checkpoint's mean and deviation. Their records stay, but no
 #   figure draws them.
 #
-# To train what is missing: `./run train --only orientation/protocol -p unfinished=true`
-#
 # ## The rules
 #
 # 1. **The unit is the run.** Each gives one value, and a *gain* is a repeat's value at $N = 40$ less
@@ -103,7 +103,8 @@ Table(
 #    its fully-seen instances, or if one leaves the quantity undefined.
 #
 # The pilot's rule took each condition's own spread, on plain values, with no correction, and asked
-# both readings to agree. The tables name what else has changed.
+# both readings to agree. That rule still judges a rerun with other parameters. The tables name what
+# else has changed since the pilot.
 #
 # ## Accuracy
 #
@@ -113,20 +114,20 @@ Table(
 #
 # | Claim | Quantity and runs | Holds if |
 # |---|---|---|
-# | O1 | OoD accuracy less chance. | above 0, in logits |
+# | O1 | OoD accuracy minus chance. | above 0, in logits |
 # | O2 | Accuracy on the fully-seen instances, in the long runs, apart. The pilot used its short runs, but the claim is about the end of long training. | above 0.995 |
-# | O3 | OoD accuracy in the long runs' last ten epochs, less that in the ten before, on 500 views of each tested instance, apart. The pilot recorded none. | below 0.02 |
-# | O4 | Accuracy near the seed, less that in the band; and less that in the holes. | above 0; above 0, in logits |
-# | O5 | Accuracy in the band, less that in the holes. | above 0, in logits |
+# | O3 | OoD accuracy in the long runs' last ten epochs minus that in the ten before, on 500 views of each tested instance, apart. The pilot recorded none. | below 0.02 |
+# | O4 | Accuracy near the seed minus that in the band; and minus that in the holes. | above 0; above 0, in logits |
+# | O5 | Accuracy in the band minus that in the holes. | above 0, in logits |
 # | O6 | The gain in the band's accuracy. | above 0, in logits |
 # | O7 | The gain in the holes' accuracy. | below 0.02 |
 # | O8 | As O5, for airplanes at $\hat{\gamma}$. | above 0, in logits |
 # | O9, O9a | The gain in OoD accuracy, in the twelve conditions. | above 0, in logits |
 # | O10 | The same, in both transfers. | above 0, in logits |
-# | O25 | Accuracy near the seed, less that in the holes, for airplanes at $\hat{\beta}$ and $\hat{\alpha}'$. | above 0, in logits |
+# | O25 | Accuracy near the seed minus that in the holes, for airplanes at $\hat{\beta}$ and $\hat{\alpha}'$. | above 0, in logits |
 # | O26 | O5 and O6, for cars and Shepard-Metzler objects. | above 0; above 0, in logits |
 # | O27 | O5 and O6, for DenseNet and for CORnet. | above 0; above 0, in logits |
-# | O28 | The band's accuracy when pretrained, less that from scratch. The pilot's test asked only for the same signs, which a much weaker pattern passes. Two repeats can show a large change, but hardly that there is none. | within ±0.02 |
+# | O28 | The band's accuracy when pretrained minus that from scratch. The pilot's test asked only for the same signs, which a much weaker pattern passes. Two repeats can show a large change, but hardly that there is none. | within ±0.02 |
 # | O29 | The band's accuracy with rotated images, apart. | above 0.8 |
 # | O31 | The gain in OoD accuracy, with half the data. | above 0, in logits |
 #
@@ -138,17 +139,17 @@ Table(
 # |---|---|---|
 # | O11 | The full model's r. | above 0.8 |
 # | O12 | The random null's r; and that of the fully-seen instances' accuracy. | within ±0.2; within ±0.2 |
-# | O13, O13a | The full model's r, less that of the small-angle component; of the in-plane one; and of both. In the last, $\hat{\alpha}$ is apart, as its silhouette components equal the other two. | above 0; above 0; above 0 |
-# | O14, O14a | The small-angle component's r less the in-plane one's, for Shepard-Metzler objects at each seed. | above 0 |
+# | O13, O13a | The full model's r minus that of the small-angle component; of the in-plane one; and of both. In the last, $\hat{\alpha}$ is apart, as its silhouette components equal the other two. | above 0; above 0; above 0 |
+# | O14, O14a | The small-angle component's r minus the in-plane one's, for Shepard-Metzler objects at each seed. | above 0 |
 # | O15, O15a | The same, for airplanes and cars at each seed. | below 0 |
 # | O16, O16a | What the silhouette components add to r, with $\hat{\alpha}$ apart. | within ±0.05 |
 # | O17, O17a | The gain in the in-plane component's r. | above 0 |
 # | O30 | The full model's r, for DenseNet, CORnet, ViT, pretraining, rotated images and half the data. | above 0.8 |
 # | O33, O33a | The gain in the small-angle component's r. | below 0 |
 # | O34, O34a | The gain in the full model's r. | within ±0.05 |
-# | O35 | Accuracy in $G$ less that outside, at the $N$ where that is least, in the fourteen conditions and those of O30. | above 0, in logits |
+# | O35 | Accuracy in $G$ minus that outside, at the $N$ where that is least, in the fourteen conditions and those of O30. | above 0, in logits |
 # | O36 | Accuracy in $G$ as a multiple of chance, likewise. | above 2, in logits |
-# | O37 | Accuracy outside $G$ less chance, at the $N$ where that is greatest, with the transfers apart. The pilot's margin was 0.01; this is rule 4's. We had seen the pilot fail on one run. | below 0.02 |
+# | O37 | Accuracy outside $G$ minus chance, at the $N$ where that is greatest, with the transfers apart. The pilot's margin was 0.01; this is rule 4's. We had seen the pilot fail on one run. | below 0.02 |
 #
 # ## Neurons
 #
@@ -159,9 +160,9 @@ Table(
 # |---|---|---|
 # | O18 | r between a neuron's heatmaps for two instances, as a mean over all neurons that fire, for airplanes at $N = 40$. The pilot's sample was five neurons of one network. | above 0 |
 # | O19 | r between the partially-seen instances' invariance and accuracy, across all runs and both sets of orientations, as in the paper. Its interval is a jackknife's over repeats, on Fisher's scale. The pilot took r within each repeat, often over four points. | above 0.5 |
-# | O20 | Invariance in $G$ less that outside, as a mean over $N$: of the partially-seen instances; and of the fully-seen ones. | above 0; above 0 |
+# | O20 | Invariance in $G$ minus that outside, as a mean over $N$: of the partially-seen instances; and of the fully-seen ones. | above 0; above 0 |
 # | O21 | The fully-seen instances' lowest accuracy, over $N$ and both sets. | above 0.97 |
-# | O22 | The ViT's mean invariance less the ResNet's, on airplanes at $N = 40$. | above 0 |
+# | O22 | The ViT's mean invariance minus the ResNet's, on airplanes at $N = 40$. | above 0 |
 # | O23 | As O19, between the two kinds of instance's invariance. | above 0.8 |
 # | O24 | The median difference between those two, over $N$ and both sets. | below 0.1 |
 # | O32 | O19 and O23, for pretraining, rotated images and half the data. | above 0.5; above 0.8 |
@@ -179,8 +180,8 @@ Table(
 # | Claim | Quantity and runs | Holds if |
 # |---|---|---|
 # | Q1 | The gain in the holes' accuracy, when the choice is among the ten tested instances. | above 0, in logits |
-# | Q2 | That accuracy less chance. | above 0, in logits |
-# | Q3 | Accuracy in $G$ without 32 neurons matched for activity, less that without the 32 most invariant. | above 0, in logits |
+# | Q2 | That accuracy minus chance. | above 0, in logits |
+# | Q3 | Accuracy in $G$ without 32 neurons matched for activity minus that without the 32 most invariant. | above 0, in logits |
 # | Q4 | The same, in the seed. | below 0.02 |
 #
 # ## Would the paper pass?

@@ -34,6 +34,8 @@ setup = Setup(
 each_seed = [setup.run(Condition(seed, category), fully_seen=1) for seed in SEEDS]
 
 # %% tags=["remove-input"]
+import math
+
 import pandas as pd
 
 from askew.metrics.seeds import AXES, SYMBOLS
@@ -41,7 +43,6 @@ from askew.orientation import wording
 from askew.orientation.charts import pictures
 from askew.page import Prose, Table
 
-# %% tags=["remove-input"]
 most = max(seed.share for seed in SEEDS.values())
 Prose(f"**No seed covers more than {most:.2%} of all orientations.** Ours are the paper's seeds.")
 
@@ -52,12 +53,18 @@ wording.scale_note(setup)
 # The ranges, in radians, are the paper's, and are the same at every scale. The last column is
 # ours: the seed's share of all orientations.
 
+
 # %% tags=["hide-input"]
+def radians(angle: float) -> str:
+    words = {math.pi: "π", math.pi / 2: "π/2"}.get(abs(angle), f"{abs(angle):g}")
+    return f"−{words}" if angle < 0 else words
+
+
 rows = [
     {
         "Seed": SYMBOLS[name],
         **{
-            axis: wording.interval(low, high)
+            axis: f"{radians(low)} to {radians(high)}"
             for axis, low, high in zip(AXES, seed.low, seed.high, strict=True)
         },
         "Share": f"{seed.share:.2%}",

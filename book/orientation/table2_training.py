@@ -26,8 +26,8 @@ views_per_instance: allowed.Count | None = None  # training images
 test_views: allowed.TestViews | None = None  # of the ten tested instances together
 
 # %% tags=["runs", "hide-input"]
-from askew.orientation.setup import TABLE_2, Condition, Setup
-from askew.orientation.study import LONG, Study
+from askew.orientation.setup import Condition, Setup
+from askew.orientation.study import Study
 
 setup = Setup(
     scale=scale, random_seed=random_seed, repeats=repeats, architecture=architecture,
@@ -36,37 +36,32 @@ setup = Setup(
     instances=instances,
 )  # fmt: skip
 study = Study(setup, [Condition(seed, category)], fully_seen, one_each=True)
-long = Study(setup, [LONG], [40])  # the paper's optimiser, for many epochs
-runs = study.predictions + long.predictions
+long = Study(setup, [Condition(control="long")], [40])  # the paper's optimiser, for many epochs
+runs = study.specs() + long.specs()
 
 # %% tags=["remove-input"]
+import altair as alt
 import numpy as np
 import pandas as pd
 
+from askew import colours
 from askew.claims.claim import Claim
-from askew.claims.findings import revised
-from askew.orientation import tables, wording
 from askew.orientation.charts import layers
-from askew.orientation.specs import Training
-from askew.orientation.verdicts import Judge
-from askew.page import Prose, Table
+from askew.page import Prose, Table, described, rounded
+from askew.runs import local
 from askew.trainers.networks import models
-from askew.trainers.networks.architectures import title
 
-# %%
-# A row for each trained network.
-networks = tables.networks(study)
-
-# %% tags=["remove-input"]
-recipe = runs[0].run.recipe
-length = f"{recipe.epochs} epoch" + "s" * (recipe.epochs > 1) + " or more" * (recipe.patience > 0)
-Prose(f"""
-**We train the {title(recipe.architecture)} for {length}.**
-{wording.convergence(networks)}
-""")
+recipe, lowest = runs[0].run.recipe, study.table().fully_seen_accuracy.min()
+study.reading(
+    f"""
+**We train a narrow ResNet for {recipe.epochs} epochs, and that is enough to learn the task.** Even
+the worst of this page's networks names a fully-seen instance in {lowest:.1%} of new images.
+""",
+    given=recipe.architecture == "narrow_resnet18" and lowest > 0.95,
+)
 
 # %% tags=["remove-input"]
-wording.study_note("orientation/table2", study)
+study.note("orientation/table2", long)
 
 # %% [markdown]
 # ## The paper's settings
@@ -76,11 +71,11 @@ wording.study_note("orientation/table2", study)
 
 
 # %% tags=["hide-input"]
-def settings(*runs: Training) -> Table:
+def settings(*runs: object) -> Table:
     rows = pd.DataFrame(
         {
-            "Network": title(recipe.architecture),
-            "Parameters": models.size(recipe.architecture, run.instances, run.imaging.image_size),
+            "Network": recipe.title,
+            "Parameters": models.size(recipe.architecture, run.instances, run.image_size),
             "Learning rate": recipe.learning_rate,
             "Batch size": recipe.batch_size,
             "Optimiser": "AdamW" if recipe.weight_decay else "Adam",
@@ -97,7 +92,8 @@ def settings(*runs: Training) -> Table:
     return Table(shown, numbers=rows)
 
 
-settings(*(Setup("paper").run(Condition(family=each), 40) for each in TABLE_2))
+families = "resnet18", "densenet121", "cornet_s", "vit_base"
+settings(*(Setup("paper").run(Condition(family=each), 40) for each in families))
 
 # %% [markdown]
 # ## This page's settings
@@ -114,16 +110,36 @@ settings(runs[0].run)
 # covers: fully-seen instances anywhere, and the others inside the seed. Each line is a run. The
 # confirmation's runs also record their OoD accuracy, which never steers their training.
 
-# %%
-curves = tables.curves(study).assign(error=lambda table: 1 - table.validation_accuracy)
-titles = {"loss": "Training loss", "error": "Validation error", "accuracy": "OoD accuracy"}
-layers.by_epoch(curves, titles)
+
+# %% tags=["hide-input"]
+def by_epoch(study: Study) -> object:
+    """A panel for each quantity that was recorded, with a line for each run."""
+    titles = {"loss": "Training loss", "error": "Validation error", "accuracy": "OoD accuracy"}
+    curves = layers.drawn(study.table("curves"))
+    curves["error"] = 1 - curves.validation_accuracy
+    data = curves[["stage", "repeat", "N", "epoch", *titles]].astype(dict.fromkeys(titles, float))
+    data = rounded(data, 4)
+    lines = alt.Chart(data, width=190, height=170).mark_line(point={"size": 12})
+    lines = lines.encode(
+        alt.X("epoch:Q", title="Epoch").axis(tickMinStep=1, format="d").scale(zero=False),
+        alt.Color("N:O", scale=colours.FULLY_SEEN),
+        detail=["stage:N", "repeat:N"],
+        tooltip=list(data),
+    )
+    recorded = [each for each in titles if data[each].notna().any()]
+    panels = [lines.encode(alt.Y(f"{each}:Q", title=titles[each])) for each in recorded]
+    chart = alt.concat(*panels, columns=3).configure_legend(orient="bottom")
+    return described(chart, "The loss and the accuracy of each run, by epoch.", data)
+
+
+by_epoch(study)
 
 # %% [markdown]
 # Here is what a run cost, as a mean for each kind of processor.
 
 # %% tags=["hide-input"]
-made = pd.DataFrame(result.training.provenance for result in tables.load(study.predictions))
+records = local.load(runs)
+made = pd.DataFrame(records[each.run].provenance for each in study.networks)
 costs = made.groupby(["device", "threads", "precision"], as_index=False).agg(
     runs=("seconds", "size"), minutes=("seconds", "mean"), cpu_minutes=("cpu_seconds", "mean")
 )
@@ -137,44 +153,40 @@ Table(costs.rename(columns=str.capitalize).rename(columns={"Cpu_minutes": "CPU m
 # [protocol](protocol.ipynb) gives the same network Adam at the paper's constant rate, for much
 # longer, on airplanes at $N = 40$.
 
-# %%
-long_curves = tables.curves(long).assign(error=lambda table: 1 - table.validation_accuracy)
-not_run = Prose("Those runs are **not run** here.")
-layers.by_epoch(long_curves, titles) if long.predictions else not_run
+# %% tags=["hide-input"]
+by_epoch(long) if long.runs else Prose("Those runs are **not run** here.")
 
 # %% [markdown]
 # ## The paper's claims
 #
 # To see whether OoD accuracy still rises, we split each long run's epochs into three equal parts.
-
-# %%
-judge, later = Judge(study), Judge(long)
-what = "accuracy on the fully-seen instances"
-short = judge.measure(f"{what}, at the largest N,", judge.largest(networks).fully_seen_accuracy)
-ended = later.largest(tables.networks(long)).fully_seen_accuracy
-ended = later.measure(f"{what}, after the long runs,", ended, apart={"control": "long"})
-
-by_run = long_curves.set_index(tables.RUN)
-third = np.ceil(3 * by_run.epoch / by_run.epoch.max())
-middle, last = (later.over_n(by_run.accuracy[third == each], "mean") for each in (2, 3))
-rise = later.measure(
-    "OoD accuracy in the last third of the epochs less that in the middle third", last - middle
-)
+# Without long runs, O2 goes by the short ones.
 
 # %% tags=["hide-input"]
-judge.claims(
+ending = long if long.runs else study
+ended = ending.measure(
+    "accuracy on the fully-seen instances, at the end of training,",
+    ending.largest().fully_seen_accuracy,
+    apart={"control": "long"},
+)
+
+curves = long.judged("curves")
+third = np.ceil(3 * curves.epoch / curves.epoch.max())
+middle, last = (long.per_repeat(curves.accuracy[third == each], "mean") for each in (2, 3))
+rise = long.measure(
+    "OoD accuracy in the last third of the epochs minus that in the middle third", last - middle
+)
+
+study.claims(
     Claim(
         "O2",
         "§2.2",
         "Training ends with in-distribution accuracy at 100%, to the nearest percent.",
-        revised(short.above(0.995), ended.above(0.995)),
+        ended.above(0.995),
         "100%",
     ),
     Claim(
-        "O3",
-        "§2.2",
-        "By the end of training, OoD accuracy has stopped rising.",
-        revised(None, rise.below(0.02)),
+        "O3", "§2.2", "By the end of training, OoD accuracy has stopped rising.", rise.below(0.02)
     ),
 )
 

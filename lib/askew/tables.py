@@ -9,7 +9,8 @@ from pathlib import Path
 import pandas as pd
 
 from askew.errors import InputError
-from askew.orientation import stored
+from askew.orientation import network
+from askew.orientation.network import Network
 from askew.orientation.specs import Predictions
 from askew.perspective import tables as perspective_tables
 from askew.perspective.specs import Answers
@@ -19,12 +20,12 @@ from askew.runs.record import INDEX, Record
 from askew.runs.spec import Spec
 
 # What each column of each table holds.
-COLUMNS = {"orientation": stored.COLUMNS, "perspective": perspective_tables.COLUMNS}
+COLUMNS = {"orientation": network.COLUMNS, "perspective": perspective_tables.COLUMNS}
 
 
 def orientation(cache: Path | str | None = None) -> pd.DataFrame:
     """A row for each network of the orientation paper."""
-    return stored.of_records(_records(cache, Predictions.kind))
+    return _orientation(_records(cache, Predictions.kind))
 
 
 def perspective(cache: Path | str | None = None) -> pd.DataFrame:
@@ -39,7 +40,8 @@ def predictions(run: str, cache: Path | str | None = None) -> pd.DataFrame:
     """
     for record in _records(cache, Predictions.kind):
         if run in (record.folder.name, *record.sources):
-            return stored.by_view(record)
+            columns = ["alpha", "beta", "gamma", "instance", "predicted", "correct"]
+            return Network.stored(record).tested[columns].reset_index(drop=True)
     raise InputError(f"No orientation run is named {run!r}. The table's column `run` lists them.")
 
 
@@ -50,9 +52,21 @@ def of_specs(specs: Sequence[Spec], options: Options) -> dict[str, pd.DataFrame]
     only_sources = {each.whole for each in tests if each.first_of}
     records = [record for spec, record in found.items() if spec not in only_sources]
     return {
-        "orientation": stored.of_records(records),
+        "orientation": _orientation(records),
         "perspective": perspective_tables.of_records(records),
     }
+
+
+def _orientation(records: Iterable[Record]) -> pd.DataFrame:
+    """A row for each record of predictions. Of two with one name, the first counts."""
+    rows = {}
+    for record in records:
+        if record.kind == Predictions.kind and record.folder.name not in rows:
+            each = Network.stored(record)
+            rows[record.folder.name] = each.settings | each.accuracies
+    table = pd.DataFrame(rows.values(), columns=list(network.COLUMNS))
+    order = ["stage", "category", "tested_category", "seed", "architecture", "control"]
+    return table.sort_values([*order, "repeat", "fully_seen"], ignore_index=True)
 
 
 def _records(cache: Path | str | None, kind: str) -> Iterator[Record]:

@@ -175,12 +175,16 @@ def _anchors() -> dict[str, str]:
     terms = sorted(re.findall(r"^(\w[\w -]*)\n  \S", text, re.MULTILINE), key=len, reverse=True)
     return {
         # "Fully seen" also finds "fully-seen", and "Seed" finds "seeds". "G" doesn't find "g".
-        f"[{term[0]}{term[0].lower() if len(term) > 1 else ''}]{re.sub('[ -]', '[ -]', term[1:])}s?": (
+        f"[{_initials(term)}]{re.sub('[ -]', '[ -]', term[1:])}s?": (
             "term-" + term.replace(" ", "-")
         )
         for term in terms
         if term != "Scale"  # in a claim, that is the logit scale
     }
+
+
+def _initials(term: str) -> str:
+    return term[0] + term[0].lower() if len(term) > 1 else term
 
 
 def _linked(text: str) -> list[tuple[str, str]]:

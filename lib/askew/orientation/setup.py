@@ -208,5 +208,6 @@ class Setup(Scaled):
     def _tested(self, run: Training) -> Predictions:
         """Fewer views than are published are taken from those, as the weights are not."""
         views, usual = self.sizes.test_views, SIZES[self.scale].test_views
-        taken = views < usual and is_published(Predictions(run=run, test_views=usual))
-        return Predictions(run=run, test_views=views, first_of=usual * taken)
+        if views < usual and is_published(Predictions(run=run, test_views=usual)):
+            return Predictions(run=run, test_views=views, first_of=usual)
+        return Predictions(run=run, test_views=views)

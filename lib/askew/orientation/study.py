@@ -1,358 +1,234 @@
-"""Which runs the book plans, and which of them a chapter draws.
+"""A chapter's runs as flat tables, and the tests of its claims on them."""
 
-The *pilot* is the runs that were seen before the protocol was written. The *confirmation* is the
-protocol's. A chapter trains only what `repeats` lists. It draws the other planned runs once they
-are published, so a fresh clone never trains.
-"""
+from collections.abc import Callable
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any, get_args
 
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from functools import cache
-from typing import TypeVar, get_args
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
 
-from askew.metrics.seeds import SEEDS, Seed
-from askew.orientation.setup import FULLY_SEEN, Condition, Setup
-from askew.orientation.specs import Predictions, Training
-from askew.orientation.specs.analyses import (
-    Activity,
-    Analysis,
-    Cutoff,
-    Embedding,
-    Fit,
-    Likeness,
-    Silencing,
-    SilhouetteAxis,
-)
-from askew.orientation.stimuli.objects import Named
-from askew.renderers.shapes import Category
-from askew.runs import store
-from askew.runs.scales import Scale
-from askew.runs.spec import Spec
-from askew.runs.store import is_published
+from askew.claims.cards import Cards
+from askew.claims.claim import Claim
+from askew.claims.findings import Finding, under_readings
+from askew.claims.measure import Design, Keys, Quantity, measure
+from askew.metrics.correlation import pearson
+from askew.metrics.cube import Cube
+from askew.metrics.intervals import jackknife, logit
+from askew.metrics.seeds import SEEDS, SYMBOLS
+from askew.orientation import authors, network, plan, tables, wording
+from askew.orientation.network import Network
+from askew.orientation.selection import Kind, Selection
+from askew.orientation.setup import FULLY_SEEN, Condition, Control, Setup
+from askew.orientation.stimuli.objects import Named, key
+from askew.prose import Prose, listed, reading
+from askew.runs import local, store
+from askew.trainers.networks.architectures import NARROW
 
-A = TypeVar("A", bound=Analysis)
-# Rows of conditions, values of N, and repeats. The last row that fits holds.
-Plan = list[tuple[list[Condition], tuple[int, ...], int]]
-
-AIRPLANES, LONG = Condition(), Condition(control="long")
-CATEGORIES = [Condition(seed, category) for category in get_args(Category) for seed in SEEDS]
-TRANSFERS = [
-    *(Condition(seed, "airplane", "shepard_metzler") for seed in SEEDS),
-    *(Condition(seed, "shepard_metzler", "airplane") for seed in SEEDS),
-]
-ARCHITECTURES = [
-    *(Condition(seed, family="densenet121") for seed in SEEDS),
-    *(Condition(seed, family="cornet_s") for seed in SEEDS),
-    Condition(family="vit_base"),
-]
-CONTROLS = [
-    *(Condition(seed, control="pretrained") for seed in SEEDS),
-    *(Condition(seed, control="rotated") for seed in SEEDS),
-    *(Condition(seed, control="half_data") for seed in SEEDS),
-]
-
-
-def _at_alpha(conditions: list[Condition]) -> list[Condition]:
-    return [each for each in conditions if each.seed == "alpha"]
-
-
-_DATA_CONTROLS = [Condition(control="rotated"), Condition(control="half_data")]
-# Their pilot runs lacked He-normal initialisation, or the checkpoint's mean and deviation.
-WITHDRAWN = [Condition(family="cornet_s"), Condition(control="pretrained")]
-
-# What a chapter trains if it is missing. `small` is all in results/, which a test checks.
-_REQUIRED: dict[Scale, Plan] = {
-    "smoke": [
-        ([Condition(seed) for seed in SEEDS], (40,), 1),
-        (_at_alpha(CATEGORIES + TRANSFERS + ARCHITECTURES), (40,), 1),
-        ([*_DATA_CONTROLS, Condition(control="plain_adam")], (40,), 1),
-        ([AIRPLANES], (10, 40), 2),
-    ],
-    "small": [
-        (CATEGORIES, (10, 40), 1),
-        ([Condition(seed) for seed in SEEDS], FULLY_SEEN, 1),
-        (_at_alpha(CATEGORIES + TRANSFERS), FULLY_SEEN, 1),
-        (_at_alpha(ARCHITECTURES + CONTROLS), (10, 40), 1),
-        (WITHDRAWN, (10, 40), 0),
-        ([Condition(category="flightgear"), Condition(control="plain_adam")], (10, 40), 1),
-        ([Condition(control="from_scratch")], (40,), 1),
-        ([AIRPLANES], FULLY_SEEN, 3),
-    ],
-    "paper": [(CATEGORIES + TRANSFERS + ARCHITECTURES + CONTROLS, FULLY_SEEN, 5)],
+# The columns that tell conditions apart, and by which claims choose, with their values.
+KEYS = {
+    "category": get_args(Named),
+    "transfer": (False, True),
+    "tested_category": get_args(Named),
+    "family": tuple(NARROW),
+    "control": get_args(Control),
+    "seed": tuple(SEEDS),
 }
-# The pilot also fills the rest of the paper's Figure 4.
-_PILOT: dict[Scale, Plan] = _REQUIRED | {
-    "small": [(CATEGORIES + TRANSFERS, FULLY_SEEN, 1), *_REQUIRED["small"]]
-}
-# The protocol fixes this table, and the three numbers under it.
-CONFIRMATION: dict[Scale, Plan] = {
-    "smoke": [([AIRPLANES], (40, 10), 1), ([LONG], (40,), 1)],
-    "small": [
-        (CATEGORIES + _at_alpha(ARCHITECTURES), (40, 10), 2),
-        ([Condition(control="pretrained"), Condition(control="from_scratch")], (40, 10), 2),
-        (_at_alpha(CATEGORIES + TRANSFERS) + _DATA_CONTROLS, (40, 10), 3),
-        ([AIRPLANES], (40, 10), 6),
-        ([LONG], (40,), 3),
-    ],
-    "paper": [],
-}
-WATCHED_VIEWS = 500  # of each tested instance, for OoD accuracy after each epoch
-SILENCED = 32  # neurons
-POINTS_PER_INSTANCE = 60  # on a t-SNE map
+REPEAT = ["lent", "undertrained", *KEYS, "repeat"]  # the index of what claims are tested on
+_LENDING = "accuracy", "zones", "fit", "split", "invariance"
+_SETTINGS = [name for name in network.COLUMNS if name not in tables.COLUMNS["accuracy"]]
+_ABOUT = list(dict.fromkeys([*_SETTINGS, *KEYS, "undertrained", "Experiment", "Seed"]))
 
 
-def _planned(plan: Plan, condition: Condition, fully_seen: int) -> int:
-    rows = [times for among, counts, times in plan if condition in among and fully_seen in counts]
-    return rows[-1] if rows else 0
+class Study(Selection):
+    # What a page shows
 
+    def table(self, kind: Kind = "accuracy") -> pd.DataFrame:
+        """The settings as in `askew.tables`, KEYS, labels for charts, and the kind's own columns."""
+        if kind not in self._tables:
+            self._tables[kind] = self._table(kind, local.load)
+        return self._tables[kind].copy()
 
-def repeats(scale: Scale, condition: Condition, fully_seen: int) -> int:
-    """How often a chapter trains an experiment. An N that the paper lacks goes by N = 40."""
-    return _planned(_REQUIRED[scale], condition, fully_seen if fully_seen in FULLY_SEEN else 40)
-
-
-def pilot(setup: Setup, condition: Condition, fully_seen: int) -> list[Predictions]:
-    times = _planned(_PILOT[setup.scale], condition, fully_seen)
-    return setup.predictions(condition, [fully_seen], times)
-
-
-def confirmation(setup: Setup, condition: Condition, fully_seen: int) -> list[Predictions]:
-    """Each condition has random streams of its own, but for two that are paired with another."""
-    times = _planned(CONFIRMATION[setup.scale], condition, fully_seen)
-    return _with_own_streams(setup, condition, fully_seen, times)
-
-
-def grid() -> list[Predictions]:
-    """One run for each cell of the paper's grid that neither the pilot nor the confirmation has.
-
-    It shares its random streams with the confirmation's first repeat of the same condition.
-    """
-    setup = Setup("small")
-    return [
-        spec
-        for condition in CONTROLS + ARCHITECTURES
-        for count in reversed(FULLY_SEEN)
-        if not confirmation(setup, condition, count)
-        for spec in _with_own_streams(setup, condition, count, 1)
-    ]
-
-
-def _with_own_streams(
-    setup: Setup, condition: Condition, fully_seen: int, times: int
-) -> list[Predictions]:
-    control = {"from_scratch": "pretrained", "long": "none"}.get(condition.control)
-    objects = condition.category, condition.tested_category or condition.category
-    draw = " ".join([*objects, condition.seed, condition.family, control or condition.control])
-    return [
-        replace(spec, run=replace(spec.run, draw=draw, watched_views=WATCHED_VIEWS))
-        for spec in setup.predictions(condition, [fully_seen], times)
-    ]
-
-
-def narrowed(
-    conditions: list[Condition], category: str | None, seed: Seed | None
-) -> list[Condition]:
-    """Those at one seed; with a category, the usual network on those objects alone."""
-    if category:
-        conditions = [Condition(each, category) for each in SEEDS]
-    return [each for each in conditions if seed in (None, each.seed)]
-
-
-def conditions_of(plan: Plan) -> list[Condition]:
-    return list(dict.fromkeys(each for conditions, _, _ in plan for each in conditions))
-
-
-def withdrawn() -> dict[Predictions, Condition]:
-    """The pilot's four runs with a fault. They stay in results/, and no figure draws them."""
-    return {
-        replace(spec, run=replace(spec.run, recipe=recipe)): condition
-        for condition in WITHDRAWN
-        for spec in Setup("small").predictions(condition, [10, 40])
-        for recipe in [replace(spec.run.recipe, checkpoint="", he_normal=False)]
-    }
-
-
-@cache
-def planned_runs() -> dict[Training, tuple[str, Condition]]:
-    """Each run of the published book, made or not, with its stage and condition."""
-    stages = {"pilot": (pilot, _PILOT), "confirmation": (confirmation, CONFIRMATION)}
-    return {
-        spec.run: (stage, condition)
-        for stage, (specs, plan) in stages.items()
-        for condition in conditions_of(plan["small"])
-        for count in FULLY_SEEN
-        for spec in specs(Setup("small"), condition, count)
-    } | {spec.run: ("withdrawn", condition) for spec, condition in withdrawn().items()}
-
-
-def withdrawn_records() -> list[Spec]:
-    """What results/ keeps of the withdrawn runs."""
-    fits = [Fit(predictions=each, cubelets=20) for each in withdrawn()]
-    partitions = [each.at_most_fully_seen() for each in fits]
-    pairs = zip(withdrawn(), partitions, strict=True)
-    return [*fits, *(Activity(predictions=each, partition=fit) for each, fit in pairs)]
-
-
-def is_out_of_reach(spec: Spec) -> bool:
-    return bool(spec.obstacle()) and spec not in store.published([spec])
-
-
-class Study:
-    """The runs that a chapter draws, and the specs that it may ask for.
-
-    With `whole_grid`, experiments that the scale leaves out are trained too; a user's meshes
-    always are. With `one_each`, each experiment is trained just once, whatever the scale plans.
-    With `unfinished`, all planned runs are asked for, published or not.
-    """
-
-    def __init__(
-        self,
-        setup: Setup,
-        conditions: Iterable[Condition],
-        fully_seen: Iterable[int] = FULLY_SEEN,
-        *,
-        whole_grid: bool = False,
-        one_each: bool = False,
-        unfinished: bool = False,
-        silhouette_axis: SilhouetteAxis = "z",
-        cutoff: Cutoff = "range",
-    ) -> None:
-        self.setup, self.conditions = setup, list(conditions)
-        self.silhouette_axis, self.cutoff = silhouette_axis, cutoff
-        # Other training than the scale's is no part of the pilot or the protocol.
-        self.is_planned = replace(setup, cubelets=None) == Setup(setup.scale)
-        self.runs: dict[Predictions, Condition] = {}
-        self.experiments: list[tuple[Condition, int]] = []  # with and without runs
-        self._trainable: set[Predictions] = set()
-        counts = sorted(fully_seen)
-        for condition in self.conditions:
-            wanted = whole_grid or one_each or condition.category not in get_args(Named)
-            for count in setup.fitted(condition.category, counts):
-                times = 1 if one_each else repeats(setup.scale, condition, count) or int(wanted)
-                own = setup.predictions(condition, [count], setup.repeats or times) if times else []
-                if not wanted and any(is_out_of_reach(spec) for spec in own):
-                    own = []
-                self._trainable.update(own)
-                if self.is_planned:
-                    later = confirmation(setup, condition, count)
-                    planned = pilot(setup, condition, count) + later
-                    if unfinished or setup.scale == "smoke":
-                        self._trainable.update(planned if unfinished else later)
-                    own += [each for each in planned if self._may_ask(each, each)]
-                self.runs |= dict.fromkeys(own, condition)
-                self.experiments.append((condition, count))
-        self.counts = sorted({count for _, count in self.experiments})
-
-    def _may_ask(self, predictions: Predictions, spec: Spec) -> bool:
-        return predictions in self._trainable or is_published(spec)
-
-    def _available(self, specs: Iterable[A]) -> list[A]:
-        """Less those that would have a run trained again that is only drawn because it is there."""
-        return [
-            each for each in specs if not each.network() or self._may_ask(each.predictions, each)
-        ]
+    @cached_property
+    def networks(self) -> list[Network]:
+        return network.load(list(self.runs))
 
     @property
-    def predictions(self) -> list[Predictions]:
-        return list(self.runs)
+    def cube(self) -> Cube:
+        return Cube(self.setup.sizes.cubelets)
 
-    @property
-    def left_out(self) -> int:
-        """How many experiments have no run."""
-        run = {(condition, spec.run.fully_seen) for spec, condition in self.runs.items()}
-        return len(set(self.experiments) - run)
+    def by_heading(self) -> dict[str, list[Network]]:
+        """The networks of each condition."""
+        found: dict[str, list[Network]] = {}
+        for each, condition in zip(self.networks, self.runs.values(), strict=True):
+            heading = f"{wording.experiment(self.setup, condition)}, seed {SYMBOLS[condition.seed]}"
+            found.setdefault(heading, []).append(each)
+        return found
 
-    @property
-    def awaited(self) -> list[Condition]:
-        """The conditions whose confirmation is not all in, with the one that lends its spread."""
-        experiments = [*self.experiments, *((AIRPLANES, count) for count in self.counts)]
-        return [
-            condition
-            for condition, count in experiments
-            for spec in confirmation(self.setup, condition, count)
-            if not (spec in self.runs or is_published(spec))
-        ]
+    def note(self, chapter: str, *others: "Study", kind: Kind = "accuracy") -> Prose:
+        """The page's scale and runs, with what it leaves out and the command that trains that."""
+        runs = {spec.run for each in (self, *others) for spec in each.having(kind)}
+        paragraphs = [wording.scale_note(self.setup, list(runs)).text]
+        if self.is_planned and self.setup.scale == "small":
+            paragraphs.append(wording.stages(runs))
+        if self.left_out:
+            scale = "" if self.setup.scale == "small" else f" --scale {self.setup.scale}"
+            paragraphs.append(
+                f"The charts leave out {self.left_out} of this page's experiments, which are "
+                "**not run** yet. To train them: "
+                f"`./run{scale} --only {chapter} -p whole_grid=true`"
+            )
+        return Prose("\n>\n> ".join(paragraphs))
 
-    def lender(self) -> "Study | None":
-        """The published airplanes, whose spread others borrow, if this study lacks them."""
+    def reading(self, text: str, given: Any) -> Prose:
+        """Prose that is written for the published runs, and is true if `given` is."""
+        is_usual = (self.silhouette_axis, self.cutoff) == ("z", "range")
+        return reading(text, given and is_usual and self.setup == Setup("small"))
+
+    @cached_property
+    def _tables(self) -> dict[Kind, pd.DataFrame]:
+        return {}
+
+    def _table(self, kind: Kind, load: local.Loader) -> pd.DataFrame:
+        records, found = load(self.specs(kind)), []
+        rows = getattr(tables, kind)
+        if kind == "split":
+            rows = partial(rows, cutoff=self.cutoff)
+        for spec in self.having(kind):
+            each, condition = Network(spec, records[spec]), self.runs[spec]
+            about = {
+                **each.settings,
+                "transfer": condition.tested_category is not None,
+                "family": condition.family,
+                "control": condition.control,
+                "undertrained": each.undertrained,
+                "Experiment": wording.experiment(self.setup, condition),
+                "Seed": SYMBOLS[condition.seed],
+            }
+            for row in rows(each, self.analyses(kind, spec), records):
+                theirs = authors.quoted(
+                    condition, spec.run.fully_seen, row.get("model", "accuracy")
+                )
+                found.append(about | row | {"authors": theirs})
+        table = pd.DataFrame(found, columns=[*_ABOUT, *tables.COLUMNS[kind]])
+        table = table.astype({"undertrained": bool, "transfer": bool})
+        # One undertrained network puts its whole condition in doubt.
+        table["undertrained"] = table.groupby(["stage", *KEYS]).undertrained.transform("any")
+        return table
+
+    # What claims are tested on
+
+    @cached_property
+    def confirmed(self) -> bool:
+        """Whether the protocol decides: its runs are here, at the smallest N and the largest."""
+        stages = plan.runs(self.setup.scale)
+        rows = (stages[each.run] for each in self.runs if self.is_planned and each.run in stages)
+        counts = {row.fully_seen for row in rows if row.stage == "confirmation"}
+        return {self.counts[0], self.counts[-1]} <= counts
+
+    def judged(self, kind: Kind = "accuracy") -> pd.DataFrame:
+        """The rows of the runs that decide, indexed by condition and repeat.
+
+        The published airplanes come with them as `lent`, as conditions borrow their spread.
+        """
+        parts = [self.table(kind).assign(lent=False)]
+        if self._lender and kind in _LENDING:
+            if kind not in self._lender._tables:
+                self._lender._tables[kind] = self._lender._table(kind, store.published)
+            parts.append(self._lender.table(kind).assign(lent=True))
+        rows = pd.concat([each for each in parts if len(each)] or parts)
+        return rows[(rows.stage == "confirmation") == self.confirmed].set_index(REPEAT)
+
+    def largest(self, kind: Kind = "accuracy") -> pd.DataFrame:
+        """Those at the largest N."""
+        rows = self.judged(kind)
+        return rows[rows.fully_seen == self.counts[-1]]
+
+    def ends(self, kind: Kind = "accuracy") -> tuple[pd.DataFrame, pd.DataFrame]:
+        """Those at the smallest N and at the largest, of the repeats that have both."""
+        rows, last = self.judged(kind), self.largest(kind)
+        first = rows[(rows.fully_seen == self.counts[0]) & (len(self.counts) > 1)]
+        return first[first.index.isin(last.index)], last[last.index.isin(first.index)]
+
+    @cached_property
+    def _lender(self) -> "Study | None":
         counts = [each for each in self.counts if each in FULLY_SEEN]
         if self.setup.scale != "small" or not counts:
             return None
-        lender = Study(Setup("small"), [AIRPLANES], counts)
-        return None if lender.runs.keys() <= self.runs.keys() else lender
+        lender = Study(Setup("small"), [plan.AIRPLANES], counts)
+        return lender if all(map(store.is_published, lender.runs)) else None
 
-    def fit(self, predictions: Predictions, coarse: bool = False) -> Fit:
-        """The confirmation judges r on coarse cubelets: half as many along each side."""
-        cubelets = max(2, self.setup.sizes.cubelets // 2) if coarse else self.setup.sizes.cubelets
-        return Fit(predictions=predictions, cubelets=cubelets, silhouette_axis=self.silhouette_axis)
+    @staticmethod
+    def per_repeat(values: "pd.Series[float]", how: str) -> "pd.Series[float]":
+        """Each repeat's "mean", "median", "min" or "max". One NaN leaves it undefined."""
+        groups = values.groupby(REPEAT, sort=False)
+        return groups.agg(how).where(groups.count() == groups.size())
 
-    def partition(self, predictions: Predictions) -> Fit:
-        """The fit that says which orientations are generalizable for this run."""
-        return self.fit(self.fit(predictions).at_most_fully_seen().predictions)
+    def measure(self, what: str, values: "pd.Series[float]", **options: Any) -> Quantity:
+        """See `askew.claims.measure.measure`."""
+        return measure(what, values, design=Design(self._label, KEYS, self.confirmed), **options)
 
-    def fits(self) -> list[Fit]:
-        return [self.fit(each, coarse) for each in self.runs for coarse in (False, True)]
+    def contrast(
+        self, what: str, first: "pd.Series[float]", second: "pd.Series[float]", **options: Any
+    ) -> Quantity:
+        """One accuracy minus another. The protocol tests its sign on the logit scale."""
+        return self.measure(what, first - second, logits=logit(first) - logit(second), **options)
 
-    def partitions(self) -> list[Spec]:
-        return [spec for each in self.runs for spec in (self.partition(each), each)]
+    def same_pattern(self) -> list[Finding]:
+        """Figure 3's: the band beats the holes, and gains with N."""
+        last, (few, many) = self.largest("zones"), self.ends("zones")
+        what = "accuracy in the band minus that in the holes, at the largest N,"
+        stands_out = self.contrast(what, last.band, last.holes)
+        what = "the gain in the band's accuracy, from the smallest N to the largest,"
+        return [stands_out.above(0), self.contrast(what, many.band, few.band).above(0)]
 
-    def activities(self, untrained: bool = False) -> list[Activity]:
-        return self._available(
-            Activity(
-                predictions=each,
-                partition=self.partition(each),
-                cutoff=self.cutoff,
-                untrained=untrained,
-            )
-            for each in self.runs
+    def readings(
+        self, test: Callable[[pd.DataFrame], Finding], kind: Kind = "invariance"
+    ) -> Finding:
+        """A test of invariance scores, as the authors' code and as their text define them."""
+        rows, names = self.judged(kind), wording.READINGS
+        return under_readings({names[each]: test(rows[rows.reading == each]) for each in names})
+
+    def correlation(self, what: str, rows: pd.DataFrame, x: str, y: str, above: float) -> Finding:
+        """Whether r between two columns, across all experiments, passes a threshold.
+
+        Its interval comes from leaving out one repeat at a time.
+        """
+        points = rows.query("not lent")
+        units = points.groupby(REPEAT).ngroup().to_numpy(int)
+        count = len(set(units))
+
+        def r(kept: NDArray[np.bool_]) -> float:
+            some = points[kept[units]]
+            return pearson(some[x], some[y], 3) if some[[x, y]].notna().all(axis=None) else np.nan
+
+        def over_repeats(statistic: Callable[[NDArray[np.bool_]], float]) -> "pd.Series[float]":
+            values = [statistic(np.ones(1, bool))] if count == 1 else jackknife(statistic, count)
+            undertrained = bool(points.index.get_level_values("undertrained").any())
+            levels = [[undertrained], range(count)]
+            index = pd.MultiIndex.from_product(levels, names=["undertrained", "repeat"])
+            return pd.Series(values, index)
+
+        # On Fisher's scale, r is nearly normal.
+        z = over_repeats(lambda kept: np.arctanh(r(kept)) - np.arctanh(above))
+        what = f"{what}, across all experiments,"
+        return self.measure(what, over_repeats(r), logits=z, scale="Fisher's scale").above(above)
+
+    def claims(self, *claims: Claim, evidence: str = "") -> Cards:
+        """The claims' cards. By default they speak for the objects and networks of the study."""
+        runs = [spec.run for spec in self.runs]
+        used = (each for run in runs for each in (key(run.category), run.tested_category) if each)
+        objects = listed(wording.OBJECTS[each] for each in dict.fromkeys(used))
+        networks = listed(dict.fromkeys(run.recipe.title for run in runs))
+        own = f"{objects} at {self.setup.sizes.image_size} px, with the {networks}"
+        history = Path(__file__).with_name("history.csv")
+        known = (each.with_history(history) for each in claims)
+        return Cards(self.setup.scale, evidence or (own if runs else "no runs"), known)
+
+    def _label(self, keys: Keys) -> str:
+        tested = keys["tested_category"] if keys["transfer"] else None
+        condition = Condition(
+            keys["seed"], keys["category"], tested, keys["family"], keys["control"]
         )
-
-    def examined(self) -> Iterator[Predictions]:
-        """The runs whose single neurons are looked at. Of the pilot, only the first has weights."""
-        return (
-            each
-            for each in self.runs
-            if each.run.draw or each.run.repeat < (self.setup.repeats or 1)
-        )
-
-    def likenesses(self) -> list[Likeness]:
-        cubelets = self.setup.sizes.cubelets
-        trained = (Likeness(predictions=each, cubelets=cubelets) for each in self.examined())
-        return [
-            spec
-            for each in self._available(trained)
-            for spec in (each, replace(each, untrained=True))
-        ]
-
-    def embeddings(self, points: int = POINTS_PER_INSTANCE) -> list[Embedding]:
-        trained = (
-            Embedding(predictions=each, points_per_instance=points) for each in self.examined()
-        )
-        return [
-            spec for each in self._available(trained) for spec in (each, replace(each, pixels=True))
-        ]
-
-    def silencings(self, silenced: int = SILENCED) -> list[Silencing]:
-        return self._available(
-            Silencing(predictions=each, partition=self.partition(each), silenced=silenced)
-            for each in self.examined()
-        )
-
-
-def everything(scale: Scale, unfinished: bool) -> list[Spec]:
-    """The planned runs with all that needs their weights, in the order in which to make them."""
-    specs: list[Spec] = []
-    for condition in dict.fromkeys(
-        [AIRPLANES, *CATEGORIES, *TRANSFERS, *conditions_of(CONFIRMATION[scale])]
-    ):
-        own: list[Spec] = []
-        for count in reversed(FULLY_SEEN):  # G comes from the run at N = 40
-            study = Study(Setup(scale), [condition], [count], unfinished=unfinished)
-            own += study.fits()
-            # No figure has the neurons of this control, and its pilot run's weights are gone.
-            own += [] if condition.control == "from_scratch" else study.activities()
-            if (condition, count) == (AIRPLANES, 40):
-                own += [*study.activities(untrained=True), *study.likenesses()]
-                own += [*study.embeddings(), *study.silencings()]
-        specs += sorted(own, key=lambda spec: spec.run.repeat)  # type: ignore[attr-defined]
-    return specs
+        return f"{wording.experiment(self.setup, condition)} at {SYMBOLS[condition.seed]}"

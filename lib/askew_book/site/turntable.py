@@ -13,8 +13,8 @@ from askew.metrics.cube import Cube, unit
 from askew.metrics.seeds import SEEDS
 from askew.orientation.charts import heatmaps
 from askew.orientation.jobs.outcomes import angles
+from askew.orientation.network import Network
 from askew.orientation.stimuli import objects
-from askew.orientation.tables import Result
 from askew.page import described
 from askew.renderers import scene
 from askew_book.site import templates
@@ -49,13 +49,13 @@ class Turntable:
         display(self.chart)
 
 
-def turn_it_yourself(results: Sequence[Result], cube: Cube) -> Turntable:
+def turn_it_yourself(networks: Sequence[Network], cube: Cube) -> Turntable:
     """From runs at the seed α̂. It shows a tested instance, and a heatmap for each N."""
     squares = {}
-    for count in sorted({each.run.fully_seen for each in results}):
-        views = pd.concat(each.tested for each in results if each.run.fully_seen == count)
+    for count in sorted({each.run.fully_seen for each in networks}):
+        views = pd.concat(each.tested for each in networks if each.run.fully_seen == count)
         squares[count] = heatmaps.cells(angles(views), views.correct, SEED, cube)
-    run = results[0].run
+    run = networks[0].run
     instance = run.tested_instances[0]
     mesh = objects.mesh(run.category_of(instance), instance)
     data = {
@@ -76,11 +76,11 @@ def turn_it_yourself(results: Sequence[Result], cube: Cube) -> Turntable:
         "turntable.html",
         data=data,
         counts=list(squares),
-        chance=results[0].chance,
+        chance=networks[0].chance,
         poses=POSES,
         moves=MOVES,
     )
-    return Turntable(str(html), _chart(squares, heatmaps.drawing(results[0]), cube))
+    return Turntable(str(html), _chart(squares, heatmaps.drawing(networks[0]), cube))
 
 
 def _chart(squares: dict[int, pd.DataFrame], draw: heatmaps.Draw, cube: Cube) -> alt.ConcatChart:

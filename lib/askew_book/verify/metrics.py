@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from askew.metrics.correlation import pearson
 from askew.metrics.cube import Cube
+from askew.orientation.network import Network
 from askew.orientation.specs import Predictions
-from askew.orientation.tables import Result
 from askew.perspective.specs import Answers
 from askew.perspective.tables import accuracy
 from askew.runs.record import Record
@@ -32,10 +32,10 @@ SAME_IMAGES, OTHER_IMAGES = 0.001, 0.01  # the share of answers; each accuracy
 
 def of(spec: Test, records: Mapping[Spec, Record]) -> dict[str, float]:
     if isinstance(spec, Predictions):
-        result = Result(spec, records[spec.run], records[spec])
+        found = Network(spec, records[spec]).accuracies
         return {
-            "fully-seen accuracy": result.fully_seen_accuracy,
-            "OoD accuracy": result.ood_accuracy,
+            "fully-seen accuracy": found["fully_seen_accuracy"],
+            "OoD accuracy": found["accuracy"],
         }
     cells = accuracy(records[spec])
     distorted = cells.index.get_level_values("severity") > 0
@@ -47,7 +47,7 @@ def of(spec: Test, records: Mapping[Spec, Record]) -> dict[str, float]:
 
 def heatmaps(spec: Predictions, records: Mapping[Spec, Record]) -> NDArray[np.float64]:
     """The tested instances' accuracy over each pair of angles, as in Figure 3."""
-    views = Result(spec, records[spec.run], records[spec]).tested
+    views = Network(spec, records[spec]).tested
     angles = views[["alpha", "beta", "gamma"]].to_numpy()
     return np.stack([Cube(_SQUARES).mean(angles, views.correct, over)[0] for over in range(3)])
 

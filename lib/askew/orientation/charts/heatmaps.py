@@ -15,9 +15,9 @@ from askew import colours
 from askew.metrics.cube import Cube, unit
 from askew.metrics.seeds import AXES, EVERYWHERE, SYMBOLS, Angles, Region
 from askew.orientation.jobs.outcomes import ANGLES, angles
+from askew.orientation.network import Network
 from askew.orientation.stimuli.objects import Objects
 from askew.orientation.stimuli.views import Imaging
-from askew.orientation.tables import Result
 from askew.page import described, not_run, picture, rounded
 
 Draw = Callable[[Angles], NDArray[np.uint8]]
@@ -175,20 +175,20 @@ def with_angles(values: pd.DataFrame, seed: Region, cube: Cube) -> pd.DataFrame:
     return pd.DataFrame(centres, columns=ANGLES).join(values.drop(columns="cell"))
 
 
-def _pooled(results: Sequence[Result], cube: Cube, column: str) -> pd.DataFrame:
-    views = pd.concat([result.tested for result in results])
-    return cells(angles(views), views[column], results[0].seed, cube)
+def _pooled(networks: Sequence[Network], cube: Cube, column: str) -> pd.DataFrame:
+    views = pd.concat([network.tested for network in networks])
+    return cells(angles(views), views[column], networks[0].seed, cube)
 
 
-def _data(results: Sequence[Result], cube: Cube, column: str = "correct") -> pd.DataFrame:
-    run = results[0].run
-    table = with_angles(_pooled(results, cube, column), results[0].seed, cube)
+def _data(networks: Sequence[Network], cube: Cube, column: str = "correct") -> pd.DataFrame:
+    run = networks[0].run
+    table = with_angles(_pooled(networks, cube, column), networks[0].seed, cube)
     return table.rename(columns={"value": "accuracy"}).assign(seed=run.seed, N=run.fully_seen)
 
 
-def drawing(result: Result, instance: int | None = None) -> Draw:
+def drawing(network: Network, instance: int | None = None) -> Draw:
     """Draws an instance of the run, by default its first tested one, for people to look at."""
-    run = result.run
+    run = network.run
     instance = run.tested_instances[0] if instance is None else instance
     return _drawing(run.imaging, run.category_of(instance), instance)
 
@@ -199,28 +199,29 @@ def _drawing(imaging: Imaging, category: Objects, instance: int) -> Draw:
 
 
 def accuracy_heatmap(
-    results: Sequence[Result], cube: Cube, title: str, column: str = "correct", size: int = 250
+    networks: Sequence[Network], cube: Cube, title: str, column: str = "correct", size: int = 250
 ) -> alt.LayerChart:
     """The tested instances' accuracy, pooled over the repeats of one experiment."""
-    notes = [f"{len(results)} runs"] * (len(results) > 1)
-    notes += ["undertrained"] * any(result.undertrained for result in results)
+    notes = [f"{len(networks)} runs"] if len(networks) > 1 else []
+    if any(network.undertrained for network in networks):
+        notes.append("undertrained")
     return heatmap(
-        _pooled(results, cube, column),
-        results[0].seed,
+        _pooled(networks, cube, column),
+        networks[0].seed,
         cube,
         title=[title, f"({', '.join(notes)})"] if notes else title,
-        draw=None if results[0].run.obstacle() else drawing(results[0]),
+        draw=None if networks[0].run.obstacle() else drawing(networks[0]),
         size=size,
     )
 
 
 def by_fully_seen(
-    results: Sequence[Result], cube: Cube, column: str = "correct", columns: int = 2
+    networks: Sequence[Network], cube: Cube, column: str = "correct", columns: int = 2
 ) -> alt.ConcatChart:
     """A heatmap for each N."""
     groups = {
         f"{SYMBOLS[group[0].run.seed]}, N = {count}": group
-        for count, group in _by_count(results).items()
+        for count, group in _by_count(networks).items()
     }
     panels = [
         accuracy_heatmap(group, cube, title, column, 460 // columns)
@@ -233,10 +234,10 @@ def by_fully_seen(
 
 
 def by_experiment(
-    experiments: Mapping[str, Sequence[Result]], cube: Cube, column: str = "correct"
+    experiments: Mapping[str, Sequence[Network]], cube: Cube, column: str = "correct"
 ) -> alt.TopLevelMixin:
     """A row of heatmaps under each heading, with one for each N that has runs."""
-    groups = {heading: _by_count(results) for heading, results in experiments.items() if results}
+    groups = {heading: _by_count(networks) for heading, networks in experiments.items() if networks}
     if not groups:
         return described(not_run(), f"{_ALT} It is not run.", pd.DataFrame())
     size = min(250, 520 // max(map(len, groups.values())))
@@ -249,33 +250,33 @@ def by_experiment(
         for heading, row in groups.items()
     ]
     data = pd.concat(
-        _data(results, cube, column).assign(experiment=heading)
+        _data(networks, cube, column).assign(experiment=heading)
         for heading, row in groups.items()
-        for results in row.values()
+        for networks in row.values()
     )
     alt_text = f"{_ALT} There is a row for each experiment, and a column for each N."
     return described(alt.vconcat(*rows).configure_legend(orient="bottom"), alt_text, data)
 
 
-def _by_count(results: Sequence[Result]) -> dict[int, list[Result]]:
-    counts = sorted({each.run.fully_seen for each in results})
-    return {n: [each for each in results if each.run.fully_seen == n] for n in counts}
+def _by_count(networks: Sequence[Network]) -> dict[int, list[Network]]:
+    counts = sorted({each.run.fully_seen for each in networks})
+    return {n: [each for each in networks if each.run.fully_seen == n] for n in counts}
 
 
 def with_objects(
-    results: Sequence[Result], cube: Cube, title: str, per_side: int = 5, size: int = 440
+    networks: Sequence[Network], cube: Cube, title: str, per_side: int = 5, size: int = 440
 ) -> alt.LayerChart:
     """A large heatmap with the object laid over it, as it looks at some of the orientations."""
-    result = results[0]
-    across, up = shown_axes(result.seed)
-    places = unit(_cell_angles(result.seed, Cube(per_side)))
+    network = networks[0]
+    across, up = shown_axes(network.seed)
+    places = unit(_cell_angles(network.seed, Cube(per_side)))
     places[:, [across, up]] = (np.floor(places[:, [across, up]] * per_side) + 0.5) / per_side
     centres = EVERYWHERE.spread(places)
-    urls = [picture(image, see_through=True) for image in drawing(result)(centres)]
+    urls = [picture(image, see_through=True) for image in drawing(network)(centres)]
     objects = pd.DataFrame({"x": places[:, across], "y": places[:, up], "url": urls})
     marks = alt.Chart(objects).mark_image(width=60, height=60, aria=False)
     overlay = marks.encode(
         x=_position(alt.X, "x", across, size), y=_position(alt.Y, "y", up, size), url="url"
     )
-    chart = accuracy_heatmap(results, cube, title, size=size) + overlay
-    return described(chart, f"{_ALT} Pictures on it show the object.", _data(results, cube))
+    chart = accuracy_heatmap(networks, cube, title, size=size) + overlay
+    return described(chart, f"{_ALT} Pictures on it show the object.", _data(networks, cube))

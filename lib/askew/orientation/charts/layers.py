@@ -1,17 +1,15 @@
 """What several chapters add to their charts. Each layer takes the chapter's `base`, with its x."""
 
 import json
-from functools import partial
 from typing import Any
 
 import altair as alt
 import pandas as pd
 
 from askew import colours
-from askew.metrics.intervals import Estimate, Spread
+from askew.metrics.correlation import pearson
 from askew.orientation import authors, wording
-from askew.page import described, not_run, rounded
-from askew.prose import listed
+from askew.page import Table, described, not_run, rounded
 
 BY_N = alt.Color("N:O", scale=colours.FULLY_SEEN, legend=None)
 BY_SET = alt.Color(
@@ -31,10 +29,11 @@ ALONG_N = alt.X("N:O", axis=alt.Axis(labelAngle=0))
 ALONG_MODELS = alt.X("Model:N", sort=list(wording.MODELS.values()), axis=None)
 UNIT = alt.Scale(domain=[0, 1])
 BY_STAGE = alt.Opacity(
-    "stage:O",
-    scale=alt.Scale(domain=["pilot", "confirmation"], range=[0.4, 1]),
+    "deciding:N",
+    scale=alt.Scale(domain=["of the confirmation", "of another stage"], range=[1, 0.4]),
     title="A dot is a run",
 )
+_DECIDING = "datum.stage == 'confirmation' ? 'of the confirmation' : 'of another stage'"
 
 _MARKS = {
     "authors": (authors.CREDIT, "diamond"),
@@ -55,12 +54,21 @@ def bars(x: alt.X, column: str, title: str, colour: alt.Color, *marked: str) -> 
 def runs(base: alt.Chart, column: str) -> alt.Chart:
     """A dot for each run, which is red where a network of its condition is undertrained."""
     colour = alt.when("datum.undertrained").then(alt.value("red")).otherwise(alt.value("black"))
-    return base.mark_circle(size=14).encode(
-        y=f"{column}:Q",
-        fill=colour,
-        opacity=BY_STAGE,
-        tooltip=[*map(_field, _ABOUT), f"{column}:Q"],
+    return (
+        staged(base)
+        .mark_circle(size=14)
+        .encode(
+            y=f"{column}:Q",
+            fill=colour,
+            opacity=BY_STAGE,
+            tooltip=[*map(_field, _ABOUT), f"{column}:Q"],
+        )
     )
+
+
+def staged(base: alt.Chart) -> alt.Chart:
+    """Ready for the encoding BY_STAGE."""
+    return base.transform_calculate(deciding=_DECIDING)
 
 
 def _field(name: str) -> str:
@@ -152,7 +160,7 @@ def _scatter(scores: pd.DataFrame, alt_text: str, *layers: alt.Chart) -> alt.Top
 def _points(x: alt.X, y: alt.Y, filled: bool = True) -> alt.Chart:
     """A point for each run and set of orientations."""
     shape = alt.Shape("Network:N", scale=alt.Scale(range=["circle", "cross"]))
-    points = alt.Chart().mark_point(filled=filled, size=40, strokeWidth=1)
+    points = staged(alt.Chart()).mark_point(filled=filled, size=40, strokeWidth=1)
     return points.encode(x, y, BY_SET, shape, BY_STAGE, tooltip=[*map(_field, _ABOUT), "set:N"])
 
 
@@ -164,54 +172,28 @@ def _diagonal() -> alt.Chart:
     return rule.encode(x=alt.datum(0), y=alt.datum(0), x2=alt.datum(1), y2=alt.datum(1))
 
 
+def drawn(table: pd.DataFrame) -> pd.DataFrame:
+    """A study's table as charts and their downloads have it, with repeats counted from 1."""
+    about = ["stage", "undertrained", "category", "tested_category", "family", "control", "seed"]
+    own = list(table.columns[table.columns.get_loc("Experiment") :])
+    shown = table[about].assign(repeat=table["repeat"] + 1, N=table.fully_seen).join(table[own])
+    return shown.rename(columns={"fully_seen_score": "fully_seen"})
+
+
 def _drawn(table: pd.DataFrame) -> pd.DataFrame:
-    return table[~table.lent].drop(columns=["lent", "transfer"]).pipe(rounded, 3)
+    return rounded(drawn(table.reset_index(drop=True)), 3)
 
 
-def forest(table: pd.DataFrame, column: str, title: str) -> alt.TopLevelMixin:
-    """A row for each condition: its runs, their mean with its 95% interval, and the `authors`'.
-
-    A single run borrows the pooled spread of the repeated ones.
-    """
-    data = _drawn(table)
-    if data.empty:
-        return described(not_run(), f"{title}. It is not run.", pd.DataFrame())
-    data["condition"] = data.Experiment + " at " + data.Seed
-    runs = data.groupby("condition", sort=False)[column].agg(list)
-    estimates = runs.map(partial(Estimate.of, borrowed=Spread.pooled(runs)))
-    for name, sign in ("low", -1), ("high", 1):
-        ends = {key: each.value + sign * each.margin for key, each in estimates.items()}
-        data[name] = data.condition.map(ends).pipe(rounded, 3)
-    y = alt.Y("condition:N", sort=list(runs.index), title=None, axis=alt.Axis(labelLimit=240))
-    base = alt.Chart(data, width=260, height=alt.Step(19)).encode(y)
-    chart = alt.layer(
-        alt.Chart(data[:1]).mark_rule(color="grey").encode(x=alt.datum(0)),
-        base.mark_rule(strokeWidth=2, color=colours.IN_PLANE).encode(
-            x=alt.X("mean(low):Q", title=title), x2="mean(high):Q"
-        ),
-        base.mark_tick(thickness=2, color=colours.IN_PLANE).encode(x=f"mean({column}):Q"),
-        base.mark_circle(size=14, color="black").encode(
-            BY_STAGE, x=f"{column}:Q", tooltip=["condition", "stage", "repeat", f"{column}:Q"]
-        ),
-        marks(base, "authors", along="x"),
-    ).configure_legend(orient="bottom", direction="vertical")
-    shown = data[["condition", "stage", "repeat", column, "low", "high", "authors"]]
-    return described(chart, f"{title}, with its interval, for each condition.", shown)
-
-
-def by_epoch(curves: pd.DataFrame, titles: dict[str, str]) -> alt.TopLevelMixin:
-    """A panel for each of these columns that has values, with a line for each run."""
-    data = curves[["stage", "repeat", "N", "epoch", *titles]].astype(dict.fromkeys(titles, float))
-    data = data.pipe(rounded, 4)
-    ticks = alt.Axis(tickMinStep=1, format="d")
-    lines = alt.Chart(data, width=190, height=170).mark_line(point={"size": 12})
-    lines = lines.encode(
-        alt.X("epoch:Q", title="Epoch", axis=ticks, scale=alt.Scale(zero=False)),
-        alt.Color("N:O", scale=colours.FULLY_SEEN),
-        detail=["stage:N", "repeat:N"],
-        tooltip=list(data),
-    )
-    shown = {column: title for column, title in titles.items() if data[column].notna().any()}
-    charts = [lines.encode(alt.Y(f"{column}:Q", title=title)) for column, title in shown.items()]
-    chart = alt.concat(*charts, columns=3).configure_legend(orient="bottom")
-    return described(chart, f"{listed(shown.values())}, by epoch.", data)
+def correlations(scores: pd.DataFrame, x: str, y: str) -> Table:
+    """r between two columns of a table of invariance: over G and the rest, and within each."""
+    rows = []
+    for reading, label in wording.READINGS.items():
+        points = scores[scores.reading == reading]
+        defined = points.dropna(subset=[x, y])
+        row = {"Reading": label, "Points": len(defined), "Undefined": len(points) - len(defined)}
+        row["r, both sets"] = pearson(defined[x], defined[y], 3)
+        for name in "G", "not G":
+            own = defined[defined.set == name]
+            row[f"r, {name}"] = pearson(own[x], own[y], 3)
+        rows.append(row)
+    return Table(pd.DataFrame(rows), digits=2, missing="undefined")

@@ -11,14 +11,14 @@ from askew.orientation.charts.heatmaps import facets, with_angles
 from askew.orientation.jobs.outcomes import ANGLES
 from askew.orientation.specs.analyses import Portraits
 from askew.page import described, picture
-from askew.runs.record import Record
+from askew.runs import local
 
 _SIDE = 135  # of a heatmap, in pixels
 
 
-def gallery(spec: Portraits, record: Record) -> alt.VConcatChart:
+def gallery(spec: Portraits) -> alt.VConcatChart:
     """A row for each neuron: heatmap and top views, of a fully- and a partially-seen instance."""
-    run, arrays = spec.run, record.arrays
+    run, arrays = spec.run, local.load([spec])[spec].arrays
     seed, cube = SEEDS[run.seed], Cube(spec.cubelets)
     drawn, data = [], []
     for row, neuron in enumerate(arrays["neurons"]):

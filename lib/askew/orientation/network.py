@@ -1,0 +1,148 @@
+"""One trained network: what it answered, and its row in every table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from askew.metrics.seeds import SEEDS, Region
+from askew.metrics.zones import zones
+from askew.orientation import plan
+from askew.orientation.jobs import outcomes
+from askew.orientation.specs import CONVERGED, Predictions, Training
+from askew.orientation.stimuli.objects import Meshes, key
+from askew.orientation.stimuli.views import Imaging, Views
+from askew.runs import local
+from askew.runs.record import Record
+from askew.trainers.recipe import Recipe
+
+ZONES = "near", "band", "holes"
+
+COLUMNS = {
+    "run": "The name of the training's record.",
+    "evaluation": "The name of the record that holds the network's answer for each test view.",
+    "stage": "pilot, confirmation, grid or withdrawn, as in the protocol; other for any other.",
+    "category": "airplane, car, shepard_metzler, flightgear, or meshes for a folder of your own.",
+    "tested_category": "That of the tested instances. It differs in a transfer.",
+    "meshes_sha256": "The digest of a folder's meshes.",
+    "seed": "The seen orientations: alpha, beta, gamma or alpha_prime.",
+    "fully_seen": "N, the number of instances that training shows in every orientation.",
+    "control": "A planned run's control, such as half_data, or none. Empty for any other run.",
+    "architecture": "The network that was trained, such as narrow_resnet18.",
+    "pretrained": "Whether training started from ImageNet weights.",
+    "probe": "linear if the network was frozen and only a readout was trained, or else none.",
+    "rotate": "Whether training images were turned at random.",
+    "jitter": "Whether they were shifted and zoomed at random.",
+    "image_size": "In pixels.",
+    "views_per_instance": "The training images of each instance.",
+    "epochs": "The passes over them; with early stopping, the fewest.",
+    "learning_rate": "At its peak.",
+    "batch_size": "The images in each step of training.",
+    "weight_decay": "AdamW's. It is 0 for plain Adam.",
+    "random_seed": "With the stage and the repeat, it fixes all random choices.",
+    "repeat": "Counted from 0. One condition's runs with the same stage and repeat are paired.",
+    "behaviour": "Empty, unless the code behaved otherwise than for the first published runs.",
+    "test_views": "The test images of the tested instances together.",
+    "accuracy": "OoD accuracy: that of the tested instances, outside the seed.",
+    "accuracy_among_tested": "The same, when the network chooses among the tested instances only.",
+    "seed_accuracy": "That of the tested instances on new views inside the seed.",
+    "fully_seen_accuracy": "That of the fully-seen instances, on new views in all orientations.",
+    "chance": "What guessing gives for OoD accuracy.",
+}
+
+
+@dataclass(frozen=True)
+class Network:
+    spec: Predictions
+    record: Record  # of its predictions
+
+    @classmethod
+    def stored(cls, record: Record) -> "Network":
+        """From the record alone. A user's meshes may be gone, and no angle depends on them."""
+        run = {name: value for name, value in record.spec["run"].items() if name != "behaviour"}
+        run |= {"imaging": Imaging(**run["imaging"]), "recipe": Recipe(**run["recipe"])}
+        if isinstance(meshes := run["category"], dict):
+            run["category"] = Meshes(**meshes, path=Path(), files=(), up="+y", forward="-z")
+        training = Training(**run, scale="small")
+        return cls(Predictions(run=training, test_views=record.spec["test_views"]), record)
+
+    @property
+    def run(self) -> Training:
+        return self.spec.run
+
+    @property
+    def seed(self) -> Region:
+        return SEEDS[self.run.seed]
+
+    @cached_property
+    def views(self) -> pd.DataFrame:
+        """A row for each test view, with its angles and the answer."""
+        return outcomes.outcomes(self.spec, self.record)
+
+    @cached_property
+    def tested(self) -> pd.DataFrame:
+        return outcomes.tested(self.views)
+
+    @cached_property
+    def accuracies(self) -> dict[str, float]:
+        return outcomes.accuracies(self.run, self.views)
+
+    @property
+    def undertrained(self) -> bool:
+        return self.accuracies["fully_seen_accuracy"] < CONVERGED
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Those of `COLUMNS` that are no accuracies."""
+        run = self.run
+        planned = plan.runs(run.scale).get(run)  # type: ignore[arg-type]
+        known = {
+            **vars(run),
+            **vars(run.recipe),
+            "run": next(name for name in self.record.sources if name.startswith(run.kind)),
+            "evaluation": self.record.folder.name,
+            "stage": planned.stage if planned else "other",
+            "control": planned.condition.control if planned else None,
+            "category": key(run.category),
+            "tested_category": run.tested_category or key(run.category),
+            "meshes_sha256": getattr(run.category, "sha256", None),
+            "image_size": run.image_size,
+            "behaviour": self.record.spec["run"].get("behaviour"),
+            "test_views": self.spec.test_views,
+        }
+        return {name: known[name] for name in COLUMNS if name in known}
+
+    @property
+    def by_zone(self) -> dict[str, float]:
+        """Both accuracies, and as `_bets` the share of errors that name a fully-seen instance."""
+        views, sets = self.tested, map(self.spec.dense_views, self.run.tested_instances)
+        inside = np.hstack([_in_zones(each, self.seed) for each in sets])
+        correct = views.correct.to_numpy()
+        columns = {
+            "": (correct, inside),
+            "_among_tested": (views.correct_among_tested.to_numpy(), inside),
+            "_bets": (np.isin(views.predicted, self.run.fully_seen_instances), inside & ~correct),
+        }
+        return {
+            zone + end: float(values[where].mean()) if where.any() else np.nan
+            for end, (values, counted) in columns.items()
+            for zone, where in zip(ZONES, counted, strict=True)
+        }
+
+
+@cache  # the runs of a repeat share their test views
+def _in_zones(views: Views, seed: Region) -> NDArray[np.bool_]:
+    """A row for each of ZONES."""
+    found = zones(views.angles(), seed)
+    return np.array([found == zone for zone in ZONES])
+
+
+def load(specs: Sequence[Predictions]) -> list[Network]:
+    """Whatever is missing is trained first."""
+    records = local.load(specs)
+    return [Network(spec, records[spec]) for spec in specs]

@@ -1,0 +1,186 @@
+"""Which runs a chapter draws, and the specs of the records that it reads."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Literal, get_args
+
+from askew.metrics.seeds import SEEDS, Seed
+from askew.orientation import plan
+from askew.orientation.setup import FULLY_SEEN, Condition, Setup
+from askew.orientation.specs import Predictions, Scores
+from askew.orientation.specs.analyses import (
+    Activity,
+    Cutoff,
+    Embedding,
+    Fit,
+    Likeness,
+    Portraits,
+    Silencing,
+    SilhouetteAxis,
+)
+from askew.orientation.stimuli.objects import Named
+from askew.runs import store
+from askew.runs.scales import Scale
+from askew.runs.spec import Spec
+
+# What a chapter can ask of each network. `tables` has a function of the same name for each.
+Kind = Literal[
+    "accuracy",
+    "zones",
+    "curves",
+    "fit",
+    "split",
+    "invariance",
+    "untrained",
+    "likeness",
+    "maps",
+    "silencing",
+]
+
+
+class Selection:
+    """`conditions` may name groups of `plan.GROUPS`.
+
+    - `category` and `seed` narrow them to the usual network on those objects, and to that seed.
+    - With `whole_grid`, an experiment that has no run is trained once, as on a user's meshes.
+    - With `one_each`, a rerun trains each experiment once, whatever the plan says.
+    - With `unfinished`, all planned runs are asked for, published or not.
+    """
+
+    def __init__(
+        self,
+        setup: Setup,
+        conditions: Iterable[Condition | str],
+        fully_seen: Iterable[int] = FULLY_SEEN,
+        *,
+        category: str | None = None,
+        seed: Seed | None = None,
+        whole_grid: bool = False,
+        one_each: bool = False,
+        unfinished: bool = False,
+        silhouette_axis: SilhouetteAxis = "z",
+        cutoff: Cutoff = "range",
+        points_per_instance: int = 60,
+        silenced: int = 32,
+    ) -> None:
+        self.setup, self.silhouette_axis, self.cutoff = setup, silhouette_axis, cutoff
+        self.points_per_instance, self.silenced = points_per_instance, silenced
+        listed: list[Condition] = []
+        for each in conditions:
+            listed += plan.GROUPS[each] if isinstance(each, str) else [each]
+        if category:
+            listed = [Condition(each, category) for each in SEEDS]
+        self.conditions = [each for each in listed if seed in (None, each.seed)]
+        # Other training than the scale's is no part of the plan.
+        self.is_planned = replace(setup, cubelets=None) == Setup(setup.scale)
+
+        self.runs: dict[Predictions, Condition] = {}
+        self.left_out = 0  # experiments that have no run
+        self._trainable: set[Predictions] = set()
+        counts, asked = set(), sorted(fully_seen)
+        for condition in self.conditions:
+            is_ours = condition.category in get_args(Named)
+            wanted = bool(whole_grid or category or seed or one_each or not is_ours)
+            for count in setup.fitted(condition.category, asked):
+                self._add(condition, count, wanted, one_each, unfinished)
+                counts.add(count)
+        self.counts = sorted(counts)
+
+    def _add(
+        self, condition: Condition, count: int, wanted: bool, one_each: bool, unfinished: bool
+    ) -> None:
+        setup = self.setup
+        rows = [row for row in plan.rows(setup.scale) if row.condition == condition]
+        planned: list[Predictions] = []
+        for row in rows:
+            if self.is_planned and row.fully_seen == count and row.stage != "withdrawn":
+                # The smoke scale publishes nothing, so it trains its own confirmation.
+                train = unfinished or (setup.scale, row.stage) == ("smoke", "confirmation")
+                planned += store.drawn(specs := row.predictions(setup), train)
+                self._trainable.update(specs if train else [])
+
+        # An N that the paper lacks is repeated as often as N = 40.
+        like = count if count in FULLY_SEEN else 40
+        repeats = sum(row.repeats for row in rows if row.required and row.fully_seen == like)
+        if one_each or (wanted and not repeats and not planned):
+            repeats = 1
+        own = setup.predictions(condition, [count], setup.repeats or repeats) if repeats else []
+        if not wanted and any(each.obstacle() and not store.is_published(each) for each in own):
+            own = []  # this machine lacks their objects
+
+        self._trainable.update(own)
+        self.runs |= dict.fromkeys(own + planned, condition)
+        self.left_out += not (own or planned)
+
+    def specs(self, *kinds: Kind) -> list[Spec]:
+        """All that the tables of these kinds read, for a chapter's `runs`."""
+        found: list[Spec] = []
+        for kind in kinds or ["accuracy"]:
+            for each in self.having(kind):
+                found += [*self.analyses(kind, each), each]
+        return list(dict.fromkeys(found))
+
+    def having(self, kind: Kind) -> list[Predictions]:
+        """The networks that have rows in this kind of table."""
+        return [each for each in self.runs if self.analyses(kind, each)]
+
+    def analyses(self, kind: Kind, predictions: Predictions) -> list[Spec]:
+        """The records behind one network's rows in a table.
+
+        There are none if they need weights that are gone, of a run that the chapter doesn't train.
+        """
+        specs = self._analyses(kind, predictions)
+        of_weights = [each for each in specs if each.network()]
+        is_whole = store.drawn(of_weights, predictions in self._trainable) == of_weights
+        return specs if is_whole else []
+
+    def _analyses(self, kind: Kind, of: Predictions) -> list[Spec]:
+        cubelets = self.setup.sizes.cubelets
+        fit = Fit(predictions=of, cubelets=cubelets, silhouette_axis=self.silhouette_axis)
+        if kind in ("accuracy", "zones", "curves"):
+            return [of]
+        if kind == "fit":  # claims are judged on the second, with cubelets twice as wide
+            return [fit, replace(fit, cubelets=max(2, cubelets // 2))]
+        partition = fit.at_most_fully_seen()
+        if kind == "split":
+            return [partition]
+        if kind in ("invariance", "untrained"):
+            activity = Activity(predictions=of, partition=partition, cutoff=self.cutoff)
+            return [replace(activity, untrained=kind == "untrained")]
+        # The rest look at single neurons. Of the pilot's runs, only the first has its weights.
+        if not of.run.draw and of.run.repeat >= (self.setup.repeats or 1):
+            return []
+        if kind == "likeness":
+            likeness = Likeness(predictions=of, cubelets=cubelets)
+            return [likeness, replace(likeness, untrained=True)]
+        if kind == "maps":
+            embedding = Embedding(predictions=of, points_per_instance=self.points_per_instance)
+            return [embedding, replace(embedding, pixels=True), fit]
+        return [Silencing(predictions=of, partition=partition, silenced=self.silenced)]
+
+    def portraits(self, neurons: int) -> Portraits:
+        """Of the first run."""
+        first = next(iter(self.runs))
+        return Portraits(predictions=first, neurons=neurons, cubelets=self.setup.sizes.cubelets)
+
+
+def everything(scale: Scale, unfinished: bool) -> list[Spec]:
+    """The planned runs with all that needs their weights, in the order in which to make them."""
+    specs: list[Spec] = []
+    setup, planned = Setup(scale), plan.runs(scale)
+    later = [row.condition for row in plan.rows(scale) if row.stage != "pilot"]
+    for condition in dict.fromkeys([*plan.GROUPS["categories"], *plan.GROUPS["transfers"], *later]):
+        for count in reversed(FULLY_SEEN):  # G comes from the run at N = 40
+            # No figure has the neurons of the network from scratch.
+            kinds: list[Kind] = ["fit"]
+            if condition.control != "from_scratch":
+                kinds.append("invariance")
+            if (condition, count) == (plan.AIRPLANES, 40):
+                kinds += ["untrained", "likeness", "maps", "silencing"]
+            selection = Selection(setup, [condition], [count], unfinished=unfinished)
+            for each in selection.runs:
+                specs += [spec for kind in kinds for spec in selection.analyses(kind, each)]
+                # The weights of the first two stages were gone before scores were kept.
+                if planned[each.run].stage not in ("pilot", "confirmation"):
+                    specs.append(Scores(run=each.run))
+    return specs
