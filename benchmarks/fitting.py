@@ -5,7 +5,7 @@ import time
 from askew.metrics import predictive
 from askew.metrics.components import components
 from askew.metrics.cube import Cube
-from askew.orientation import tables
+from askew.orientation import network
 from askew.orientation.jobs import fitting
 from askew.orientation.setup import Condition, Setup
 
@@ -16,7 +16,7 @@ def main() -> None:
     specs = setup.predictions(Condition(), [10, 20, 30, 40]) + setup.predictions(
         Condition("gamma"), [40]
     )
-    for result in tables.load(specs):
+    for result in network.load(specs):
         accuracy = fitting.accuracy_cube(result.tested, cube)
         components.cache_clear()
         start = time.perf_counter()

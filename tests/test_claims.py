@@ -7,10 +7,12 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from askew.claims import plots
-from askew.claims.claim import Claim, Claims
-from askew.claims.findings import BORROWED, Measure, every, under_readings
-from askew.claims.terms import linked
+from askew.claims import cards
+from askew.claims import measure as measuring
+from askew.claims.cards import Cards
+from askew.claims.claim import Claim
+from askew.claims.findings import under_readings
+from askew.claims.measure import BORROWED
 from askew.metrics.intervals import Estimate, Spread
 from askew_book.site import overview
 
@@ -18,8 +20,16 @@ HIGH, LOW, NOISY = [1.0, 1.1, 0.9], [-1.0, -1.1, -0.9], [-1.0, 1.2, 0.1]
 ZERO = [0.01, -0.01, 0.0]
 
 
-def measure(*groups, **more):
-    return Measure("x", {f"case {number}": each for number, each in enumerate(groups)}, **more)
+def measure(*groups, others=(), undertrained=False, exact=False):
+    rows = [
+        (lent, undertrained, f"case {number}", repeat, value)
+        for lent, some in ((False, groups), (True, others))
+        for number, values in enumerate(some)
+        for repeat, value in enumerate(values)
+    ]
+    index = ["lent", "undertrained", "case", "repeat"]
+    table = pd.DataFrame(rows, columns=[*index, "value"]).astype({"lent": bool})
+    return measuring.measure("x", table.set_index(index).value, exact=exact)
 
 
 FINDINGS = {
@@ -61,22 +71,23 @@ def test_intervals_are_students():
 
 
 def test_an_effect_of_nothing_is_seldom_found():
-    samples = np.random.default_rng(0).normal(size=(2000, 3))
-    verdicts = pd.Series([measure(list(each)).above(0).verdict for each in samples])
-    assert (verdicts == "holds").mean() == pytest.approx(0.025, abs=0.01)
+    samples = np.random.default_rng(0).normal(size=(400, 3))
+    holds = [case.verdict == "holds" for case in measure(*samples).above(0).cases]
+    assert holds == list(stats.ttest_1samp(samples.T, 0, alternative="greater").pvalue < 0.025)
+    assert np.mean(holds) == pytest.approx(0.025, abs=0.02)
 
 
 def test_a_single_run_borrows_the_pooled_spread_and_says_so():
     assert Spread.pooled([[0, 2], [1, 4, 7], [100]]) == Spread(math.sqrt((2 + 18) / 3), 3)
     for found in measure([1.0], HIGH).above(0), measure([1.0], others=[HIGH]).above(0):
         assert found.cases[0].estimate.margin == pytest.approx(0.1 * stats.t.ppf(0.975, 2))
-        assert found.verdict == "holds" and BORROWED in found.notes and found.repeats == 1
+        assert found.verdict == "holds" and BORROWED in found.notes
     assert measure([1.0], others=[NOISY]).above(0).verdict == "inconclusive"
     assert measure([1.0]).above(0).verdict == "inconclusive"
 
 
 def test_what_was_not_learned_or_is_undefined_is_inconclusive():
-    assert measure(LOW, undertrained=frozenset(["case 0"])).above(0).verdict == "inconclusive"
+    assert measure(LOW, undertrained=True).above(0).verdict == "inconclusive"
     found = measure([*HIGH, math.nan]).above(0)
     assert (found.verdict, found.ours) == ("inconclusive", "undefined (case 0)")
 
@@ -86,10 +97,6 @@ def test_a_count_needs_no_repeats():
         "holds",
         "fails",
     ]
-
-
-def test_conditions_that_are_not_run_are_counted():
-    assert measure(HIGH, [], []).above(0).notes == ["Not run: 2 of its 3 conditions."]
 
 
 @pytest.mark.parametrize(
@@ -104,7 +111,7 @@ def test_conditions_that_are_not_run_are_counted():
     ],
 )
 def test_parts_and_readings(first, second, together, as_readings):
-    assert every(FINDINGS[first], FINDINGS[second]).verdict == together
+    assert Claim("X1", "", "", [FINDINGS[first], FINDINGS[second]]).verdict == together
     assert under_readings({"a": FINDINGS[first], "b": FINDINGS[second]}).verdict == as_readings
 
 
@@ -115,7 +122,7 @@ def test_an_absolute_value_is_shown_and_not_judged():
 
 def test_smoke_gives_no_verdict_and_text_stays_text():
     claim = Claim("X1", "§1", "a <b> claim", FINDINGS["holds"])
-    small, smoke = (Claims(scale, "toys", claim) for scale in ("small", "smoke"))
+    small, smoke = (Cards(scale, "toys", [claim]) for scale in ("small", "smoke"))
     assert small.entries()[0]["verdict"] == "holds" and "toys" in small.entries()[0]["ours"]
     assert [smoke.entries()[0][key] for key in ("verdict", "ours", "n")] == ["not run", None, 0]
     listed = overview.html([{"chapter": "a/b", **small.entries()[0]}], {})
@@ -135,7 +142,7 @@ def test_a_range_counts_only_the_cases_that_have_a_value():
 
 
 def test_a_plot_sets_each_interval_against_the_claimed_side():
-    held, failed, undefined = plots.rows(measure(HIGH, LOW, [math.nan] * 3).above(0.5))
+    held, failed, undefined = cards.strips(measure(HIGH, LOW, [math.nan] * 3).above(0.5))
     threshold, right = held.claimed
     assert 0 < failed.start < failed.middle < failed.end < threshold < held.start < held.end < right
     assert (threshold - failed.middle) / (held.middle - threshold) == pytest.approx(3, rel=0.02)
@@ -143,19 +150,19 @@ def test_a_plot_sets_each_interval_against_the_claimed_side():
 
 
 def test_a_card_says_whose_threshold_it_uses_and_draws_no_undefined_value():
-    def card(finding, paper=""):
-        shown = Claims("small", "toys", Claim("X1", "§1", "So.", finding, paper))
+    def card(finding):
+        shown = Cards("small", "toys", [Claim("X1", "§1", "So.", finding)])
         return shown._repr_mimebundle_()["text/html"]
 
-    assert "threshold of 0.8 is the paper" in card(measure(HIGH).above(0.8), "r > 0.8")
-    assert "threshold of 0.1 is our choice" in card(measure(HIGH).within(0.1), "0.1646")
+    assert "threshold of 0.8 is the paper" in card(measure(HIGH).above(0.8, papers=True))
+    assert "threshold of 0.1 is our choice" in card(measure(HIGH).within(0.1))
     assert "threshold of" not in card(measure(HIGH).above(0))
     assert "nan" not in card(measure([1.0], [math.nan]).above(0))
 
 
 def test_terms_link_to_the_glossary_once():
     text = "Fully-seen instances in G: a big gain on the logit scale at each seed, in all seeds."
-    pieces = linked(text)
+    pieces = cards._linked(text)
     assert "".join(piece for piece, _ in pieces) == text
     assert [each for each in pieces if each[1]] == [
         ("Fully-seen", "term-Fully-seen"),
@@ -163,3 +170,10 @@ def test_terms_link_to_the_glossary_once():
         ("G", "term-G"),
         ("seed", "term-Seed"),
     ]
+
+
+def test_a_claim_keeps_its_first_verdict_in_view(tmp_path):
+    (file := tmp_path / "history.csv").write_text("claim,stage,verdict,note\nX1,first,holds,Why.\n")
+    shown = Cards("small", "toys", [Claim("X1", "", "So.", FINDINGS["fails"]).with_history(file)])
+    assert [shown.entries()[0][key] for key in ("verdict", "first")] == ["fails", "holds"]
+    assert "Why." in shown._repr_mimebundle_()["text/html"]

@@ -18,7 +18,7 @@ from selenium.webdriver import ActionChains, Keys
 from askew import renderers
 from askew.metrics.cube import Cube, unit
 from askew.metrics.zones import zones
-from askew.orientation import tables
+from askew.orientation import network
 from askew.orientation.setup import Condition, Setup
 from askew.orientation.stimuli import objects
 from askew.orientation.study import Study
@@ -118,8 +118,8 @@ def test_an_address_is_shown_only_where_one_is_given(clone, monkeypatch):
 
 @pytest.fixture(scope="module")
 def results():
-    published = Study(Setup("small"), [Condition()], [10, 40]).predictions
-    return tables.load([each for each in published if each.run.repeat == 0])
+    published = Study(Setup("small"), [Condition()], [10, 40]).specs()
+    return network.load([each for each in published if each.run.repeat == 0])
 
 
 @pytest.fixture(scope="module")

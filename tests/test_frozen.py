@@ -12,12 +12,12 @@ from cells import variables
 from sklearn.linear_model import LogisticRegression
 
 from askew.errors import InputError, OutOfTime
-from askew.orientation import tables
 from askew.orientation.jobs import experiment, neurons, probing
+from askew.orientation.network import Network
 from askew.orientation.setup import Condition, Setup
 from askew.orientation.specs.analyses import Likeness
 from askew.orientation.stimuli import blocks
-from askew.runs import job, plan, store
+from askew.runs import job, planning, store
 from askew.runs.job import Job
 from askew.trainers import frozen, loop
 from askew.trainers.networks import outside
@@ -99,7 +99,7 @@ def test_the_readout_is_as_good_as_scikit_learns_on_badly_scaled_features():
 
 def test_only_a_readout_is_trained_and_the_neurons_are_the_features(options, monkeypatch):
     (spec,) = setup().predictions(Condition(), [40])
-    assert "Time: about" in plan.describe([spec], options) and spec.shared_seconds(options)
+    assert planning.seconds([spec.run, spec], options) > 0 and spec.shared_seconds(options)
     record = made(spec, options)
     training = store.find([spec], options)[spec.run]
     assert training.values["parameters"] == 24 * 50 + 50 and not spec.shared_seconds(options)
@@ -112,7 +112,7 @@ def test_only_a_readout_is_trained_and_the_neurons_are_the_features(options, mon
     )
     scores = experiment.trained(spec.run, given, CPU)(torch.tensor(features))
     assert (scores.argmax(dim=1).numpy() == record.arrays["predicted"]).all()
-    assert tables.Result(spec, training, record).seed_accuracy > 5 / 50
+    assert Network(spec, record).accuracies["seed_accuracy"] > 5 / 50
 
 
 def test_computing_features_stops_at_the_deadline(options):

@@ -49,13 +49,13 @@ def test_activity_is_a_share_of_the_maximum_without_dead_or_negative_values():
 def trained(tmp_path_factory):
     folder = tmp_path_factory.mktemp("neurons")
     options = Options(cache=folder, results=folder / "none", device="cpu", jobs=1)
-    study = Study(Setup("smoke", repeats=1), [Condition()], [40])
-    (spec,) = study.activities()
+    study = Study(Setup("smoke", repeats=1), [Condition()], [40], silenced=8)
+    spec, _ = study.specs("invariance")
     specs = [
         spec,
         replace(spec, untrained=True),
         Likeness(predictions=spec.predictions, cubelets=4),
-        *study.silencings(8),
+        study.specs("silencing")[0],
         Portraits(predictions=spec.predictions, neurons=2, cubelets=4),
     ]
     local.complete(specs, options).raise_failures()
@@ -80,7 +80,7 @@ def test_stored_set_means_match_a_plain_loop_over_the_activations(trained):
             chosen = activity[(sets == name) & (views.instance == instance)]
             expected = chosen.mean(axis=0) if len(chosen) else np.nan
             assert np.allclose(means[row, column], expected, atol=0.004, equal_nan=True)
-    assert tables.thresholds(records[spec])["text"] == pytest.approx(
+    assert records[spec].values["activity_percentile_95"] == pytest.approx(
         np.percentile(activity, 95), rel=1e-4
     )
     assert records[untrained].checksum != records[spec].checksum

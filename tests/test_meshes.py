@@ -144,7 +144,7 @@ def test_other_numbers_of_instances(tmp_path, monkeypatch):
     root = str(write_meshes(tmp_path, 12))
     study = Study(Setup("smoke"), [Condition(category=root)])
     assert study.counts == [2, 5, 8, 10]
-    run = study.predictions[-1].run
+    run = study.specs()[-1].run
     assert sorted(run.tested_instances + run.fully_seen_instances) == list(range(12))
     with pytest.raises(InputError, match="from 1 to 10, not 11"):
         Setup("smoke").run(Condition(category=root), 11)

@@ -12,11 +12,10 @@ from constructed import runs
 from scipy.special import expit
 
 from askew.metrics.intervals import logit
-from askew.orientation import tables
 from askew.orientation.setup import Condition, Setup
-from askew.orientation.study import AIRPLANES, CATEGORIES, CONTROLS, Study
-from askew.orientation.verdicts import Judge
+from askew.orientation.study import REPEAT, Study
 
+AIRPLANES = Condition()
 pytestmark = pytest.mark.slow
 STUDIES = 200
 
@@ -25,33 +24,34 @@ STUDIES = 200
 def pilot():
     """The mean and standard deviation of some quantities, over the airplanes' three repeats."""
     study = Study(Setup("small"), [AIRPLANES], [10, 40])
-    judge, fits = Judge(study), tables.fits(study)
-    few, many = judge.ends(tables.networks(study, zones=True))
-    before, after = judge.ends(fits[fits.model == "all"])
+    networks, fits = study.table("zones"), study.table("fit").query("model == 'all'")
+    few, many, before, after = (
+        table[(table.stage == "pilot") & (table.fully_seen == count)].set_index("repeat")
+        for table in (networks, fits)
+        for count in (10, 40)
+    )
     quantities = {
         "gain": logit(many.accuracy) - logit(few.accuracy),
         "band": many.band,
         "r": after.r_coarse,
         "change in r": after.r_coarse - before.r_coarse,
     }
-    first = {name: each.xs("pilot") for name, each in quantities.items()}
-    return {name: (each.mean(), each.std()) for name, each in first.items()}
-
-
-@pytest.fixture(autouse=True)
-def all_runs_are_in(monkeypatch):
-    monkeypatch.setattr(Study, "awaited", [])
+    return {name: (each.mean(), each.std()) for name, each in quantities.items()}
 
 
 def design(conditions, counts=(40,)):
+    """The confirmation's runs of these conditions, and the airplanes' as lenders."""
     study = Study(Setup("small"), conditions, counts)
-    table = runs(study)
-    return Judge(study), table[table.stage == "confirmation"].set_index(tables.RUN)
+    table = runs(study).assign(lent=False)
+    if AIRPLANES not in study.conditions:
+        lenders = runs(Study(Setup("small"), [AIRPLANES], counts))
+        table = pd.concat([table, lenders.assign(lent=True)])
+    return study, table[table.stage == "confirmation"].set_index(REPEAT)
 
 
 def shares(name, simulate):
     random = np.random.default_rng(0)
-    verdicts = pd.Series([simulate(random).confirmation.verdict for _ in range(STUDIES)])
+    verdicts = pd.Series([simulate(random).verdict for _ in range(STUDIES)])
     holds, fails = ((verdicts == each).mean() for each in ("holds", "fails"))
     print(f"\n{name}: holds {holds:.1%}, fails {fails:.1%}")
     return holds, fails
@@ -59,22 +59,22 @@ def shares(name, simulate):
 
 @pytest.mark.parametrize("kind", ["one condition", "every condition", "the mean"])
 def test_a_direction_of_accuracy(kind):
-    judge, table = design([AIRPLANES] if kind == "one condition" else CATEGORIES)
+    study, table = design([AIRPLANES] if kind == "one condition" else ["categories"])
     effect, sd = pilot()["gain"]
 
     def simulate(means):
-        def study(random):
+        def trial(random):
             few = pd.Series(0.055, table.index)
             many = expit(logit(few) + means + random.normal(0, sd, len(table))) * 1.001 - 0.0005
-            gain = judge.contrast("gain", many, few)
+            gain = study.contrast("gain", many, few)
             return (gain.on_average() if kind == "the mean" else gain).above(0)
 
-        return study
+        return trial
 
     assert max(shares(f"{kind}, no effect", simulate(0))) <= 0.05
     assert shares(f"{kind}, the pilot's effect", simulate(effect))[0] >= 0.5
     if kind == "every condition":
-        but_one = 3 * effect * (table.Experiment + table.Seed != "Carsbeta")
+        but_one = 3 * effect * (table.Experiment != repr(Condition("beta", "car")))
         assert max(shares("no effect in just one condition", simulate(but_one))) <= 0.05
 
 
@@ -82,15 +82,15 @@ def test_a_direction_of_accuracy(kind):
     ("name", "test", "threshold"), [("r", "above", 0.8), ("change in r", "within", 0.05)]
 )
 def test_a_threshold_and_a_margin(name, test, threshold):
-    judge, table = design([AIRPLANES])
+    study, table = design([AIRPLANES])
     effect, sd = pilot()[name]
 
     def simulate(mean):
-        def study(random):
+        def trial(random):
             values = pd.Series(random.normal(mean, sd, len(table)), table.index)
-            return getattr(judge.measure(name, values), test)(threshold)
+            return getattr(study.measure(name, values), test)(threshold)
 
-        return study
+        return trial
 
     assert max(shares(f"{name} at {threshold}", simulate(threshold))) <= 0.05
     holds, fails = shares(f"{name} at the pilot's {effect:.3f}", simulate(effect))
@@ -100,36 +100,36 @@ def test_a_threshold_and_a_margin(name, test, threshold):
 
 
 def test_a_difference_between_two_conditions():
-    judge, table = design([Condition(control="pretrained"), Condition(control="from_scratch")])
+    study, table = design([Condition(control="pretrained"), Condition(control="from_scratch")])
     pretrained, sd = table.index.get_level_values("control") == "pretrained", pilot()["band"][1]
 
     def simulate(difference):
-        def study(random):
+        def trial(random):
             band = pd.Series(random.normal(0.2 + difference * pretrained, sd), table.index)
-            change = judge.measure("band", band, control="pretrained")
-            return change.less(control="from_scratch").within(0.02)
+            change = study.measure("band", band, control="pretrained")
+            return change.minus(control="from_scratch").within(0.02)
 
-        return study
+        return trial
 
     assert max(shares("a difference at its margin", simulate(0.02))) <= 0.05
     assert shares("a difference of -0.15, as in the withdrawn runs", simulate(-0.15))[0] == 0
 
 
 def test_a_correlation_across_experiments():
-    judge, table = design(CONTROLS, [10, 40])
-    points = pd.concat([table[~table.index.get_level_values("lent")].reset_index()] * 2)
-    run = points.groupby(tables.RUN).ngroup().to_numpy()
+    study, table = design(["controls"], [10, 40])
+    points = pd.concat([table[~table.index.get_level_values("lent")]] * 2)
+    run = points.groupby(REPEAT).ngroup().to_numpy()
 
     def simulate(r):
-        def study(random):
+        def trial(random):
             # A third of the variance is shared by the four points of a repeat.
             x, noise = random.normal(size=(2, run.max() + 1))[:, run] / 2**0.5 + random.normal(
                 size=(2, len(run))
             )
             drawn = points.assign(x=x, y=r * x + (1 - r**2) ** 0.5 * noise)
-            return judge.correlation("r", drawn, "x", "y", 0.8)
+            return study.correlation("r", drawn, "x", "y", 0.8)
 
-        return study
+        return trial
 
     assert max(shares("a correlation at 0.8", simulate(0.8))) <= 0.05
     assert shares("a correlation at the pilot's 0.95", simulate(0.95))[0] >= 0.5

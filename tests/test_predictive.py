@@ -141,9 +141,9 @@ def test_g_comes_from_the_same_repeat_at_n_40_and_follows_the_cutoff():
     study = Study(
         Setup("small", repeats=2, cubelets=12), [Condition("gamma")], [10], whole_grid=True
     )
-    fit = study.partition(study.predictions[1])
+    (fit,) = study.analyses("split", second := study.specs()[1])
     assert (fit.run.fully_seen, fit.run.repeat) == (40, 1)
-    assert (fitting.held_out(fit) == fitting.held_out(study.fit(study.predictions[1]))).all()
+    assert (fitting.held_out(fit) == fitting.held_out(study.analyses("fit", second)[0])).all()
     # One component is always on, so f has an offset that only the code's rule ignores.
     record = SimpleNamespace(
         values={"weights": {"all": [[0.8, 30, 1], [-0.5, 300, 1], [2, 300, 1], [2, 300, 1]]}}

@@ -6,18 +6,19 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 import pytest
-from cells import cells
+from cells import shown
 from conftest import ROOT
 
 import askew.tables
 from askew.errors import AskewError
 from askew.metrics.tolerance import decompose
-from askew.orientation import authors, tables
+from askew.orientation import authors, network, plan
 from askew.orientation.setup import Condition
 from askew.orientation.specs import Predictions, Training
 from askew.orientation.specs.analyses import Fit
 from askew.perspective.setup import Setup
 from askew.perspective.study import PairedStudy
+from askew.prose import Prose
 from askew.runs import local, store
 from askew.runs.options import Options
 from askew.runs.record import Record
@@ -60,7 +61,14 @@ def test_published_names_are_stable():
 
 def test_results_holds_just_what_the_book_needs_and_every_record_is_whole():
     found = store.find(SPECS, Options())
-    assert {record.folder for record in found.values()} == set((ROOT / "results/records").iterdir())
+    named = {name for record in found.values() for name in (record.folder.name, *record.sources)}
+    withdrawn = [
+        run.to_json() for run, row in plan.runs("small").items() if row.stage == "withdrawn"
+    ]
+    for folder in (each for each in (ROOT / "results/records").iterdir() if each.name not in named):
+        spec = Record.read(folder).spec
+        spec = spec.get("predictions", spec)
+        assert spec.get("run", spec) in withdrawn, folder
     assert list(found) == SPECS
     for record in found.values():
         assert bool(record.arrays) == bool(record.arrays_sha256)
@@ -69,11 +77,12 @@ def test_results_holds_just_what_the_book_needs_and_every_record_is_whole():
 
 
 @pytest.mark.parametrize("id", CHAPTERS)
-def test_a_chapter_loads_only_what_its_runs_cell_lists(id, monkeypatch):
+def test_a_chapters_prose_is_true_and_it_loads_only_what_its_runs_cell_lists(id, monkeypatch):
     """Anything else would be missed by `train` and `pack`, and made while the page executes."""
     load, asked = local.load, []
     monkeypatch.setattr(local, "load", lambda specs: asked.extend(specs) or load(specs))
-    list(cells(id))
+    outputs = shown(id)
+    assert [each.text for each in outputs if isinstance(each, Prose) and not each.given] == []
     listed = set(with_sources(CHAPTERS[id].specs({})))
     assert [spec.name for spec in asked if spec not in listed] == []
 
@@ -88,8 +97,8 @@ def test_the_smoke_scale_reads_no_published_run():
 def test_results_stays_small():
     assert size(ROOT / "results") < 50e6
     sizes = Counter()
-    for spec in SPECS:
-        sizes[getattr(spec, "run", spec)] += size(ROOT / "results/records" / spec.name)
+    for spec, record in store.published(SPECS).items():
+        sizes[getattr(spec, "run", spec)] += size(record.folder)
     for run in (spec for spec in SPECS if isinstance(spec, Run)):
         if not Record.read(ROOT / "results/records" / run.name).has_weights:
             assert sizes[run] <= 250_000
@@ -103,12 +112,12 @@ def test_every_network_trained_on_generated_objects_has_its_fit():
 
 
 def test_figure_3s_networks_learned_their_task():
-    for result in tables.load(CHAPTERS["orientation/fig3"].specs({})):
-        assert result.fully_seen_accuracy >= 0.97
+    for result in network.load(CHAPTERS["orientation/fig3"].specs({})):
+        assert result.accuracies["fully_seen_accuracy"] >= 0.97
 
 
 def test_predictions_for_other_views_are_refused(monkeypatch):
-    result, *_ = tables.load(CHAPTERS["orientation/fig1"].specs({}))
+    result, *_ = network.load(CHAPTERS["orientation/fig1"].specs({}))
     views = Predictions.views
     monkeypatch.setattr(Predictions, "views", lambda self: views(self)[::-1])
     with pytest.raises(AskewError, match="other views"):

@@ -212,7 +212,7 @@ def test_claims_json_lists_each_claim_once_and_smoke_gives_no_verdict(book):
     assert len({each["id"] for each in claims}) == len(claims) > 50
     assert {tuple(each) for each in claims} == {
         ("id", "chapter", "claim", "paper", "ours", "n", "scale", "verdict")
-        + ("pilot", "confirmed", "test")
+        + ("pilot", "confirmed", "test", "first")
     }
     allowed = {"not run"} if scale == "smoke" else set(get_args(Verdict))
     assert {each["verdict"] for each in claims} <= allowed and {

@@ -18,6 +18,7 @@ from test_meshes import in_shapenets_axes, write_meshes
 
 from askew.errors import AskewError
 from askew.orientation.setup import Condition, Setup
+from askew.orientation.study import Study
 from askew.perspective import released
 from askew.perspective import setup as perspective
 from askew.perspective.data.photographs import Photographs
@@ -211,9 +212,7 @@ def test_files_that_change_under_a_live_kernel_are_never_stored_under_the_old_na
 
 def test_neurons_that_a_release_stored_are_used_without_their_weights(options):
     """They were made from a fit of the first kind, which their spec no longer names."""
-    from askew.orientation.study import AIRPLANES, Study
-
-    specs = Study(Setup("small"), [AIRPLANES], [40]).activities()
+    specs = Study(Setup("small"), [Condition()], [40]).specs("invariance")[::2]
     found = store.published(specs)
     fits = {name for spec in specs for name in found[spec].sources if name.startswith("fit")}
     for folder in [

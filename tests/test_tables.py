@@ -29,13 +29,13 @@ for name, columns in tables.COLUMNS.items():
 assert not {"torch", "altair"} & set(sys.modules)
 """
     counts = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT / "lib").split()
-    stored = [len(list(ROOT.glob(f"results/{kind}-*"))) for kind in ("predictions", "answers")]
+    stored = [len(list(ROOT.glob(f"results/records/{kind}-*"))) for kind in ("predictions", "answers")]
     assert list(map(int, counts)) == stored
 
 
 def test_analyze_reads_a_runs_predictions_and_finds_the_tables_accuracy(tmp_path):
     tables.predictions(FIRST).to_csv(tmp_path / "views.csv")
-    report = Report.of(
+    report = Report(
         predictions_file.read(tmp_path / "views.csv", False), SEEDS["alpha"], Cube(4)
     )
     row = tables.orientation().set_index("run").loc[FIRST]

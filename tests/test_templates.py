@@ -66,9 +66,7 @@ def test_text_in_a_chart_cannot_end_its_script(text):
     ("given", "note"),
     [
         (entry(pilot="fails", confirmed=True), "Pilot: fails"),
-        (entry(pilot="holds"), "Pilot only"),
-        (entry(), "Pilot only"),
-        (entry(chapter="beyond/holes", pilot="holds"), "Pilot only"),
+        (entry(first="fails"), "Revised after the data; at first: fails"),
         (entry(verdict="not run"), None),
         (entry(chapter="perspective/fig1"), None),
     ],
@@ -87,5 +85,9 @@ def test_a_question_of_our_own_is_not_listed_as_a_papers_claim():
 
 def test_the_site_builds_no_html_from_strings():
     package = ROOT / "lib/askew"
-    files = [*package.glob("site/*.py"), *package.glob("claims/*.py"), package / "page.py"]
+    files = [
+        *ROOT.glob("lib/askew_book/site/*.py"),
+        *package.glob("claims/*.py"),
+        package / "page.py",
+    ]
     assert not [file.name for file in files if re.search(r"</\w+>", file.read_text())]

@@ -12,9 +12,11 @@ from scipy.spatial.transform import Rotation
 from askew.errors import InputError
 from askew.metrics.cube import Cube
 from askew.metrics.seeds import EVERYWHERE, SEEDS
-from askew.orientation import study
+from askew.orientation import plan
+from askew.orientation.selection import everything
 from askew.orientation.setup import Condition, Setup
 from askew.orientation.specs import Predictions
+from askew.orientation.study import Study
 from askew.renderers import rotations
 from askew.renderers.shapes import flightgear
 from askew.runs import local
@@ -97,8 +99,8 @@ def test_half_the_data_takes_the_same_steps():
 
 
 def test_the_paper_scale_has_the_papers_grid_and_settings():
-    conditions = study.CATEGORIES + study.TRANSFERS + study.ARCHITECTURES + study.CONTROLS
-    specs = study.Study(Setup("paper"), conditions).predictions
+    conditions = list(plan.GROUPS)
+    specs = Study(Setup("paper"), conditions).specs()
     assert len({spec.run.name for spec in specs}) == 820
     run = specs[0].run
     assert run.imaging.image_size == 224 and run.views_per_instance == 4000
@@ -113,9 +115,9 @@ def test_the_paper_scale_has_the_papers_grid_and_settings():
 
 
 def test_a_cell_that_is_left_out_runs_with_the_whole_grid():
-    left_out = [Condition("beta", family="cornet_s")]
-    assert study.Study(SMALL, left_out).predictions == []
-    filled = study.Study(SMALL, left_out, whole_grid=True).predictions
+    left_out = [Condition("beta", family="vit_base")]
+    assert Study(SMALL, left_out).specs() == []
+    filled = Study(SMALL, left_out, whole_grid=True).specs()
     assert [spec.run.fully_seen for spec in filled] == [10, 20, 30, 40]
     assert all(isinstance(spec, Predictions) for spec in filled)
 
@@ -123,14 +125,14 @@ def test_a_cell_that_is_left_out_runs_with_the_whole_grid():
 def test_without_flightgear_its_published_runs_serve_and_no_others_are_made(options, monkeypatch):
     monkeypatch.setattr(flightgear, "lacking", lambda: "The package is missing.")
     modelled = [Condition(category="flightgear")]
-    (published,) = study.Study(SMALL, modelled, [40]).predictions
+    (published,) = Study(SMALL, modelled, [40]).specs()
     fresh = replace(options, results=Options().results, fresh_since=1)
     with pytest.warns(UserWarning, match="missing. So their stored runs are reused"):
         assert local.complete([published], fresh).reused == 1
     shorter = replace(SMALL, epochs=1)
-    assert study.Study(shorter, modelled, [40]).predictions == []
+    assert Study(shorter, modelled, [40]).specs() == []
     with pytest.raises(InputError, match="The package is missing."):
-        local.complete(study.Study(shorter, modelled, [40], whole_grid=True).predictions, options)
+        local.complete(Study(shorter, modelled, [40], whole_grid=True).specs(), options)
 
 
 def test_images_are_rendered_once_and_damage_is_named(options):
@@ -147,21 +149,33 @@ def test_images_are_rendered_once_and_damage_is_named(options):
 
 def test_the_confirmation_shares_no_random_stream_but_where_it_is_paired():
     keys = defaultdict(set)
-    for run, (stage, condition) in study.planned_runs().items():
+    for run, (stage, condition, *_) in plan.runs("small").items():
         keys[run.key].add((stage, condition))
     fresh = [{each for _, each in users} for key, users in keys.items() if len(key) == 3]
-    assert all({stage for stage, _ in keys[key]} == {"confirmation"} for key in keys if key[2:])
+    assert all(
+        {stage for stage, _ in keys[key]} <= {"confirmation", "grid"} for key in keys if key[2:]
+    )
     assert {frozenset(each.control for each in users) for users in fresh if len(users) > 1} == {
         frozenset(["none", "long"]),
         frozenset(["pretrained", "from_scratch"]),
     }
-    few, many = (study.confirmation(SMALL, Condition(), count)[0].run for count in (10, 40))
+    few, many = (Study(SMALL, [Condition()], [count]).specs()[-1].run for count in (10, 40))
     assert (
         few.tested_instances == many.tested_instances != SMALL.run(Condition(), 40).tested_instances
     )
 
 
 def test_the_confirmation_has_the_runs_of_the_protocol():
-    stages = Counter(stage for stage, _ in study.planned_runs().values())
+    stages = Counter(row.stage for row in plan.runs("small").values())
     repeats = 6 + 6 * 3 + 14 * 2  # airplanes; six conditions with three; fourteen with two
-    assert stages == {"confirmation": 2 * repeats + 3, "pilot": 65 + 36, "withdrawn": 4}
+    assert stages == {"confirmation": 2 * repeats + 3, "pilot": 65 + 36, "withdrawn": 4, "grid": 72}
+
+
+def test_the_plan_has_each_cell_of_the_papers_grid_and_keeps_each_new_runs_scores():
+    conditions = {each for group in plan.GROUPS.values() for each in group}
+    rows = (row for row in plan.rows("small") if row.stage != "withdrawn")
+    assert (
+        len({(row.condition, row.fully_seen) for row in rows if row.condition in conditions}) == 164
+    )
+    scored = {spec.run for spec in everything("small", unfinished=True) if spec.kind == "scores"}
+    assert scored == {run for run, row in plan.runs("small").items() if row.stage == "grid"}

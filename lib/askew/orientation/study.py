@@ -45,7 +45,7 @@ class Study(Selection):
     # What a page shows
 
     def table(self, kind: Kind = "accuracy") -> pd.DataFrame:
-        """The settings as in `askew.tables`, KEYS, labels for charts, and the kind's own columns."""
+        """The settings as in `askew.tables`, KEYS, labels for charts, and the kind's columns."""
         if kind not in self._tables:
             self._tables[kind] = self._table(kind, local.load)
         return self._tables[kind].copy()
