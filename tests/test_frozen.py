@@ -17,6 +17,7 @@ from askew.orientation.network import Network
 from askew.orientation.setup import Condition, Setup
 from askew.orientation.specs.analyses import Likeness
 from askew.orientation.stimuli import blocks
+from askew.orientation.study import Study
 from askew.runs import job, planning, store
 from askew.runs.job import Job
 from askew.trainers import frozen, loop
@@ -150,22 +151,24 @@ def test_what_cant_be_trained_is_refused(given, message):
     [
         (0.01, 0.4, 0.1, 0.99, ["holds"] * 3),
         (0.5, 0.5, -0.1, 0.99, ["fails"] * 3),
-        (0.01, 0.03, -0.1, 0.8, ["holds", "inconclusive", "inconclusive"]),
+        (0.01, 0.03, -0.1, 0.8, ["inconclusive"] * 3),
     ],
 )
 def test_the_chapters_claims_follow_constructed_data(
     holes, band, gain, learned, verdicts, monkeypatch
 ):
-    def networks(study, zones):
-        table = pd.DataFrame({"N": [10, 40] * 3, "repeat": [1, 1, 2, 2, 3, 3]})
+    def table(study, kind, load):
+        rows = pd.DataFrame({"fully_seen": [10, 40] * 3, "repeat": [0, 0, 1, 1, 2, 2]})
         noise = np.random.default_rng(0).normal(0, 0.001, 6)
-        return table.assign(
-            **{"holes": holes + noise, "band": band + noise, "chance": 0.02, "lent": False},
-            accuracy=0.2 + gain * (table.N == 40) + noise,
+        return rows.assign(
+            **dict.fromkeys(["near", "holes_among_tested"], 0.5),
+            **{"holes": holes + noise, "band": band + noise, "chance": 0.02},
+            accuracy=0.2 + gain * (rows.fully_seen == 40) + noise,
             fully_seen_accuracy=learned,
             undertrained=learned < 0.95,
+            probe=study.setup.probe,
         )
 
-    monkeypatch.setattr(tables, "networks", networks)
-    names = variables("beyond/foundation", until="rises", train_readouts=True)
+    monkeypatch.setattr(Study, "_table", table)
+    names = variables("beyond/foundation", until="rises")
     assert [names[each].verdict for each in ("blind", "figure_8", "rises")] == verdicts

@@ -41,7 +41,11 @@ def test_each_claim_is_tested_as_the_protocol_says():
     page = CHAPTERS["orientation/protocol"].file.read_text(encoding="utf-8")
     rows = re.findall(r"^# \| ([OQ]\d.*?) \|.*\| (.*) \|$", page, re.M)
     promised = {id: bounds(test) for ids, test in rows for id in ids.split(", ")}
-    assert {each["id"]: bounds(each["test"]) for each in PUBLISHED} == promised
+    revised = {each["id"] for each in PUBLISHED if each["first"]}
+    now = {each["id"]: bounds(each["test"]) for each in PUBLISHED}
+    assert (
+        now.keys() == promised.keys() and {id for id in now if now[id] != promised[id]} <= revised
+    )
 
 
 @pytest.mark.parametrize(

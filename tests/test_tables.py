@@ -29,15 +29,15 @@ for name, columns in tables.COLUMNS.items():
 assert not {"torch", "altair"} & set(sys.modules)
 """
     counts = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT / "lib").split()
-    stored = [len(list(ROOT.glob(f"results/records/{kind}-*"))) for kind in ("predictions", "answers")]
+    stored = [
+        len(list(ROOT.glob(f"results/records/{kind}-*"))) for kind in ("predictions", "answers")
+    ]
     assert list(map(int, counts)) == stored
 
 
 def test_analyze_reads_a_runs_predictions_and_finds_the_tables_accuracy(tmp_path):
     tables.predictions(FIRST).to_csv(tmp_path / "views.csv")
-    report = Report(
-        predictions_file.read(tmp_path / "views.csv", False), SEEDS["alpha"], Cube(4)
-    )
+    report = Report(predictions_file.read(tmp_path / "views.csv", False), SEEDS["alpha"], Cube(4))
     row = tables.orientation().set_index("run").loc[FIRST]
     assert report.summary()["ood_accuracy"] == pytest.approx(row.accuracy)
     assert (row.stage, row.fully_seen, round(row.accuracy, 2)) == ("pilot", 40, 0.2)

@@ -166,13 +166,14 @@ own features moves the other way.
 #
 # We fixed these tests before any readout of this study was trained, knowing one earlier trial of
 # DINOv2-S with fewer views. It had holes, no figure 8 and no rise. Intervals are over repeats,
-# which draw other airplanes to test and share their images and features.
+# which draw other airplanes to test and share their images and features. F1 was at first exempt from
+# our bar for having learned the task. It no longer is.
 
 # %% tags=["hide-input"]
 judged = many[:0] if missing else many  # no claim is judged until every backbone is in
 blind = measure(
     "accuracy in the holes, as a share of that on the fully-seen instances,",
-    (judged.holes / judged.fully_seen_accuracy).droplevel("undertrained"),
+    judged.holes / judged.fully_seen_accuracy,
 ).below(0.1)
 figure_8 = measure(
     f"accuracy in the band, minus {zones.MARGIN} times the holes' or chance, if higher,",

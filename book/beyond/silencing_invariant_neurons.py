@@ -100,6 +100,13 @@ invariant, matched = rows[rows.silenced == "invariant"], rows[rows.silenced == "
 what = "accuracy without the matched neurons minus that without the invariant ones"
 in_g = study.contrast(f"in G, {what}", matched.in_g, invariant.in_g).above(0)
 in_seed = study.measure(f"in the seed, {what}", matched.in_seed - invariant.in_seed).below(0.02)
+intact = rows[rows.silenced == "none"]
+cost = study.measure(
+    "what silencing the invariant neurons costs in G", intact.in_g - invariant.in_g
+)
+if in_seed.verdict == "holds" and cost.above(0).verdict != "holds":
+    why = "Silencing cost nothing in G either, so the seed was not spared anything."
+    in_seed = in_seed.overruled("inconclusive", why)
 
 study.claims(
     Claim(

@@ -208,9 +208,9 @@ def tracks(rows: pd.DataFrame) -> Finding:
     return study.correlation(what, rows, "tested", "accuracy", above=0.5)
 
 
-def go_together(rows: pd.DataFrame) -> Finding:
+def go_together(rows: pd.DataFrame, of: Study = study) -> Finding:
     what = "r between fully-seen and partially-seen invariance"
-    return study.correlation(what, rows, "fully_seen_score", "tested", above=0.8)
+    return of.correlation(what, rows, "fully_seen_score", "tested", above=0.8)
 
 
 def alike(trained: bool) -> Finding:
@@ -219,12 +219,15 @@ def alike(trained: bool) -> Finding:
     return first.measure("a neuron's likeness, as a mean over neurons,", means).above(0)
 
 
-def higher_in_g(rows: pd.DataFrame, column: str, of: Study = study) -> Finding:
+def lead_of_g(rows: pd.DataFrame, column: str) -> pd.Series:
     by_count = rows.set_index("fully_seen", append=True)
     lead = by_count[column][by_count.set == "G"] - by_count[column][by_count.set == "not G"]
-    kind = "partially-seen" if column == "tested" else "fully-seen"
+    return study.per_repeat(lead, "mean")
+
+
+def higher_in_g(rows: pd.DataFrame, column: str, kind: str) -> Finding:
     what = f"{kind} invariance in G minus that outside, as a mean over N,"
-    return of.measure(what, of.per_repeat(lead, "mean")).above(0)
+    return study.measure(what, lead_of_g(rows, column)).above(0)
 
 
 def vit_leads(rows: pd.DataFrame) -> Finding:
@@ -241,11 +244,14 @@ def near_parity(rows: pd.DataFrame) -> Finding:
 
 
 untrained = first.judged("untrained").query("reading == 'code'")
+trained = first.judged("invariance").query("reading == 'code' and not lent")
 higher = [
-    study.readings(lambda rows: higher_in_g(rows, "tested")).beside(
-        "On panel a's networks before training", higher_in_g(untrained, "tested", first)
-    ),
-    study.readings(lambda rows: higher_in_g(rows, "fully_seen_score")),
+    study.readings(lambda rows: higher_in_g(rows, "tested", "partially-seen")),
+    study.readings(lambda rows: higher_in_g(rows, "fully_seen_score", "fully-seen")),
+    first.measure(
+        "what training adds to the first of those leads, in panel a's networks,",
+        lead_of_g(trained, "tested") - lead_of_g(untrained, "tested"),
+    ).above(0),
 ]
 lowest = study.measure(
     "the fully-seen instances' lowest accuracy, over N and both sets,",
@@ -257,7 +263,7 @@ study.claims(
         "O18",
         "Figure 5a",
         "A neuron responds in a like pattern to a fully-seen and a partially-seen instance.",
-        alike(True).beside("Before training", alike(False)),
+        alike(True).against_baseline("Before training", alike(False)),
     ),
     Claim(
         "O19",
@@ -288,7 +294,9 @@ study.claims(
         "O23",
         "Figure 5c, §3.3",
         "Partially-seen invariance correlates tightly with fully-seen invariance.",
-        study.readings(go_together),
+        study.readings(go_together).against_baseline(
+            "On panel a's networks before training", go_together(untrained, first)
+        ),
     ),
     Claim(
         "O24",

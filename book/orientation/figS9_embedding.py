@@ -128,7 +128,7 @@ def judged(what: str, values: pd.Series, above: float) -> Finding:
         study.measure(f"{what}, as a mean over instances,", means.xs(each, level="pixels"))
         for each in (False, True)
     )
-    return network.above(above).beside("On maps of raw pixels", pixels.above(above))
+    return network.above(above).against_baseline("On maps of raw pixels", pixels.above(above))
 
 
 points = with_neighbours(study.judged("maps")).set_index(["pixels", "instance"], append=True)

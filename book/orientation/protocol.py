@@ -208,6 +208,15 @@ Table(
 # %% [markdown]
 # ## Mistakes
 #
+# **Five tests asked too little.** We saw this only after the runs. Each card gives the verdict of the
+# test above, which was "holds", beside the corrected one.
+#
+# - O18, O23 and O40 are passed by their own baselines too: by untrained networks, or by raw pixels.
+#   They are now inconclusive.
+# - O20 is passed by untrained networks too. It now also asks that training adds to the lead of $G$, and still holds.
+# - Q4 compared two accuracies of 100%, after a lesion that cost nothing anywhere. It is now
+#   inconclusive.
+#
 # **The fit of the predictive model stopped at lesser maxima of r.** It began from a few fixed
 # weights, as this protocol had it, and could fall short by 0.1. It now starts from a grid, and every
 # run was fitted again from its stored answers. Every verdict is the same with either fit. The

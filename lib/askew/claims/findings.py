@@ -91,6 +91,15 @@ class Finding:
             return self
         return self.noting(f"{name}, the test gives “{other.verdict}”: {other.ours}.")
 
+    def against_baseline(self, name: str, baseline: "Finding") -> "Finding":
+        """A test that its baseline passes too is no evidence for the claim."""
+        found = self.beside(name, baseline)
+        if self.verdict == baseline.verdict == "holds":
+            return found.overruled(
+                "inconclusive", "As the baseline passes too, this shows nothing."
+            )
+        return found
+
     def overruled(self, verdict: Verdict, why: str) -> "Finding":
         """With another verdict than its cases give, and the reason."""
         return replace(self.noting(why), verdict=verdict) if self.cases else self

@@ -36,6 +36,7 @@ PAPERS = {
         {
             "O1": "Networks recognise an object in poses that they never saw it in.",
             "O9": "They do so more often, the more other objects they have seen from every side.",
+            "O6": "What those teach is to recognise a seen picture that is turned.",
             "O7": "Seeing more of them hardly raises accuracy where the object shows a side that "
             "was never seen.",
             "O23": "The more alike a network's neurons respond across poses to the fully seen "
