@@ -166,8 +166,8 @@ own features moves the other way.
 #
 # We fixed these tests before any readout of this study was trained, knowing one earlier trial of
 # DINOv2-S with fewer views. It had holes, no figure 8 and no rise. Intervals are over repeats,
-# which draw other airplanes to test and share their images and features. F1 was at first exempt from
-# our bar for having learned the task. It no longer is.
+# which draw other airplanes to test and share their images and features. F1 was at first exempt
+# from our bar for having learned the task. It no longer is.
 
 # %% tags=["hide-input"]
 judged = many[:0] if missing else many  # no claim is judged until every backbone is in

@@ -23,6 +23,7 @@ fully_seen: list[allowed.FullySeen] = [10, 20, 30, 40]  # N
 random_seed: allowed.Index = 0
 repeats: allowed.Count | None = None
 epochs: allowed.Count | None = None
+method: allowed.MethodName | None = None  # your own loss
 cubelets: allowed.Cubelets | None = None  # along each side of the cube
 
 # %% tags=["runs", "hide-input"]
@@ -31,7 +32,7 @@ from askew.orientation.study import Study
 
 setup = Setup(
     scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets, up=up,
-    forward=forward, instances=instances,
+    forward=forward, instances=instances, method=method,
 )  # fmt: skip
 study = Study(setup, [Condition(seed, category)], fully_seen, whole_grid=True)
 runs = study.specs()

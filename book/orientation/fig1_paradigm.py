@@ -21,6 +21,7 @@ fully_seen: list[allowed.FullySeen] = [40]  # N; the largest is drawn
 random_seed: allowed.Index = 0
 repeats: allowed.Count | None = None
 epochs: allowed.Count | None = None
+method: allowed.MethodName | None = None  # your own loss
 image_size: allowed.ImageSize | None = None  # in pixels
 renderer: allowed.Renderer = "batched"
 
@@ -30,7 +31,7 @@ from askew.orientation.study import Study
 
 setup = Setup(
     scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, image_size=image_size,
-    renderer=renderer, up=up, forward=forward, instances=instances,
+    renderer=renderer, up=up, forward=forward, instances=instances, method=method,
 )  # fmt: skip
 largest = max(setup.fitted(category, fully_seen))
 study = Study(setup, [Condition(seed, category)], [largest], one_each=True)

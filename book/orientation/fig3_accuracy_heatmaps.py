@@ -26,6 +26,7 @@ architecture: allowed.AnyNetwork | None = None
 pretrained: bool = False  # start from its ImageNet weights
 probe: allowed.Probe = "none"  # linear: keep those weights frozen, and train only a readout
 epochs: allowed.Count | None = None
+method: allowed.MethodName | None = None  # your own loss
 learning_rate: allowed.LearningRate | None = None
 batch_size: allowed.BatchSize | None = None
 image_size: allowed.ImageSize | None = None  # in pixels
@@ -33,6 +34,7 @@ views_per_instance: allowed.Count | None = None  # training images
 test_views: allowed.TestViews | None = None  # of all tested instances; over 50000 retrains
 cubelets: allowed.Cubelets | None = None  # squares along a heatmap's side
 renderer: allowed.Renderer = "batched"
+rotate: bool = False  # turn the training images at random
 jitter: bool = False  # shift and zoom the training images at random
 
 # %% tags=["runs", "hide-input"]
@@ -44,7 +46,7 @@ setup = Setup(
     pretrained=pretrained, epochs=epochs, learning_rate=learning_rate, batch_size=batch_size,
     image_size=image_size, views_per_instance=views_per_instance, test_views=test_views,
     cubelets=cubelets, renderer=renderer, jitter=jitter, up=up, forward=forward,
-    instances=instances, probe=probe,
+    instances=instances, probe=probe, method=method, rotate=rotate,
 )  # fmt: skip
 study = Study(setup, [Condition(seed, category)], fully_seen, one_each=True)
 contrast = next(each for each in (other_seed, "alpha", "gamma") if each != seed)

@@ -25,6 +25,7 @@ neuron_count: allowed.NeuronCount = 5  # drawn at random for panel a
 random_seed: allowed.Index = 0
 repeats: allowed.Count | None = None
 epochs: allowed.Count | None = None
+method: allowed.MethodName | None = None  # your own loss
 image_size: allowed.ImageSize | None = None  # in pixels
 views_per_instance: allowed.Count | None = None  # training images
 test_views: allowed.TestViews | None = None  # of all tested instances; a change retrains
@@ -41,7 +42,7 @@ setup = Setup(
     scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets,
     architecture=architecture, pretrained=pretrained, up=up, forward=forward, instances=instances,
     probe=probe, image_size=image_size, views_per_instance=views_per_instance,
-    test_views=test_views,
+    test_views=test_views, method=method,
 )  # fmt: skip
 groups = ["categories", "transfers"]
 if not (architecture or pretrained or probe != "none"):

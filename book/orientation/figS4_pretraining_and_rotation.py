@@ -16,6 +16,7 @@ fully_seen: list[allowed.FullySeen] = [10, 20, 30, 40]  # N
 random_seed: allowed.Index = 0
 repeats: allowed.Count | None = None
 epochs: allowed.Count | None = None
+method: allowed.MethodName | None = None  # your own loss
 cubelets: allowed.Cubelets | None = None  # along each side of the cube
 whole_grid: bool = False  # also train the experiments that the scale leaves out
 
@@ -25,6 +26,7 @@ from askew.orientation.study import Study
 
 setup = Setup(
     scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets,
+    method=method,
 )  # fmt: skip
 controls = ["pretrained", "from_scratch", "rotated"]
 conditions = [Condition(seed, control=each) for each in controls]

@@ -13,6 +13,7 @@ fully_seen: list[allowed.FullySeen] = [10, 20, 30, 40]  # N
 random_seed: allowed.Index = 0
 repeats: allowed.Count | None = None
 epochs: allowed.Count | None = None
+method: allowed.MethodName | None = None  # your own loss
 cubelets: allowed.Cubelets | None = None  # along each side of the cube; a change retrains
 silhouette_axis: allowed.SilhouetteAxis = "z"  # z: authors' code; x: text, which retrains
 cutoff: allowed.Cutoff = "range"  # for G; range: authors' code; maximum: text, which retrains
@@ -24,6 +25,7 @@ from askew.orientation.study import Study
 
 setup = Setup(
     scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets,
+    method=method,
 )  # fmt: skip
 study = Study(
     setup, ["controls"], fully_seen, whole_grid=whole_grid, silhouette_axis=silhouette_axis,

@@ -17,6 +17,7 @@ fully_seen: list[allowed.FullySeen] = [10, 20, 30, 40]  # N
 random_seed: allowed.Index = 0
 repeats: allowed.Count | None = None
 epochs: allowed.Count | None = None
+method: allowed.MethodName | None = None  # your own loss
 cubelets: allowed.Cubelets | None = None  # along each side of the cube
 silhouette_axis: allowed.SilhouetteAxis = "z"  # z: the authors' code; x: their text
 cutoff: allowed.Cutoff = "range"  # for G; range: the authors' code; maximum: their text
@@ -28,6 +29,7 @@ from askew.orientation.study import Study
 
 setup = Setup(
     scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets,
+    method=method,
 )  # fmt: skip
 study = Study(
     setup, ["categories", "transfers", "architectures", "controls"], fully_seen,

@@ -16,6 +16,7 @@ points_per_instance: allowed.PointCount = 60
 random_seed: allowed.Index = 0
 repeats: allowed.Count | None = None
 epochs: allowed.Count | None = None
+method: allowed.MethodName | None = None  # your own loss
 cubelets: allowed.Cubelets | None = None  # along each side of the cube
 silhouette_axis: allowed.SilhouetteAxis = "z"  # z: the authors' code; x: their text
 
@@ -25,6 +26,7 @@ from askew.orientation.study import Study
 
 setup = Setup(
     scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets,
+    method=method,
 )  # fmt: skip
 study = Study(
     setup, [Condition()], [40], silhouette_axis=silhouette_axis,

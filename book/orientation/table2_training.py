@@ -20,6 +20,7 @@ repeats: allowed.Count | None = None
 architecture: allowed.AnyNetwork | None = None
 pretrained: bool = False  # start from its ImageNet weights
 epochs: allowed.Count | None = None
+method: allowed.MethodName | None = None  # your own loss
 learning_rate: allowed.LearningRate | None = None
 batch_size: allowed.BatchSize | None = None
 views_per_instance: allowed.Count | None = None  # training images
@@ -33,7 +34,7 @@ setup = Setup(
     scale=scale, random_seed=random_seed, repeats=repeats, architecture=architecture,
     pretrained=pretrained, epochs=epochs, learning_rate=learning_rate, batch_size=batch_size,
     views_per_instance=views_per_instance, test_views=test_views, up=up, forward=forward,
-    instances=instances,
+    instances=instances, method=method,
 )  # fmt: skip
 study = Study(setup, [Condition(seed, category)], fully_seen, one_each=True)
 long = Study(setup, [Condition(control="long")], [40])  # the paper's optimiser, for many epochs

@@ -21,6 +21,7 @@ import numpy as np
 import torch
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image
+from timm.models.deit import VisionTransformerDistilled
 from torch import nn
 
 from askew import renderers
@@ -185,6 +186,16 @@ def _of_model(recipe: Recipe) -> Numbers:
     return numbers + (100 * scores / scores.std()).ravel().tolist()
 
 
+def of_features() -> Numbers:
+    """What counts as the neurons of a timm network, here of one with two heads."""
+    model = VisionTransformerDistilled(img_size=32, embed_dim=8, depth=1, num_heads=1, in_chans=1)
+    with torch.no_grad():
+        for number, weights in enumerate(model.parameters()):
+            weights.copy_(torch.from_numpy(noise(*weights.shape, seed=number) - 0.5))
+    images = Images([made_up(0, noise(2, 3))], [0], torch.device("cpu"))
+    return list(inference.penultimate(model, images, 2).ravel().tolist())
+
+
 def tiny(num_classes: int, in_chans: int) -> nn.Module:
     """It is smooth, so that training doesn't magnify rounding."""
     first = [nn.Conv2d(in_chans, 3, 8, 8), nn.Tanh(), nn.Flatten(), nn.Linear(48, 12)]
@@ -317,6 +328,7 @@ CHECKS: dict[str, Callable[[], Numbers]] = {
     **{f"shapes:{each}": partial(of_shapes, each) for each in get_args(objects.Named)},
     **{f"renderer:{each}": partial(of_renderer, each) for each in get_args(renderers.Renderer)},
     **{f"network:{each}": partial(of_network, each) for each in NETWORKS},
+    "features": of_features,
     "views": of_views,
     "data:public": of_public,
     "data:folder": lambda: of_dataset(folder()),

@@ -17,6 +17,12 @@ def default_cache() -> Path:
     return user_cache_path("askew")
 
 
+def allow_working_folder() -> None:
+    """Let a user's modules there be imported, without hiding any that is installed."""
+    if "" not in sys.path:
+        sys.path.append("")
+
+
 def cores() -> int:
     """How many this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -20,7 +20,7 @@ from askew.renderers.shapes.files import Axis
 from askew.runs.scales import Scale
 from askew.settings import Count, Index
 from askew.trainers.networks.architectures import AnyNetwork, Architecture, Design
-from askew.trainers.recipe import BatchSize, LearningRate, Probe
+from askew.trainers.recipe import BatchSize, LearningRate, MethodName, Probe
 
 __all__ = [
     "Angle",
@@ -39,6 +39,7 @@ __all__ = [
     "Index",
     "Instances",
     "LearningRate",
+    "MethodName",
     "NeuronCount",
     "Objects",
     "Offset",

@@ -12,6 +12,7 @@ from askew.errors import InputError
 from askew.orientation import network
 from askew.orientation.network import Network
 from askew.orientation.specs import Predictions
+from askew.orientation.specs.analyses import Fit
 from askew.perspective import tables as perspective_tables
 from askew.perspective.specs import Answers
 from askew.runs import store
@@ -25,7 +26,7 @@ COLUMNS = {"orientation": network.COLUMNS, "perspective": perspective_tables.COL
 
 def orientation(cache: Path | str | None = None) -> pd.DataFrame:
     """A row for each network of the orientation paper."""
-    return _orientation(_records(cache, Predictions.kind))
+    return _orientation([*_records(cache, Predictions.kind), *_records(cache, Fit.kind)])
 
 
 def perspective(cache: Path | str | None = None) -> pd.DataFrame:
@@ -57,14 +58,24 @@ def of_specs(specs: Sequence[Spec], options: Options) -> dict[str, pd.DataFrame]
     }
 
 
-def _orientation(records: Iterable[Record]) -> pd.DataFrame:
+def _orientation(records: Sequence[Record]) -> pd.DataFrame:
     """A row for each record of predictions. Of two with one name, the first counts."""
-    rows = {}
+    rows, fits = {}, {}
+    for record in (each for each in records if each.kind == Fit.kind):
+        spec = record.spec
+        if (spec["cubelets"], spec["revision"]) == (
+            20,
+            Fit.revision,
+        ) and "silhouette_axis" not in spec:
+            fits[next(iter(record.sources.values()))] = record.values["r"].get("all")
     for record in records:
         if record.kind == Predictions.kind and record.folder.name not in rows:
             each = Network.stored(record)
-            rows[record.folder.name] = each.settings | each.accuracies
+            rows[record.folder.name] = (
+                each.settings | each.accuracies | each.by_zone | {"r": fits.get(record.checksum)}
+            )
     table = pd.DataFrame(rows.values(), columns=list(network.COLUMNS))
+    table["r"] = table.r.astype(float)
     order = ["stage", "category", "tested_category", "seed", "architecture", "control"]
     return table.sort_values([*order, "repeat", "fully_seen"], ignore_index=True)
 

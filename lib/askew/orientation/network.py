@@ -38,6 +38,7 @@ COLUMNS = {
     "probe": "linear if the network was frozen and only a readout was trained, or else none.",
     "rotate": "Whether training images were turned at random.",
     "jitter": "Whether they were shifted and zoomed at random.",
+    "method": "The module:function that replaced cross-entropy, if any did.",
     "image_size": "In pixels.",
     "views_per_instance": "The training images of each instance.",
     "epochs": "The passes over them; with early stopping, the fewest.",
@@ -53,7 +54,19 @@ COLUMNS = {
     "seed_accuracy": "That of the tested instances on new views inside the seed.",
     "fully_seen_accuracy": "That of the fully-seen instances, on new views in all orientations.",
     "chance": "What guessing gives for OoD accuracy.",
+    "near": "OoD accuracy within a turn of 30 degrees of the seed.",
+    "band": "OoD accuracy further away, where the picture is a seen one, turned.",
+    "holes": "OoD accuracy where the object shows a side that was never seen.",
+    "near_among_tested": "As near, when the network chooses among the tested instances only.",
+    "band_among_tested": "As band, when it chooses among the tested instances only.",
+    "holes_among_tested": "As holes, when it chooses among the tested instances only.",
+    "r": "The full predictive model's r on held-out cubelets, 20 a side, if that fit is stored.",
 }
+# Those by which a method is compared with the baseline.
+SCORES = [
+    *("accuracy", *ZONES, "fully_seen_accuracy"),
+    *(f"{name}_among_tested" for name in ("accuracy", *ZONES)),
+]
 
 
 @dataclass(frozen=True)
@@ -111,28 +124,34 @@ class Network:
             "category": key(run.category),
             "tested_category": run.tested_category or key(run.category),
             "meshes_sha256": getattr(run.category, "sha256", None),
+            "method": run.recipe.method or None,
             "image_size": run.image_size,
             "behaviour": self.record.spec["run"].get("behaviour"),
             "test_views": self.spec.test_views,
         }
         return {name: known[name] for name in COLUMNS if name in known}
 
-    @property
+    @cached_property
     def by_zone(self) -> dict[str, float]:
-        """Both accuracies, and as `_bets` the share of errors that name a fully-seen instance."""
-        views, sets = self.tested, map(self.spec.dense_views, self.run.tested_instances)
-        inside = np.hstack([_in_zones(each, self.seed) for each in sets])
-        correct = views.correct.to_numpy()
-        columns = {
-            "": (correct, inside),
-            "_among_tested": (views.correct_among_tested.to_numpy(), inside),
-            "_bets": (np.isin(views.predicted, self.run.fully_seen_instances), inside & ~correct),
-        }
-        return {
-            zone + end: float(values[where].mean()) if where.any() else np.nan
-            for end, (values, counted) in columns.items()
-            for zone, where in zip(ZONES, counted, strict=True)
-        }
+        return by_zone(self.spec, self.views)
+
+
+def by_zone(spec: Predictions, views: pd.DataFrame) -> dict[str, float]:
+    """Both accuracies, and as `_bets` the share of errors that name a fully-seen instance."""
+    run, tested = spec.run, outcomes.tested(views)
+    sets = map(spec.dense_views, run.tested_instances)
+    inside = np.hstack([_in_zones(each, SEEDS[run.seed]) for each in sets])
+    correct = tested.correct.to_numpy()
+    columns = {
+        "": (correct, inside),
+        "_among_tested": (tested.correct_among_tested.to_numpy(), inside),
+        "_bets": (np.isin(tested.predicted, run.fully_seen_instances), inside & ~correct),
+    }
+    return {
+        zone + end: float(values[where].mean()) if where.any() else np.nan
+        for end, (values, counted) in columns.items()
+        for zone, where in zip(ZONES, counted, strict=True)
+    }
 
 
 @cache  # the runs of a repeat share their test views

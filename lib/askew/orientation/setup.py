@@ -11,11 +11,11 @@ from askew.orientation.stimuli.views import Imaging
 from askew.renderers import Renderer
 from askew.renderers.shapes import INSTANCES, Category
 from askew.renderers.shapes.files import Axis
-from askew.runs.networks import completed
+from askew.runs.networks import completed, with_method
 from askew.runs.scales import Scale, Scaled
 from askew.runs.store import is_published
 from askew.settings import overridden
-from askew.trainers.networks.architectures import FULL_SIZE, NARROW, Architecture
+from askew.trainers.networks.architectures import FULL_SIZE, NARROW, Architecture, is_function
 from askew.trainers.recipe import Probe, Recipe
 
 FULLY_SEEN = 10, 20, 30, 40
@@ -133,6 +133,8 @@ class Setup(Scaled):
     forward: Axis = "-z"
     instances: int | None = None
     probe: Probe = "none"
+    rotate: bool = False
+    method: str | None = None  # module:function, in place of the loss
 
     @property
     def sizes(self) -> Sizes:
@@ -160,7 +162,7 @@ class Setup(Scaled):
     def recipe(self, condition: Condition) -> Recipe:
         frozen = self.probe != "none"
         # A user's own network brings its weights with it.
-        fetched = frozen and ":" not in (self.architecture or "")
+        fetched = frozen and not is_function(self.architecture or "")
         pretrained = self.pretrained or fetched or condition.control == "pretrained"
         full = self.scale == "paper" or pretrained or condition.control == "from_scratch"
         architecture = self.architecture or (condition.family if full else NARROW[condition.family])
@@ -176,7 +178,9 @@ class Setup(Scaled):
         if condition.control == "half_data":
             recipe = replace(recipe, epochs=2 * recipe.epochs, patience=2 * recipe.patience)
         recipe = replace(recipe, pretrained=pretrained)
-        return self.once(completed, recipe, self.sizes.image_size, 1)
+        recipe = self.once(completed, recipe, self.sizes.image_size, 1)
+        shape = count(self.objects(condition.category)), 1, self.sizes.image_size
+        return self.once(with_method, recipe, *shape, "angles")
 
     def run(self, condition: Condition, fully_seen: int, repeat: int = 0) -> Training:
         views = self.sizes.views_per_instance
@@ -189,7 +193,7 @@ class Setup(Scaled):
             views_per_instance=(views + 1) // 2 if condition.control == "half_data" else views,
             imaging=self.imaging,
             recipe=self.recipe(condition),
-            rotate=condition.control == "rotated",
+            rotate=self.rotate or condition.control == "rotated",
             jitter=self.jitter,
             random_seed=self.random_seed,
             repeat=repeat,

@@ -37,7 +37,7 @@ KEYS = {
 }
 REPEAT = ["lent", "undertrained", *KEYS, "repeat"]  # the index of what claims are tested on
 _LENDING = "accuracy", "zones", "fit", "split", "invariance"
-_SETTINGS = [name for name in network.COLUMNS if name not in tables.COLUMNS["accuracy"]]
+_SETTINGS = [name for name in network.COLUMNS if name not in [*tables.COLUMNS["zones"], "r"]]
 _ABOUT = list(dict.fromkeys([*_SETTINGS, *KEYS, "undertrained", "Experiment", "Seed"]))
 
 

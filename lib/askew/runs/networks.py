@@ -4,6 +4,7 @@ Only the functions that must look at a network import torch.
 """
 
 from dataclasses import dataclass, replace
+from typing import ClassVar
 
 from askew.errors import Changed
 from askew.runs.options import Options
@@ -15,9 +16,11 @@ from askew.trainers.networks.architectures import (
     FULL_SIZE,
     TITLES,
     check_image_size,
+    is_function,
+    plain_name,
 )
 from askew.trainers.networks.priors import ARCHITECTURES
-from askew.trainers.recipe import Recipe
+from askew.trainers.recipe import Poses, Recipe
 
 _READOUT_SPEED = 200_000  # for planning: roughly the rows that a core trains on in a second
 
@@ -36,7 +39,8 @@ class Pretrained:
 
 def completed(recipe: Recipe, image_size: int, channels: int) -> Recipe:
     """With all that identifies its network. One that can't take these images is refused."""
-    name = recipe.architecture
+    name = plain_name(recipe.architecture)
+    recipe = replace(recipe, architecture=name)
     checkpoint = CHECKPOINTS.get(name, name) if recipe.pretrained else ""
     recipe = replace(recipe, checkpoint=checkpoint, he_normal=FULL_SIZE.get(name) == "cornet_s")
     # The book's own are known to work, and are spared the import of timm.
@@ -48,8 +52,38 @@ def completed(recipe: Recipe, image_size: int, channels: int) -> Recipe:
     return replace(recipe, source_sha256=digest, origin=origin)
 
 
+def with_method(
+    recipe: Recipe, classes: int, channels: int, image_size: int, poses: Poses
+) -> Recipe:
+    """With the digest of its method, if it has one. A method that fails on a trial is refused."""
+    if not recipe.method:
+        return recipe
+    from askew.trainers import methods
+
+    return replace(
+        recipe, method_sha256=methods.check(recipe, classes, channels, image_size, poses)
+    )
+
+
+@dataclass(frozen=True)
+class Neurons:
+    """Those of a user's network. If it has none to look at, that is said before any training."""
+
+    architecture: str
+    image_size: int
+    channels: int
+
+    def prepare(self, options: Options) -> None:
+        from askew.trainers import inference
+        from askew.trainers.networks import outside
+
+        inference.head(outside.three_way(self.architecture, self.image_size, self.channels))
+
+
 @dataclass(frozen=True, kw_only=True)
 class NetworkRun(Run):
+    poses: ClassVar[Poses]  # what its batches tell a method
+
     recipe: Recipe
     random_seed: Index
     repeat: Index
@@ -60,6 +94,10 @@ class NetworkRun(Run):
 
     @property
     def image_size(self) -> int:
+        raise NotImplementedError
+
+    @property
+    def classes(self) -> int:
         raise NotImplementedError
 
     @property
@@ -86,6 +124,19 @@ class NetworkRun(Run):
             name = self.recipe.architecture
             if outside.origin(name, self.image_size, self.channels).digest != self.recipe.origin:
                 raise Changed(name)
+        shape = self.classes, self.channels, self.image_size
+        if with_method(self.recipe, *shape, self.poses) != self.recipe:
+            raise Changed(self.recipe.method)
+
+    def neuron_checks(self) -> tuple[str, ...]:
+        """The further golden checks of work that looks at its neurons."""
+        name = self.recipe.architecture
+        is_timms = not (name in TITLES or is_function(name) or self.recipe.is_frozen)
+        return ("features",) if is_timms else ()
+
+    def neuron_inputs(self) -> tuple[Input, ...]:
+        name = self.recipe.architecture
+        return (Neurons(name, self.image_size, self.channels),) if self.recipe.origin else ()
 
     def inputs(self) -> tuple[Input, ...]:
         return (Pretrained(self.recipe.checkpoint),) if self.recipe.pretrained else ()

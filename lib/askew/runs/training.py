@@ -23,6 +23,7 @@ def outcome(
     augment: loop.Augment | None,
     job: Job,
     watched: Images | None = None,
+    own_loss: loop.Loss | None = None,
 ) -> Outcome:
     dtype = precision(training.device, models.is_convolutional(recipe.architecture))
     if recipe.is_frozen:  # a readout gains nothing from less
@@ -36,6 +37,7 @@ def outcome(
         key=key,
         precision=dtype,
         augment=augment,
+        own_loss=own_loss,
         report=job.report,
         checkpoint=job.checkpoint,
         watched=watched,

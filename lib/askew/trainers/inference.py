@@ -1,9 +1,12 @@
 """Running a trained network. This is in float32 everywhere, whatever the training used."""
 
+from typing import Any
+from unittest.mock import patch
+
 import torch
 from torch import nn
 
-from askew.errors import AskewError
+from askew.errors import InputError
 from askew.trainers.images import Batches
 
 
@@ -18,12 +21,23 @@ def head(model: nn.Module) -> nn.Linear:
     """The last linear layer, which turns the penultimate layer's activity into scores."""
     *_, last = None, *(module for module in model.modules() if isinstance(module, nn.Linear))
     if last is None:
-        raise AskewError("This network has no linear layer, so we can't find its features.")
+        raise InputError("This network has no linear layer, so we can't find its features.")
     return last
 
 
-def penultimate(model: nn.Module, images: Batches, batch_size: int) -> torch.Tensor:
-    """What the last linear layer is given: `(images, neurons)`, on the CPU."""
+@torch.no_grad()
+def penultimate(model: Any, images: Batches, batch_size: int) -> torch.Tensor:
+    """`(images, neurons)`, on the CPU.
+
+    They are timm's own features for one of its networks, and else what the last linear layer gets.
+    """
+    if hasattr(model, "forward_features") and type(model).__module__.startswith("timm."):
+        # Still through the model itself, whose hook may scale the images.
+        def features(batch: torch.Tensor) -> torch.Tensor:
+            return model.forward_head(model.forward_features(batch), pre_logits=True).flatten(1)
+
+        with patch.object(model, "forward", features):
+            return logits(model, images, batch_size)
     seen, last = [], head(model)
     with last.register_forward_pre_hook(lambda _, inputs: seen.append(inputs[0].cpu().clone())):
         logits(model, images, batch_size)

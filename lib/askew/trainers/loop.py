@@ -17,6 +17,8 @@ from askew.trainers.recipe import Recipe
 
 # Takes a batch and the random numbers of its step, and returns the batch to train on.
 Augment = Callable[[torch.Tensor, Stream], torch.Tensor]
+# Takes the network, a batch, its images' places in the training set, and the same random numbers.
+Loss = Callable[[nn.Module, torch.Tensor, torch.Tensor, Stream], torch.Tensor]
 
 WARM_UP = 0.15  # the share of a cycle in which the learning rate rises
 
@@ -30,6 +32,7 @@ def train(
     key: tuple[int | str, ...],
     precision: torch.dtype,
     augment: Augment | None = None,
+    own_loss: Loss | None = None,
     report: Callable[[int, str], None] = lambda samples, activity: None,
     checkpoint: Path | None = None,
     watched: Images | None = None,
@@ -84,7 +87,10 @@ def train(
             if augment:
                 images = augment(images, Stream(*key, "augmentation", step))
             with torch.autocast(device.type, precision, enabled=precision != torch.float32):
-                loss = nn.functional.cross_entropy(model(images), training.labels[indices])
+                if own_loss:
+                    loss = own_loss(model, images, indices, Stream(*key, "augmentation", step))
+                else:
+                    loss = nn.functional.cross_entropy(model(images), training.labels[indices])
             optimiser.zero_grad()
             torch.autograd.backward(scaler.scale(loss))
             scaler.step(optimiser)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
-from askew.settings import Amount, Count, Index, Range, Settings, optional
+from askew.settings import Amount, Count, Hint, Index, Range, Settings, optional
 from askew.trainers.networks.architectures import AnyNetwork, title
 
 # Batch normalisation needs two images.
@@ -13,6 +13,8 @@ LearningRate = Annotated[float, Range(1e-8, 1)]
 Schedule = Literal["constant", "one_cycle"]
 # With "linear" the network is frozen, and only a linear readout of its features is trained.
 Probe = Literal["none", "linear"]
+Poses = Literal["angles", "warp"]  # what a batch tells a method of its images
+MethodName = Annotated[str, Hint("module:function, which takes the model and a batch")]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,6 +34,8 @@ class Recipe(Settings):
         False
     )  # true for CORnet. It only tells its runs from withdrawn ones.
     probe: Probe = optional("none")
+    method: str = optional("")  # a user's module:function, in place of cross-entropy
+    method_sha256: str = optional("")  # of the files that it is made from
     revision: int = 1
 
     @property

@@ -9,14 +9,14 @@ from torch import nn
 
 from askew.metrics.offset import rivals
 from askew.metrics.seeds import SEEDS
-from askew.orientation.jobs import probing
+from askew.orientation.jobs import outcomes, probing
 from askew.orientation.specs import Predictions, Scores, Training
 from askew.orientation.stimuli.views import Views
 from askew.runs.job import Job
 from askew.runs.record import Outcome
 from askew.runs.training import outcome
 from askew.streams import Stream
-from askew.trainers import augment, devices, frozen, inference
+from askew.trainers import augment, devices, frozen, inference, loop, methods
 from askew.trainers.images import Images
 from askew.trainers.networks import models
 
@@ -65,7 +65,23 @@ def train(run: Training, job: Job) -> Outcome:
     in_plane = partial(augment.in_plane, rotate=run.rotate, jitter=run.jitter)
     changes = in_plane if run.rotate or run.jitter else None
     watched = _watched(run, job, device) if run.watched_views else None
-    return outcome(model, run.recipe, training, validation, run.key, changes, job, watched)
+    loss = _own_loss(run, training) if run.recipe.method else None
+    return outcome(model, run.recipe, training, validation, run.key, changes, job, watched, loss)
+
+
+def _own_loss(run: Training, training: Images) -> loop.Loss:
+    method, device = methods.named(run.recipe.method), training.device
+    poses = np.concatenate([each.angles() for each in run.training_views()])
+    angles = torch.tensor(poses, dtype=torch.float32, device=device)
+    fully_seen = torch.tensor(
+        np.isin(range(run.instances), run.fully_seen_instances), device=device
+    )
+
+    def loss(model: nn.Module, images: torch.Tensor, rows: torch.Tensor, _: Stream) -> torch.Tensor:
+        batch = methods.Batch(images, training.labels[rows], fully_seen, angles=angles[rows])
+        return method(model, batch)
+
+    return loss
 
 
 def _watched(run: Training, job: Job, device: torch.device) -> Images:
@@ -81,14 +97,7 @@ def predict(spec: Predictions, job: Job) -> Outcome:
     run, device = spec.run, devices.claim(job.options.device)
     test = inputs(run, spec.views(), job, device)
     scores = inference.logits(trained(run, job, device), test, run.recipe.batch_size).numpy()
-    tested = np.array(run.tested_instances)
-    of_tested = np.isin(test.labels.cpu(), tested)
-    arrays = {
-        "predicted": scores.argmax(axis=1).astype(np.uint8),
-        "predicted_among_tested": tested[scores[of_tested][:, tested].argmax(axis=1)].astype(
-            np.uint8
-        ),
-    }
+    arrays = outcomes.answers(spec, scores)
     provenance = {"data_sha256": test.digest(), **devices.provenance(device)}
     return Outcome({"views_sha256": spec.views_digest()}, arrays, provenance=provenance)
 

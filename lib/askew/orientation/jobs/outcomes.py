@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from askew.errors import AskewError
-from askew.metrics.seeds import SEEDS, Angles, Region
+from askew.metrics.seeds import SEEDS, Angles
 from askew.orientation.specs import Predictions, Training
 from askew.runs.record import Record
 
@@ -44,15 +44,29 @@ def outcomes(spec: Predictions, record: Record) -> pd.DataFrame:
             f"{record.folder} holds predictions for other views than this code draws. "
             "Use --fresh to make them anew."
         )
-    views, predicted = _columns(spec), record.arrays["predicted"].copy()
+    return with_answers(spec, record.arrays)
+
+
+def answers(spec: Predictions, scores: NDArray[np.floating]) -> Columns:
+    """What a record keeps of a network's scores for the test views."""
+    tested = np.array(spec.run.tested_instances)
+    among_tested = scores[_columns(spec)["tested"]][:, tested].argmax(axis=1)
+    return {
+        "predicted": scores.argmax(axis=1).astype(np.uint8),
+        "predicted_among_tested": tested[among_tested].astype(np.uint8),
+    }
+
+
+def with_answers(spec: Predictions, arrays: Columns) -> pd.DataFrame:
+    views, predicted = _columns(spec), arrays["predicted"].copy()
     among_tested = np.full(len(predicted), -1)
-    among_tested[views["tested"]] = record.arrays["predicted_among_tested"]
-    answers = {
+    among_tested[views["tested"]] = arrays["predicted_among_tested"]
+    found = {
         "predicted": predicted,
         "correct": predicted == views["instance"],
         "correct_among_tested": among_tested == views["instance"],
     }
-    return pd.DataFrame(views | answers, copy=False)
+    return pd.DataFrame(views | found, copy=False)
 
 
 def tested(views: pd.DataFrame) -> pd.DataFrame:
@@ -63,11 +77,6 @@ def tested(views: pd.DataFrame) -> pd.DataFrame:
 def fully_seen(views: pd.DataFrame) -> pd.DataFrame:
     """The fully-seen instances, over all orientations."""
     return views[views.everywhere & ~views.tested]
-
-
-def ood_accuracy(views: pd.DataFrame, seed: Region, column: str = "correct") -> float:
-    """The mean over the images outside the seed."""
-    return float(views[column][~seed.contains(angles(views))].mean())
 
 
 def accuracies(run: Training, views: pd.DataFrame) -> dict[str, float]:

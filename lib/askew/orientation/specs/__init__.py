@@ -41,7 +41,7 @@ def tested_count(instances: int) -> int:
 class Training(NetworkRun):
     """A network learns to tell 50 instances apart, N of them in every orientation."""
 
-    kind = "orientation"
+    kind, poses = "orientation", "angles"
     maker = "askew.orientation.jobs.experiment:train"
 
     category: Objects
@@ -75,6 +75,10 @@ class Training(NetworkRun):
         return objects.count(self.category)
 
     @property
+    def classes(self) -> int:
+        return self.instances
+
+    @property
     def image_size(self) -> int:
         return self.imaging.image_size
 
@@ -94,6 +98,7 @@ class Training(NetworkRun):
             "pretrained": self.recipe.pretrained,
             "frozen": self.recipe.is_frozen,
             "rotated images": self.rotate,
+            f"method {self.recipe.method}": self.recipe.method,
             "own random streams": self.draw,
         }
         notes = "".join(f", {name}" for name, applies in changes.items() if applies)

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from askew.metrics.cube import Cubelets
 from askew.orientation.specs import TESTED, Predictions, Training
 from askew.renderers.shapes import INSTANCES
-from askew.runs.spec import Run, Spec
+from askew.runs.spec import Input, Run, Spec
 from askew.settings import Range, optional
 
 # The world axis about which the seed is flipped: "z" in the authors' code, "x" in their text.
@@ -58,6 +58,12 @@ class Fit(Analysis):
 @dataclass(frozen=True, kw_only=True)
 class OfWeights(Analysis):
     """An analysis that runs the trained network."""
+
+    def checks(self) -> tuple[str, ...]:
+        return self.kind, *self.run.neuron_checks()
+
+    def inputs(self) -> tuple[Input, ...]:
+        return self.run.neuron_inputs()
 
     def check_unchanged(self) -> None:
         super().check_unchanged()

@@ -1,5 +1,6 @@
 """The architectures' names. `models` builds them; this module needs no torch."""
 
+import re
 from typing import Annotated, Literal
 
 from askew.errors import InputError
@@ -30,6 +31,7 @@ Network = Literal[
 ]
 
 AnyNetwork = Annotated[str, Hint("one of our architectures, any name in timm, or module:function")]
+HUB = "hf-hub:", "hf_hub:"
 
 TITLES: dict[str, str] = {
     "resnet18": "ResNet-18",
@@ -93,6 +95,16 @@ BACKBONES: dict[str, str] = {
     "deit_small_patch16_224.fb_in1k": "DeiT-S",
     "resnet18.tv_in1k": "ResNet-18",
 }
+
+
+def is_function(network: str) -> bool:
+    """Whether the name is a user's `module:function`. timm has prefixes with a colon too."""
+    return ":" in network and not network.startswith(HUB)
+
+
+def plain_name(network: str) -> str:
+    """timm's own checkpoints on the Hugging Face hub are the ones that it knows by name."""
+    return re.sub(r"^hf[-_]hub:timm/(?=[^@]+$)", "", network)
 
 
 def title(network: str) -> str:

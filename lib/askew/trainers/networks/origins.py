@@ -1,4 +1,4 @@
-"""What a user's network is made from, so that a change to any of it makes new runs."""
+"""What a user's network or method is made from, so that a change to any of it makes new runs."""
 
 import ast
 import hashlib
@@ -10,7 +10,7 @@ import sys
 import sysconfig
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.machinery import PathFinder
 from pathlib import Path
@@ -33,7 +33,7 @@ _opened: dict[str, set[Path]] = {}
 class Origin:
     code: frozenset[Path]
     data: frozenset[Path]  # such as a file of settings, or of weights
-    loaded: str  # a digest of the parameters that it loads, if there are any
+    loaded: str = ""  # a digest of the parameters that it loads, if there are any
 
     @property
     def digest(self) -> str:
@@ -53,25 +53,30 @@ def of(name: str, function: Callable[..., Any], build: Callable[[int], nn.Module
     """`build` takes a random seed, and gives the network after one pass through it."""
     with watching(name):
         model, other = build(0), build(1)
-    layers = (type(each) for each in model.modules())
-    owners: list[Any] = [
-        function,
-        *(each for each in layers if _top(each.__module__) not in _LIBRARIES),
-    ]
-    code = {Path(file).resolve() for each in owners if (file := inspect.getsourcefile(each))}
+    layers = {type(each) for each in model.modules()}
+    found = of_function(
+        name, function, *(one for one in layers if _top(one.__module__) not in _LIBRARIES)
+    )
+    # Weights that no seed changes were loaded, unless the function sets a seed of its own.
+    pairs = zip(model.parameters(), other.parameters(), strict=True)
+    fixed = [one for one, two in pairs if torch.equal(one, two) and len(one.unique()) > 2]
+    return (
+        replace(found, loaded=_of_tensors(fixed)) if fixed and torch.initial_seed() == 1 else found
+    )
 
+
+def of_function(name: str, *owners: Any) -> Origin:
+    """The files of these functions and classes, and all that `name` imports or was seen to read."""
+    # A partial or another callable object has no file, but its module is among the imports.
+    defined = (each for each in owners if inspect.isfunction(each) or inspect.isclass(each))
+    code = {Path(file).resolve() for each in defined if (file := inspect.getsourcefile(each))}
     module = name.partition(":")[0]
     opened = {file for file in _opened[name] if file.is_file() and not _is_installed(file)}
     code |= _imported(module, _top(module), set()) | {f for f in opened if f.suffix == ".py"}
     # Libraries keep tokens and downloads in hidden folders, and those say nothing of the network.
     homes = {Path.cwd(), *(file.parent for file in code if not _is_installed(file))}
     data = {file for file in opened - code if any(_is_visible(file, home) for home in homes)}
-
-    # Weights that no seed changes were loaded, unless the function sets a seed of its own.
-    pairs = zip(model.parameters(), other.parameters(), strict=True)
-    fixed = [one for one, two in pairs if torch.equal(one, two) and len(one.unique()) > 2]
-    loaded = _of_tensors(fixed) if fixed and torch.initial_seed() == 1 else ""
-    return Origin(frozenset(code), frozenset(data), loaded)
+    return Origin(frozenset(code), frozenset(data))
 
 
 @contextmanager

@@ -3,20 +3,22 @@
 import difflib
 import inspect
 import pkgutil
-import sys
 from collections.abc import Callable
+from dataclasses import fields
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import timm
 import torch
 from safetensors import SafetensorError
+from timm.models import PretrainedCfg, load_model_config_from_hf
 from torch import nn
 
 from askew.errors import AskewError, InputError
-from askew.machine import default_cache
+from askew.machine import allow_working_folder, default_cache
 from askew.trainers.networks import origins
-from askew.trainers.networks.architectures import TITLES
+from askew.trainers.networks.architectures import HUB, TITLES, is_function
 
 # timm's names for those of ours that have ImageNet weights.
 PRETRAINED = {
@@ -33,14 +35,14 @@ PRETRAINED = {
 
 def build(name: str, classes: int, image_size: int, channels: int, pretrained: bool) -> nn.Module:
     shape: dict[str, Any] = {"num_classes": classes, "in_chans": channels}
-    if ":" in name:
-        builder = function(name)
+    if is_function(name):
+        builder: Callable[..., nn.Module] = function(name)
         sized = "img_size" in inspect.signature(builder).parameters
         return builder(**shape, **{"img_size": image_size} if sized else {})
     if name == "swin_tiny":  # as ours does from scratch, it drops no blocks at random
         shape["drop_path_rate"] = 0.0
     name = PRETRAINED.get(name, name)
-    if getattr(timm.get_pretrained_cfg(name), "fixed_input_size", False):
+    if settings(name).fixed_input_size:
         shape["img_size"] = image_size
     return _create(name, pretrained, default_cache(), **shape)
 
@@ -48,9 +50,9 @@ def build(name: str, classes: int, image_size: int, channels: int, pretrained: b
 def normalising(name: str, classes: int, image_size: int, pretrained: bool) -> nn.Module:
     """One of timm's, which scales its images as its checkpoint's were. Grey ones become colour."""
     model = build(name, classes, image_size, 3, pretrained)
-    settings: Any = model.pretrained_cfg
     for key in "mean", "std":
-        model.register_buffer(f"image_{key}", torch.tensor(settings[key]).view(-1, 1, 1), False)
+        values = torch.tensor(getattr(settings(PRETRAINED.get(name, name)), key))
+        model.register_buffer(f"image_{key}", values.view(-1, 1, 1), False)
     model.register_forward_pre_hook(_normalised)
     return model
 
@@ -66,9 +68,25 @@ def fetch(name: str, cache: Path) -> None:
 
 def fetched(name: str, cache: Path) -> list[Path]:
     """The files with which another cache would need no network for these weights."""
-    settings: Any = timm.get_pretrained_cfg(PRETRAINED.get(name, name))
-    folder = cache / "weights" / f"models--{settings.hf_hub_id.replace('/', '--')}"
+    repository = settings(PRETRAINED.get(name, name)).hf_hub_id.partition("@")[0]
+    folder = cache / "weights" / f"models--{repository.replace('/', '--')}"
     return [*folder.glob("refs/*"), *folder.glob("snapshots/*/*")]
+
+
+@cache
+def settings(name: str) -> Any:
+    """What timm knows of a checkpoint, such as its size and its classes."""
+    if not name.startswith(HUB):
+        return timm.get_pretrained_cfg(name) or PretrainedCfg()
+    try:
+        found, *_ = load_model_config_from_hf(name.partition(":")[2], default_cache() / "weights")
+    except (OSError, ValueError, LookupError) as error:
+        raise InputError(
+            f"{name} can't be loaded as a timm model ({type(error).__name__}: {error}). Wrap any "
+            "other model as module:function."
+        ) from error
+    known = {each.name for each in fields(PretrainedCfg)}
+    return PretrainedCfg(**{key: value for key, value in found.items() if key in known})
 
 
 def _create(name: str, pretrained: bool, cache: Path, **shape: Any) -> nn.Module:
@@ -77,7 +95,7 @@ def _create(name: str, pretrained: bool, cache: Path, **shape: Any) -> nn.Module
         return timm.create_model(name, pretrained, cache_dir=folder, **shape)
     except OSError as error:
         raise AskewError(
-            f"The pretrained weights could not be had from huggingface.co/timm/{name}: {error}"
+            f"The pretrained weights could not be had from huggingface.co for {name}: {error}"
         ) from error
     except SafetensorError as error:
         raise AskewError(
@@ -92,9 +110,9 @@ def check(
 
     For a user's own, it returns the digest for a run's name, and that of its `origin`.
     """
-    if pretrained and (":" in name or (name in TITLES and name not in PRETRAINED)):
+    if pretrained and (is_function(name) or (name in TITLES and name not in PRETRAINED)):
         raise InputError(f"{name} has no pretrained weights that we could fetch.")
-    if ":" in name:
+    if is_function(name):
         function(name)
     else:
         check_timm(PRETRAINED.get(name, name), pretrained)
@@ -111,7 +129,7 @@ def check(
         raise InputError(
             f"{name} must return one tensor with a row for each image and a column for each class."
         )
-    if ":" not in name:
+    if not is_function(name):
         return "", ""
     if frozen and not any(isinstance(layer, nn.Linear) for layer in model.modules()):
         raise InputError(f"{name} has no linear layer, whose input a probe would take as features.")
@@ -140,6 +158,9 @@ def three_way(name: str, image_size: int, channels: int, seed: int = 0) -> nn.Mo
 
 
 def check_timm(name: str, pretrained: bool) -> None:
+    if name.startswith(HUB):
+        settings(name)
+        return
     if not timm.is_model(name):
         near = difflib.get_close_matches(name, list(dict.fromkeys([*TITLES, *timm.list_models()])))
         hint = (
@@ -157,13 +178,12 @@ def check_timm(name: str, pretrained: bool) -> None:
         raise InputError(f"{name} has no pretrained weights that we could fetch.")
 
 
-def function(name: str) -> Callable[..., nn.Module]:
+def function(name: str) -> Callable[..., Any]:
     """The module may be installed, or lie in the working folder."""
-    if "" not in sys.path:
-        sys.path.append("")
+    allow_working_folder()
     try:
         with origins.watching(name):
-            found: Callable[..., nn.Module] = pkgutil.resolve_name(name)
+            found: Callable[..., Any] = pkgutil.resolve_name(name)
     except Exception as error:  # importing runs the user's code
         raise InputError(
             f"{name!r} can't be imported as module:function ({type(error).__name__}: {error})."

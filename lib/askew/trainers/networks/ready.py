@@ -1,14 +1,15 @@
 """Networks that come trained, head and all: a timm checkpoint, or a user's `module:function`."""
 
 import inspect
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
-import timm
 import torch
 from torch import nn
 
 from askew.errors import InputError
 from askew.trainers.networks import origins, outside
+from askew.trainers.networks.architectures import HUB, is_function, plain_name
 
 
 class Examined(NamedTuple):
@@ -22,9 +23,11 @@ class Examined(NamedTuple):
 def load(name: str, image_size: int, download: bool = True, seed: int = 0) -> nn.Module:
     """It takes colour images from 0 to 1. A function gets only the arguments that it requires."""
     torch.manual_seed(seed)
-    if ":" not in name:
-        return outside.normalising(name, _settings(name).num_classes, image_size, download).eval()
-    function = outside.function(name)
+    if not is_function(name):
+        return outside.normalising(
+            name, outside.settings(name).num_classes, image_size, download
+        ).eval()
+    function: Callable[..., nn.Module] = outside.function(name)
     shape = {"num_classes": 1000, "in_chans": 3, "img_size": image_size}
     required = inspect.signature(function).parameters.values()
     names = (each.name for each in required if each.default is each.empty)
@@ -33,16 +36,13 @@ def load(name: str, image_size: int, download: bool = True, seed: int = 0) -> nn
 
 def examine(name: str, image_size: int | None, usual_size: int) -> Examined:
     """Refuse what has no weights or no classes."""
-    if ":" in name:
+    if is_function(name):
         return _examined_function(name, image_size or usual_size)
-    name = outside.PRETRAINED.get(name, name)
+    name = outside.PRETRAINED.get(name, plain_name(name))
     outside.check_timm(name, pretrained=True)
-    settings = _settings(name)
+    settings = outside.settings(name)
     _, height, width = settings.input_size
-    # timm counts the dimensions of an embedding, such as CLIP's 512, as classes too.
-    if not (
-        settings.num_classes > 10_000 or (settings.num_classes == 1000 and "1k" in settings.tag)
-    ):
+    if not _has_classifier(settings):
         raise InputError(
             f"{name} has no classifier: it gives features, and names no class. Choose weights that "
             "were trained on ImageNet's classes, whose names end in 1k, or wrap it as "
@@ -53,7 +53,17 @@ def examine(name: str, image_size: int | None, usual_size: int) -> Examined:
             f"A checkpoint is tested on square images of its own size, and that of {name} is "
             f"{width} × {height} px."
         )
-    return Examined(f"{name.partition('.')[0]}.{settings.tag}", "", "", width, settings.num_classes)
+    if not name.startswith(HUB):
+        name = f"{name.partition('.')[0]}.{settings.tag}"
+    return Examined(name, "", "", width, settings.num_classes)
+
+
+def _has_classifier(settings: Any) -> bool:
+    """timm counts the dimensions of an embedding, such as CLIP's 512, as classes too."""
+    if settings.num_classes == 1000:
+        return "dino" not in (settings.tag or "")
+    is_embedding = settings.num_classes % 128 == 0 and settings.num_classes < 2000
+    return bool(settings.label_names) or not is_embedding
 
 
 def _examined_function(name: str, size: int) -> Examined:
@@ -81,7 +91,3 @@ def origin(name: str, image_size: int) -> origins.Origin:
         return model
 
     return origins.of(name, outside.function(name), tried)
-
-
-def _settings(name: str) -> Any:
-    return timm.get_pretrained_cfg(name)
