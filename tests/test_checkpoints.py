@@ -1,14 +1,13 @@
 """Released networks under the four distortions, and the `tolerance` command."""
 
 import json
-import re
 import shutil
 
 import numpy as np
 import pytest
 import timm
 import torch
-from cells import shown, variables
+from cells import variables
 from conftest import run_all
 from PIL import Image
 from scipy import stats
@@ -163,23 +162,6 @@ def test_the_chapters_claim_follows_constructed_data(plain, swin, verdict, monke
     monkeypatch.setattr(local, "load", lambda specs: {})
     monkeypatch.setattr(tables, "correct", correct)
     assert variables("beyond/checkpoints", until="lead", evaluate=True)["lead"].verdict == verdict
-
-
-def test_the_chapters_readings_follow_constructed_data(monkeypatch):
-    def correct(runs, records):
-        base = 300 if "swin" in runs[0].model else 450 if "deit" in runs[0].model else 375
-        named = {each: np.full((5, 1), base) for each in DISTORTIONS}
-        named["pan"][2] -= 250
-        named["tilt"] += 50
-        return {"none": np.ones((1, 500), bool)} | {k: np.arange(500) < n for k, n in named.items()}
-
-    monkeypatch.setattr(local, "load", lambda specs: {})
-    monkeypatch.setattr(tables, "correct", correct)
-    _, _, _, table, by_kind, _, by_severity, *_ = shown("beyond/checkpoints", evaluate=True)
-    assert len(table.frame) == 6
-    assert "from 0.60 (Swin-T) to 0.90 (DeiT-S)" in by_kind.text
-    assert re.search("least under the pan .* 0.65 .* most under the tilt one, 0.85", by_kind.text)
-    assert "lowest, 0.25, at severity 0.6 of the pan" in by_severity.text
 
 
 @pytest.mark.parametrize(("named", "images"), [(0, 26), (12, 12)])

@@ -8,13 +8,13 @@ import pytest
 import torch
 
 from askew.errors import InputError
-from askew.perspective import designs, jobs
+from askew.perspective import jobs, verdicts
 from askew.perspective.setup import Setup
 from askew.runs.spec import Run, with_sources
 from askew.streams import Stream
 from askew.trainers.networks import models, priors
 
-PLANNED = designs.setup(Setup("small"))
+PLANNED = Setup("small").eighteen()
 
 
 def built(design):
@@ -49,8 +49,9 @@ def test_a_design_has_its_size_and_its_priors(design):
 
 
 def test_the_protocols_runs_and_networks_are_as_they_were_fixed():
-    specs = with_sources(designs.planned(PLANNED))
-    assert sum(isinstance(each, Run) for each in specs) == 36 and designs.SEVERITIES == (0.2, 0.4)
+    specs = with_sources(PLANNED.with_stabilities())
+    assert sum(isinstance(each, Run) for each in specs) == 36
+    assert verdicts.PROTOCOL_SEVERITIES == (0.2, 0.4)
     names = " ".join(each.name for each in specs).encode()
     assert hashlib.sha256(names).hexdigest()[:16] == "15e4ebdb717a7159"
     image = torch.tensor(Stream("image").array(32, 32), dtype=torch.float32)[None, None]

@@ -1,8 +1,6 @@
 """The perspective paper's chapters, executed on the published runs and on constructed ones."""
 
-import json
 import re
-import tarfile
 from itertools import product
 
 import numpy as np
@@ -11,10 +9,11 @@ import pytest
 from cells import shown
 from conftest import ROOT
 
-from askew.claims.claim import Claims
+from askew.claims.cards import Cards
 from askew.page import Prose, Table
-from askew.perspective import authors, designs, tables, verdicts, wording
+from askew.perspective import authors, tables, wording
 from askew.perspective.setup import Setup
+from askew.perspective.study import PairedStudy
 from askew.renderers.geometry import DISTORTIONS, SEVERITIES
 from askew.runs import store
 from askew.trainers.networks import priors
@@ -30,11 +29,23 @@ PUBLISHED = overview.read(ROOT / "results")
 
 
 def claims(id, **parameters):
-    cards = (each for each in shown(id, **parameters) if isinstance(each, Claims))
-    return {claim.id: claim.finding for each in cards for claim in each.claims}
+    cards = (each for each in shown(id, **parameters) if isinstance(each, Cards))
+    return {claim.id: claim for each in cards for claim in each.claims}
 
 
-@pytest.mark.parametrize("id", sorted({each["chapter"] for each in PUBLISHED} & set(CHAPTERS)))
+def verdicts(id, **parameters):
+    return {name: claim.verdict for name, claim in claims(id, **parameters).items()}
+
+
+def cases(claim):
+    return [(case.estimate, case.verdict) for part in claim.parts for case in part.cases]
+
+
+def prose(id, **parameters):
+    return [each for each in shown(id, **parameters) if isinstance(each, Prose)]
+
+
+@pytest.mark.parametrize("id", sorted(id for id in CHAPTERS if re.search("fig|table[1-4]", id)))
 def test_rewording_every_label_changes_no_verdict_and_no_case(id, monkeypatch):
     before = claims(id)
     for labels in wording.LABELS.values():
@@ -45,19 +56,23 @@ def test_rewording_every_label_changes_no_verdict_and_no_case(id, monkeypatch):
     monkeypatch.setattr(wording, "title", lambda name: f"{name[::-1]} reworded")
     after = claims(id)
 
-    assert {name: each.final.verdict for name, each in after.items()} == {
+    assert {name: each.verdict for name, each in after.items()} == {
         each["id"]: each["verdict"] for each in PUBLISHED if each["chapter"] == id
     }
-    for name, finding in after.items():
-        now, then = ([case[1:] for case in each.final.cases] for each in (finding, before[name]))
-        assert repr(now) == repr(then)  # as NaN equals nothing
+    for name, claim in after.items():
+        assert repr(cases(claim)) == repr(cases(before[name]))  # as NaN equals nothing
     assert "reworded" in repr(after)
 
 
 @pytest.mark.parametrize("id", CHAPTERS)
-def test_a_chapter_needs_nothing_that_only_old_chapters_do(id):
-    text = CHAPTERS[id].file.read_text(encoding="utf-8")
-    assert not re.search(r"askew\.compat|globals\(\)", text)
+def test_the_prose_is_true_of_the_published_runs(id):
+    found = prose(id)
+    assert found[0].text.lstrip().startswith("**") and all(each.given for each in found)
+
+
+@pytest.mark.parametrize("id", sorted(id for id in CHAPTERS if re.search("fig|table[234]", id)))
+def test_with_other_runs_the_answer_gives_way(id):
+    assert not prose(id, architectures=["vit_base"], repeats=1)[0].given
 
 
 @pytest.mark.parametrize("id", CHAPTERS)
@@ -69,15 +84,21 @@ def test_a_download_holds_numbers_as_numbers(id):
         assert not texts.str.contains(r"±|^'|^[-\d.,%]+$").any(), file
 
 
-def test_each_verdict_that_differs_from_the_releases_is_marked_as_revised():
-    with tarfile.open(ROOT / "tests/released.tar.xz") as archive:
-        released = json.load(archive.extractfile("listing.json"))["chapters"]
-    first = {key: each for id in released for key, each in released[id]["verdicts"].items()}
-    revised = {id: each.first for each in verdicts.REVISIONS for id in each.claims}
-    assert revised == {id: first[id] for id in revised}
-    for entry in (each for each in PUBLISHED if overview.paper(each) == "perspective"):
-        assert ("revised after the data" in entry["ours"]) == (entry["id"] in revised)
-        assert entry["id"] in revised or entry["verdict"] == first[entry["id"]]
+@pytest.mark.parametrize("id", [id for id in CHAPTERS if not re.search("table1|protocol", id)])
+def test_networks_that_name_no_image_raise_no_error_and_confirm_nothing(id, monkeypatch):
+    paired = tables.paired
+    monkeypatch.setattr(tables, "paired", lambda *a: paired(*a).assign(diverse=0.0, restricted=0.0))
+    assert not {"holds", "fails"} & set(verdicts(id).values())
+
+
+def test_a_revised_claim_keeps_its_first_verdict():
+    found = claims("perspective/fig3")
+    assert found["P19"].first.verdict == "fails" and found["P16"].first is None
+
+
+def test_a_single_run_borrows_the_spread_of_the_published_repeats():
+    (case,) = claims("perspective/fig1", architectures=["resnet50"], repeats=1)["P11"].finding.cases
+    assert case.estimate.repeats == 1 and case.estimate.margin > 0 and case.verdict == "holds"
 
 
 def construct(monkeypatch, accuracy):
@@ -96,27 +117,20 @@ def construct(monkeypatch, accuracy):
     monkeypatch.setattr(tables, "paired", paired)
 
 
-def answer_and_verdicts(id, **parameters):
-    found = shown(id, **parameters)
-    (cards,) = (each for each in found if isinstance(each, Claims))
-    answer = next(each.text for each in found if isinstance(each, Prose))
-    return answer, {claim.id: claim.finding.verdict for claim in cards.claims}
-
-
 @pytest.mark.parametrize(
-    ("score", "answer", "verdict"),
+    ("score", "verdict"),
     [
-        (lambda sigma: sigma, "Yes", "holds"),
-        (lambda sigma: 1.07 - sigma, "No", "fails"),
+        (lambda sigma: sigma, "holds"),
+        (lambda sigma: 1.07 - sigma, "fails"),
         # One outlier, and so a correlation that repeats would measure well and architectures don't.
-        (lambda sigma: 0.7 if sigma == 0.72 else 0.5, "Our networks can't tell", "inconclusive"),
+        (lambda sigma: 0.7 if sigma == 0.72 else 0.5, "inconclusive"),
     ],
 )
-def test_figure_3_answers_as_the_architectures_lie(monkeypatch, score, answer, verdict):
+def test_figure_3s_verdicts_follow_the_architectures(monkeypatch, score, verdict):
     sigma = authors.NETWORKS.sigma
     construct(monkeypatch, lambda d, _, s: (0.9 - s / 5, 0.9 - (0.8 - score(sigma[d]) / 2) * s))
-    said, found = answer_and_verdicts("perspective/fig3")
-    assert said.startswith(f"**{answer}.**") and found["P17"] == found["P18"] == verdict
+    found = verdicts("perspective/fig3")
+    assert found["P17"] == found["P18"] == verdict
     assert found["P21"] == "holds" and (verdict == "inconclusive" or found["P19"] == verdict)
 
 
@@ -124,13 +138,13 @@ def test_figure_3_answers_as_the_architectures_lie(monkeypatch, score, answer, v
 def test_only_full_size_networks_test_a_ranking_of_them(monkeypatch, narrow, verdict):
     sigma = authors.NETWORKS.sigma
     construct(monkeypatch, lambda d, _, s: (0.9 - s / 5, 0.8 - (1 - sigma[d]) * s / 2))
-    assert answer_and_verdicts("perspective/fig6", narrow=narrow)[1]["P32"] == verdict
+    assert verdicts("perspective/fig6", narrow=narrow)["P32"] == verdict
 
 
 @pytest.mark.parametrize(("lowest", "verdict"), [(0.1, "holds"), (0.3, "fails")])
 def test_a_gap_that_narrows_fails_unless_the_floor_narrows_it(monkeypatch, lowest, verdict):
     construct(monkeypatch, lambda d, _, s: (0.9 - s / 3, max(0.9 - s, lowest)))
-    assert answer_and_verdicts("perspective/fig6")[1]["P30"] == verdict
+    assert verdicts("perspective/fig6")["P30"] == verdict
 
 
 @pytest.mark.parametrize(
@@ -143,12 +157,12 @@ def test_a_gap_that_narrows_fails_unless_the_floor_narrows_it(monkeypatch, lowes
 )
 def test_a_monotonic_fall_gives_each_verdict(monkeypatch, curve, verdict):
     construct(monkeypatch, lambda d, _, s: (curve(s), 0.9 - s / 2))
-    assert answer_and_verdicts("perspective/fig1", architectures=["resnet50"])[1]["P10"] == verdict
+    assert verdicts("perspective/fig1", architectures=["resnet50"])["P10"] == verdict
 
 
-def test_table_2_says_so_if_the_task_was_not_learned(monkeypatch):
+def test_table_2_does_not_say_yes_if_the_task_was_not_learned(monkeypatch):
     construct(monkeypatch, lambda d, _, s: (0.5 if d == "vit_base" else 0.9, 0.9))
-    assert answer_and_verdicts("perspective/table2")[0].startswith("**No: 3 of the 18")
+    assert not prose("perspective/table2")[0].given
 
 
 def test_the_full_size_networks_have_timms_published_sizes_and_their_papers_depths():
@@ -161,15 +175,20 @@ def test_the_full_size_networks_have_timms_published_sizes_and_their_papers_dept
 def test_a_ranking_of_distortions_holds_if_it_does_at_every_size(monkeypatch):
     loss = {"tilt": 0.4, "pan": 0.4, "off_axis": 0.2, "combined": 0.6}
     construct(monkeypatch, lambda d, kind, s: (0.9, 0.9 - loss[kind] * s))
-    assert answer_and_verdicts("perspective/table4")[1]["P22"] == "holds"
+    assert verdicts("perspective/table4")["P22"] == "holds"
 
 
 def test_the_18_designs_are_trained_only_on_request():
-    chapter, planned = CHAPTERS["beyond/stability"], designs.planned(designs.setup(Setup("small")))
+    chapter, planned = CHAPTERS["beyond/stability"], Setup("small").eighteen().with_stabilities()
     usual = chapter.specs({})
     assert set(usual) <= set(store.published(usual))
     assert set(planned) <= set(chapter.specs({"train_designs": True}))
-    assert designs.table(designs.setup(Setup("small")), planned[1:]).empty
+
+
+def test_the_18_designs_get_no_verdict_while_a_run_is_missing(monkeypatch):
+    missing, is_published = Setup("small").eighteen().answers()[0], store.is_published
+    monkeypatch.setattr(store, "is_published", lambda spec: spec != missing and is_published(spec))
+    assert set(verdicts("beyond/stability").values()) == {"not run"}
 
 
 @pytest.mark.parametrize(
@@ -183,19 +202,19 @@ def test_the_18_designs_give_each_verdict(monkeypatch, sign, base, verdict):
         prior *= 1 if severity < 0.5 else -5  # beyond the protocol's severities
         return base - (0.2 - prior / 40) * severity, base - (0.6 - prior / 4) * severity
 
-    def stabilities(pairs):
+    def stabilities(study):
+        pairs = study.setup.pairs()
         rows = [(each.design, each.diverse.run.repeat, score.get(each.design, 0)) for each in pairs]
         table = pd.DataFrame(rows, columns=["design", "repeat", "untrained"])
         return table.astype({"untrained": float}).assign(trained=0.8, pixels=0.7)
 
-    def curves(pairs):
-        rows = product([each.design for each in pairs], ["diverse"], [0.8, 0.81])
+    def curves(study):
+        rows = product(study.setup.designs, ["diverse"], [0.8, 0.81])
         return pd.DataFrame(rows, columns=["design", "regime", "validation_accuracy"])
 
     construct(monkeypatch, accuracy)
-    monkeypatch.setattr(tables, "stabilities", stabilities)
-    monkeypatch.setattr(tables, "learning_curves", curves)
-    said, found = answer_and_verdicts("beyond/stability", train_designs=True)
+    monkeypatch.setattr(PairedStudy, "stabilities", stabilities)
+    monkeypatch.setattr(PairedStudy, "learning_curves", curves)
+    found = verdicts("beyond/stability", train_designs=True)
     assert found["P16a"] == found["P17a"] == found["P18a"] == verdict
     assert found["P20a"] == ("holds" if base == 0.9 else "inconclusive")
-    assert said.startswith("**Yes") == (verdict == "holds") and "18 designs" in said

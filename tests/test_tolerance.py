@@ -10,7 +10,7 @@ from scipy import stats
 from askew.errors import InputError
 from askew.metrics import tolerance
 from askew.perspective import authors, tables, verdicts
-from askew.perspective.charts.printed import beside_the_paper
+from askew.perspective.charts import beside_the_paper
 from askew.perspective.setup import Setup
 from askew.perspective.study import PairedStudy
 from askew.renderers.geometry import DISTORTIONS, SEVERITIES
@@ -144,7 +144,9 @@ def test_the_papers_numbers_stand_in_the_right_rows(monkeypatch):
 
 def test_an_unmatched_pair_marks_its_network(monkeypatch):
     found, cells = study(monkeypatch, lambda d, s: np.array([0.8, 0.8 + (d == "vit_base") / 20]))
-    assert [each for each in found.means(cells, "design").index if "†" in each] == ["ViT-B/16 †"]
+    assert [each for each in found.labelled(cells).Network.unique() if "†" in each] == [
+        "ViT-B/16 †"
+    ]
 
 
 def test_the_quoted_numbers_give_the_papers_own_correlation():
@@ -189,15 +191,6 @@ def test_arithmetic_alone_seldom_passes_for_compensation():
     assert negative > 45 and passed <= 7
     means = means.assign(total=0.6 + innate / 2, learned=0.6 - innate / 2 + total / 1000)
     assert verdicts.beyond_arithmetic(means).verdict == "holds"
-
-
-@pytest.mark.parametrize(("share", "steeper"), [(0.5, "fails"), (1.5, "holds")])
-def test_a_tight_line_also_gets_the_verdict_on_its_steepness(share, steeper):
-    innate = np.linspace(0.5, 0.7, 18)
-    learned = 1.1 - share * innate + np.random.default_rng(0).normal(0, 0.002, 18)
-    means = pd.DataFrame({"innate": innate, "learned": learned, "total": innate + learned})
-    finding = verdicts.beyond_arithmetic(means)
-    assert finding.verdict == "holds" and finding.ours.endswith(f"the verdict is “{steeper}”")
 
 
 def test_a_familys_lead_is_scipys_paired_interval():

@@ -16,22 +16,22 @@ import numpy as np
 import pandas as pd
 
 from askew.metrics import tolerance
-from askew.page import Prose, Table, described
-from askew.perspective import authors
-from askew.perspective.charts import layers
-from askew.perspective.verdicts import made_up
-from askew.perspective.wording import LABELS, answer
-from askew.prose import scale_heading
-from askew.renderers.geometry import SEVERITIES
+from askew.page import Table, described
+from askew.perspective import authors, charts, verdicts, wording
+from askew.prose import Prose, scale_heading
+from askew.renderers import geometry
 
-share = made_up(authors.NETWORKS).value
-answer(
-    "They say less than the paper's text.",
-    "The tolerance that an architecture has built in is almost a straight line in the paper's own "
-    "score for it, and that alone gives the headline correlation. Where an architecture has less, "
-    f"learning makes up {share:.0%} of the shortfall. The text says that it does so "
-    '"almost exactly".',
-)
+networks = authors.NETWORKS.rename(wording.LABELS["design"])
+share = verdicts.made_up(networks).value
+r = tolerance.trend(networks.sigma, networks.fraction).r
+answer = f"""
+**They say less than the paper's text.** The paper says that training makes up "almost exactly" for
+what an architecture lacks in built-in tolerance to perspective. By its own table, training makes up
+{share:.0%}. And its headline correlation of {r:.2f} would arise even if all architectures learned
+the same amount. Their built-in tolerance is almost a straight line in the paper's own score for
+them, and that alone gives the correlation.
+"""
+Prose(answer, given=share < 0.5 and r < -0.99)
 
 # %% tags=["remove-input"]
 Prose(scale_heading(scale) + "No run of ours enters this page.")
@@ -39,16 +39,18 @@ Prose(scale_heading(scale) + "No run of ours enters this page.")
 # %% [markdown]
 # ## Innate tolerance is a straight line in the score
 #
-# The paper never says how $\sigma$ is measured. Here are its tolerances against it.
+# *Innate* tolerance, $\tau_I$, is the share of its accuracy that a network keeps under distortions
+# that it hasn't trained on. *Learned* tolerance, $\tau_L$, is what training on them adds, and
+# $\varphi$ is the learned share of the two. The score $\sigma$ stands for how much an architecture
+# assumes about space. The paper never says how it is measured.
 
 # %%
-networks = authors.NETWORKS.rename(LABELS["design"])
 table = networks.reset_index(names="Network").melt(["Network", "sigma"], ["innate", "learned"])
-table["Measure"] = table.pop("variable").map(LABELS["measure"])
+table["Measure"] = table.pop("variable").map(wording.LABELS["measure"])
 x = alt.X("sigma:Q", title="The paper's σ").scale(domain=[0.3, 0.8]).axis(tickCount=5)
 base = alt.Chart().encode(x=x, y=alt.Y("value:Q", title=None).scale(zero=False).axis(tickCount=5))
 line = base.transform_regression("sigma", "value", groupby=["Measure"]).mark_line(color="#cccccc")
-points = layers.diamonds(base).encode(tooltip=["Network", "sigma", "value"])
+points = charts.diamonds(base).encode(tooltip=["Network", "sigma", "value"])
 headed = table.assign(Measure="The paper's " + table.Measure)
 chart = alt.layer(line, points, data=headed, width=210)
 chart = chart.facet(column=alt.Column("Measure:N", title=None))
@@ -56,27 +58,28 @@ text = "The paper's printed τI and τL against its σ, with fitted lines."
 described(chart.resolve_scale(y="independent"), text, table)
 
 # %% [markdown]
-# We fit those two lines. Then we correlate $\sigma$ with $\varphi$: as it is printed, and as it
-# would be if every architecture had the same $\tau_L$.
+# *The paper's two tolerances against its score, with a diamond for each architecture.*
+#
+# We fit those two lines. Then we correlate $\sigma$ with $\varphi$ as it would be if every
+# architecture had the same $\tau_L$.
 
 # %%
 slope, intercept = np.polyfit(networks.sigma, networks.innate, 1)
 miss = (networks.innate - intercept - slope * networks.sigma).abs().max()
 learned_slope = tolerance.trend(networks.sigma, networks.learned).slope
-r = tolerance.trend(networks.sigma, networks.fraction).r
 same = networks.learned.mean()
 r_if_same = tolerance.trend(networks.sigma, same / (networks.innate + same)).r
 
 # %% tags=["remove-input"]
-Prose(f"""
-The line τI = {intercept:.4f} + {slope:.4f} σ misses no architecture by more than {miss:.4f}.
-
-The slope of τL is {learned_slope:.4f}. So learning recovers only a small part of what a lower σ
+text = f"""
+The line τI = {intercept:.4f} + {slope:.4f} σ misses no architecture by more than {miss:.4f}. The
+slope of τL is only {learned_slope:.4f}. So learning recovers a small part of what a lower score
 costs: {share:.0%}, by the slope of τL on τI.
 
-From Tables 1 and 3, r between σ and φ is {r:.4f}; the paper prints {authors.CORRELATION}. If every
+From the paper's Tables 1 and 3, the correlation between σ and φ is {r:.4f}, as it prints. If every
 architecture had the same τL, it would be {r_if_same:.4f}. So the correlation follows from τI alone.
-""")
+"""
+Prose(text, given=round(r, 4) == authors.CORRELATION and r_if_same <= r)
 
 # %% [markdown]
 # ## The learned fraction is not a ratio of means
@@ -84,7 +87,7 @@ architecture had the same τL, it would be {r_if_same:.4f}. So the correlation f
 # For each row of Tables 3 and 4, we work out $\varphi$ from the printed $\tau_I$ and $\tau_L$.
 
 # %%
-rows = pd.concat([networks, authors.DISTORTIONS.rename(LABELS["distortion"])])
+rows = pd.concat([networks, authors.DISTORTIONS.rename(wording.LABELS["distortion"])])
 ratio = rows.learned / (rows.innate + rows.learned)
 fractions = pd.DataFrame({"Printed φ": rows.fraction, "τL / (τI + τL)": ratio})
 Table(fractions.reset_index(names="Row"), digits=4)
@@ -104,12 +107,12 @@ that is how we compute φ.
 # less than its mean over $\sqrt{5}$.
 
 # %%
-least = rows.learned / np.sqrt(len(SEVERITIES) - 1)
+least = rows.learned / np.sqrt(len(geometry.SEVERITIES) - 1)
 spreads = pd.DataFrame({"Printed τL": rows.learned, "Printed ±": rows.learned_sd, "Least ±": least})
 Table(spreads.reset_index(names="Row"), digits=4)
 
 # %% tags=["remove-input"]
-gaps = authors.SEVEREST.gap.rename(LABELS["design"])
+gaps = authors.SEVEREST.gap.rename(wording.LABELS["design"])
 Prose(f"""
 The printed ± is below that bound in {(rows.learned_sd < least).sum()} of {len(rows)} rows. So our
 means leave out severity 0; the parameter `include_zero` puts it back.

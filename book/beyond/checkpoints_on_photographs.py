@@ -16,133 +16,135 @@ evaluate: bool = False  # also test the checkpoints that are not published, whic
 
 # %% tags=["runs", "hide-input"]
 from askew.perspective import released
-from askew.runs.store import is_published
+from askew.runs import store
 
 photographs = released.photographs(images)
 every = {name: released.tests(name, photographs, scale=scale) for name in released.CHECKPOINTS}
-runs = [
-    run
-    for own in every.values()
-    for run in own
-    if evaluate or images or (scale != "smoke" and is_published(run))
-]
-tested = {name: own for name, own in every.items() if set(own) <= set(runs)}
+test_all = evaluate or images is not None
+runs = store.drawn([run for own in every.values() for run in own], test_all)
+if scale == "smoke" and not test_all:
+    runs = []  # the smoke scale reads no published run
 
 # %% tags=["remove-input"]
+import altair as alt
 import numpy as np
+import pandas as pd
 
-from askew.claims.claim import Claim, Claims
-from askew.claims.findings import Measure
-from askew.metrics.intervals import Estimate
-from askew.page import Prose, Table
-from askew.perspective.released import CHECKPOINTS, charts, tables
-from askew.prose import listed, scale_heading
-from askew.runs import local
+from askew.claims.cards import Cards
+from askew.claims.claim import Claim
+from askew.claims.measure import measure
+from askew.page import Table, described, not_run, rounded
+from askew.perspective import charts
+from askew.perspective.released import tables
+from askew.prose import Prose, reading, scale_heading, span
 
-# %% tags=["hide-input"]
-records = local.load(runs)
-right = {name: tables.correct(own, records) for name, own in tested.items()}
-tolerance = {name: tables.tolerance_by_image(each) for name, each in right.items()}
-plain, modern, *others, _ = CHECKPOINTS
+titles = released.CHECKPOINTS
+plain, modern, convnext, deit, swin, _ = titles.values()
+right = {titles[name]: each for name, each in tables.answers(every, runs).items()}
 
+# A row for each image and a column for each network. A column's mean is the network's tolerance.
+by_image = pd.DataFrame({name: tables.tolerance_by_image(each) for name, each in right.items()})
+by_image = by_image.reindex(columns=list(titles.values()))
+changes = by_image.sub(by_image[modern], axis=0)
+sizes = changes * np.sign(changes.mean())
+leads = pd.DataFrame({name: sizes[plain] - sizes[name] for name in (convnext, deit, swin)})
+if not {plain, modern, convnext, deit, swin} <= set(right):
+    leads = leads.iloc[:0]
+what = "how far the recipe moves tolerance, minus how far the architecture does,"
+lead = measure(what, leads.unstack().rename_axis(["network", "repeat"])).above(0)
 
-def change(name: str) -> np.ndarray:
-    """How far a network is from the modern ResNet-50. There is a value for each image."""
-    difference = tolerance[name] - tolerance[modern]
-    return difference * np.sign(difference.mean())
-
-
-ready = others if {plain, modern, *others} <= set(tested) else []
-lead = Measure(
-    "the change in tolerance from the recipe, less that from the architecture,",
-    {CHECKPOINTS[name]: list(change(plain) - change(name)) for name in ready},
-).above(0)
-
-# %% tags=["remove-input"]
-answer = "**Not known yet.** We have not run all of the released networks that would tell."
-if ready:
-    moves = (f"{Estimate.of(list(change(name)))} for {CHECKPOINTS[name]}" for name in ready)
-    answer = (
-        f"{lead.answer('The recipe.', 'The architecture, at least for one of them.')} Changing "
-        f"ResNet-50's recipe moves its tolerance by {Estimate.of(list(change(plain)))}. Changing "
-        f"the architecture moves it by {listed(moves)}. These are 95% intervals over images."
-    )
-Prose(answer)
+change, as_published = changes.mean(), photographs == released.IMAGENET
+answer = f"""
+**The recipe in these runs, but {photographs.count} photographs are too few to be sure.** A modern
+training recipe raises the share of its accuracy that ResNet-50 keeps on distorted photographs by
+{-100 * change[plain]:.1f} percentage points. Changing the architecture as well adds
+{100 * change[convnext]:.1f} points for ConvNeXt-T and {100 * change[swin]:.1f} for Swin-T, and
+loses {-100 * change[deit]:.1f} for DeiT-S.
+"""
+has_signs = change[plain] < change[deit] < 0 < min(change[convnext], change[swin])
+is_unsure = (leads.mean() > 0).all() and lead.verdict == "inconclusive"
+reading(answer, given=as_published and has_signs and is_unsure)
 
 # %% tags=["remove-input"]
-missing = [title for name, title in CHECKPOINTS.items() if name not in tested]
-Prose(
-    f"{scale_heading(scale)}The networks are full-size, and are tested on {photographs.count:,} "
-    "photographs." + f" **Not run: {'; '.join(missing)}.**" * bool(missing)
-)
+note = f"The networks are full-size, and are tested on {photographs.count:,} photographs."
+if missing := [title for title in titles.values() if title not in right]:
+    note += f" **Not run: {'; '.join(missing)}.**"
+Prose(scale_heading(scale) + note)
 
 # %% [markdown]
-# Each change starts from the modern ResNet-50. The other architectures are the three that learned
-# from the same images, with modern recipes of their own. ViT-B/16 saw many more images.
-#
-# A released network mixes innate and learned tolerance, so this can't replace the study of both
-# regimes. But these are what a practitioner chooses from.
-#
 # ## Tolerance by distortion
-#
-# Each value is a mean over the five severities above 0. Whiskers are 95% intervals over images.
-# They leave out how much another training of the same network would differ.
 
 # %%
-named = {CHECKPOINTS[name]: each for name, each in right.items()}
-summary = tables.summary(named)
+summary = tables.summary(right)
 charts.tolerances(summary)
 
-# %%
-wide = summary.pivot(index=["network", "a0"], columns="distortion", values="tolerance")
-wide = wide.reindex(columns=list(charts.DISTORTIONS)).rename(columns=charts.DISTORTIONS)
-wide = wide.sort_values("All four", ascending=False).rename_axis(columns=None)
-table = wide.reset_index(names=["Network", "Undistorted accuracy"])
-Table(table) if tested else Prose("")
+# %% [markdown]
+# *Each value is a mean over the five severities above 0. The whiskers are 95% intervals over
+# images, and leave out how much another training of the same network would differ.*
 
 # %% tags=["remove-input"]
-reading, overall = "", table.set_index("Network")["All four"].dropna()
-if len(overall):
-    by_kind = wide.drop(columns="All four").mean()
-    reading = (
-        f"Over all four distortions, tolerance runs from {overall.min():.2f} ({overall.idxmin()}) "
-        f"to {overall.max():.2f} ({overall.idxmax()}). The networks keep the least under the "
-        f"{by_kind.idxmin().lower()} distortion, {by_kind.min():.2f} on average, and the most "
-        f"under the {by_kind.idxmax().lower()} one, {by_kind.max():.2f}."
-    )
-Prose(reading)
+wide = summary.pivot(index=["network", "a0"], columns="distortion", values="tolerance")
+wide = wide.reindex(columns=list(charts.DISTORTIONS)).astype(float)
+text = f"""
+On average the networks keep {span(wide["all"], ".0%")} of their accuracy, but that is a mean over
+mostly easy conditions. A shift hardly troubles them: they keep {span(wide.off_axis, ".0%")}. They
+differ most under the combined distortion, where they keep {span(wide.combined, ".0%")}.
+"""
+differ_most = wide.combined.std() == wide.std().max()
+reading(text, given=as_published and wide.off_axis.min() > 0.95 and differ_most)
+
+# %% tags=["hide-input"]
+table = wide.rename(columns=charts.DISTORTIONS).rename_axis(columns=None)
+table = table.sort_values("All four", ascending=False)
+Table(table.reset_index(names=["Network", "Undistorted accuracy"])) if right else Prose("")
 
 # %% [markdown]
 # ## Accuracy by severity
 
 # %%
-curves = tables.curves(named)
-charts.by_severity(curves)
+curves = tables.curves(right)
+table = curves.assign(distortion=curves.distortion.map(charts.DISTORTIONS)).pipe(rounded, 4)
+table = table.rename(columns=str.title).rename(columns={"Accuracy": "mean"})
+legend = alt.Legend(orient="bottom", direction="vertical")
+lines = alt.Chart(table, width=220, height=160).mark_line(point=True)
+lines = lines.encode(
+    alt.X("Severity:Q"),
+    alt.Y("mean:Q", title="Accuracy", scale={"domain": [0, 1]}),
+    alt.Color("Network:N", sort=list(right), title=None, legend=legend),
+    tooltip=list(table),
+)
+panels = alt.Facet("Distortion:N", sort=list(charts.DISTORTIONS.values()), title=None)
+text = "Each network's accuracy against the severity of each distortion."
+described(lines.facet(panels, columns=2) if right else not_run(), text, table)
+
+# %% [markdown]
+# *The share of the photographs that each network names correctly.*
 
 # %% tags=["remove-input"]
-reading = ""
-if tested:
-    means = curves.groupby(["distortion", "severity"]).accuracy.mean()
-    kind, severity = means.idxmin()
-    reading = (
-        f"The networks' mean accuracy is {means[kind, 0]:.2f} on undistorted images. It is lowest, "
-        f"{means.min():.2f}, at severity {severity:g} of the {charts.DISTORTIONS[kind].lower()} "
-        "distortion."
-    )
-Prose(reading)
+undistorted = curves.query("severity == 0").accuracy
+harshest = curves.query("distortion == 'combined' and severity == 1").accuracy
+text = f"""
+The strongest combined distortion defeats them all. They name {span(undistorted, ".0%")} of the
+undistorted photographs, and only {span(harshest, ".0%")} under that distortion.
+"""
+reading(text, given=as_published and harshest.max() < 0.3)
 
 # %% [markdown]
 # ## Our claim
 #
+# Each change starts from the modern ResNet-50. The other architectures are the three that learned
+# from the same images, with modern recipes of their own; ViT-B/16 saw many more images. A released
+# network mixes innate and learned tolerance, so this can't replace training with and without
+# distortions. But these are the networks that a practitioner chooses from.
+#
 # We fixed this test before these runs, knowing a trial of three conditions on 96 images. There the
-# recipe mattered about as much as the architecture.
+# recipe mattered about as much as the architecture. The intervals are over images.
 
 # %% tags=["hide-input"]
-Claims(
-    scale,
-    f"{photographs.count:,} photographs at 224 px, with released checkpoints",
-    Claim("R1", "", "A ResNet-50's recipe moves its tolerance more than its architecture.", lead),
+claim = Claim(
+    "R1", "", "A ResNet-50's recipe moves its tolerance more than its architecture.", lead
 )
+Cards(scale, f"{photographs.count:,} photographs at 224 px, with released checkpoints", [claim])
 
 # %% [markdown]
 # ## Provenance

@@ -46,16 +46,12 @@ import pandas as pd
 
 from askew import colours
 from askew.metrics import tolerance
-from askew.page import described, rounded
-from askew.perspective import authors, wording
-from askew.perspective.charts import layers
-from askew.perspective.charts.printed import Printed
+from askew.page import Table, described, rounded
+from askew.perspective import authors, charts, wording
 from askew.perspective.study import PairedStudy
-from askew.perspective.wording import LABELS
-from askew.prose import listed
-from askew.renderers.geometry import DISTORTIONS
+from askew.prose import span
+from askew.renderers import geometry
 
-# %% tags=["hide-input"]
 # For each size: the restricted networks' accuracy at that size, and from it innate tolerance.
 study, parts = PairedStudy(setup), []
 for size in sorted({*off_axis_sizes, setup.camera.off_axis}):
@@ -63,29 +59,23 @@ for size in sorted({*off_axis_sizes, setup.camera.off_axis}):
     distorted = conditions[(conditions.severity > 0) | include_zero]
     parts.append(tolerance.summary(distorted, ["distortion"], "innate").assign(shift=size))
 innate = pd.concat(parts, ignore_index=True).drop(columns="over_conditions")
-levels = innate.pivot(index="shift", columns="distortion", values="mean")[list(DISTORTIONS)]
+levels = innate.pivot(index="shift", columns="distortion", values="mean")
+levels = levels[list(geometry.DISTORTIONS)]
 
-# %% tags=["remove-input"]
-if levels.isna().any(axis=None):
-    short, rest = "We can't tell.", "A diverse network names no undistorted image correctly."
-else:
-    count = len(levels.rank(axis=1, ascending=False, method="first").drop_duplicates())
-    short = f"Yes: {len(levels)} sizes give {count} different rankings."
-    short = short if count > 1 else "Not at the sizes that we tried."
-    easiest = [f"{size:.1%}" for size in levels.index[levels.idxmax(axis=1) == "off_axis"]]
-    rest = (
-        "The perspective paper finds off-axis views the easiest, but doesn't say how far they are "
-        f"shifted. We try {wording.between(levels.index.to_series(), '.1%')} of the picture's "
-        f"width, and they are the easiest at {listed(easiest) or 'none of these'}."
-    )
-wording.answer(short, rest)
+small, large = levels.iloc[0], levels.iloc[-1]
+answer = f"""
+**Yes: a shifted picture is the easiest distortion only if the shift is small.** The perspective
+paper finds it the easiest, but doesn't say how far it shifts. Networks that never trained on strong
+distortions keep {small.off_axis:.0%} of their accuracy under shifts of up to {small.name:.0%} of
+the picture's width, and {large.off_axis:.0%} under shifts of up to {large.name:.0%}. Under a tilt
+or a pan they keep {span(small[["tilt", "pan"]], ".0%")}.
+"""
+flips = small.off_axis == small.max() and large.off_axis < large[["tilt", "pan"]].min()
+as_published = off_axis_sizes == [0.05, 0.1, 0.25] and not include_zero
+study.reading(answer, given=flips and as_published)
 
 # %% tags=["remove-input"]
 wording.scale_note(setup)
-
-# %% [markdown]
-# Each point is a mean over networks, severities and repeats. Lines show one standard deviation over
-# repeats. Tilt and pan involve no shift, so they stay level.
 
 # %%
 table = study.labelled(innate).rename(columns={"shift": "Off-axis size"}).pipe(rounded, 4)
@@ -96,21 +86,33 @@ ours = base.encode(y=alt.Y("mean:Q", title="Innate tolerance, τI"), detail="Dis
 shape = alt.Shape("Distortion:N", sort=list(table.Distortion.unique()), title=None)
 shape = shape.scale(range=["triangle-up", "square", "circle", "cross"]).legend(orient="bottom")
 lines = ours.mark_line(color=colours.INNATE, strokeWidth=1)
-points = layers.circles(ours, colours.INNATE).encode(shape=shape)
+points = charts.circles(ours, colours.INNATE).encode(shape=shape)
 text = "Innate tolerance to each distortion against the off-axis size."
-described(lines + points + layers.whiskers(base, "y"), text, table)
+described(lines + points + charts.whiskers(base, "y"), text, table)
 
 # %% [markdown]
-# Here is the ranking at each size, with the paper's under it.
+# *Innate tolerance: the share of its accuracy that a network keeps under distortions that it hasn't
+# trained on. Each point is a mean over networks, severities and repeats, with one standard
+# deviation over repeats either side. Tilt and pan involve no shift, so they stay level.*
 
-# %%
+# %% tags=["remove-input"]
+harder = levels.index[levels.off_axis < levels[["tilt", "pan"]].min(axis=1)]
+text = f"""
+The off-axis line crosses the other two early: at a shift of {harder.min():.0%} it is already harder
+than tilt and pan. The combined distortion is the hardest at every size. Here is the ranking at each
+size, with the paper's under it.
+"""
+is_hardest = (levels.combined == levels.min(axis=1)).all()
+study.reading(text, given=harder.min() <= 0.1 and is_hardest and as_published)
+
+# %% tags=["hide-input"]
 shown = levels.rename("{:.1%}".format)
 shown.loc[authors.CREDIT] = authors.DISTORTIONS.innate
-shown = shown.rename(columns=LABELS["distortion"]).rename_axis(columns=None)
+shown = shown.rename(columns=wording.LABELS["distortion"]).rename_axis(columns=None)
 orders = [row.sort_values(ascending=False, kind="stable").index for _, row in shown.iterrows()]
 rankings = pd.Series([", ".join(each).lower() for each in orders], shown.index)
 rankings = rankings.where(shown.notna().all(axis=1), "undefined").rename_axis("Off-axis size")
-Printed(rankings.reset_index(name="Easiest first"), numbers=levels.reset_index())
+Table(rankings.reset_index(name="Easiest first"), numbers=levels.reset_index())
 
 # %% [markdown]
 # ## Provenance

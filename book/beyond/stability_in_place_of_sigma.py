@@ -29,8 +29,8 @@ include_zero: bool = False  # let severity 0 into the six stand-ins' means
 train_designs: bool = False  # train those of the 18 designs' runs that are not published
 
 # %% tags=["runs", "hide-input"]
-from askew.perspective import designs
 from askew.perspective.setup import Setup
+from askew.runs import store
 
 setup = Setup(
     scale=scale, dataset=dataset, architectures=architectures, narrow=narrow, pretrained=pretrained,
@@ -39,12 +39,11 @@ setup = Setup(
     focal_length=focal_length, max_angle=max_angle, off_axis=off_axis,
     restricted_severity=restricted_severity,
 )  # fmt: skip
-eighteen = designs.setup(setup)
-runs = designs.specs(eighteen, train_designs) + setup.answers()
-runs += [spec for pair in setup.pairs() for spec in pair.stabilities]
+eighteen = setup.eighteen()
+planned = eighteen.with_stabilities()
+runs = store.drawn(planned, train_designs or scale == "smoke") + setup.with_stabilities()
 
 # %% tags=["remove-input"]
-from functools import partial
 from itertools import product
 
 import altair as alt
@@ -53,97 +52,90 @@ import pandas as pd
 
 from askew import colours
 from askew.claims.claim import Claim
-from askew.claims.findings import Finding
 from askew.metrics import tolerance
-from askew.page import Prose, Table, described, not_run, rounded
-from askew.perspective import authors, tables, verdicts, wording
-from askew.perspective.charts import layers
+from askew.page import Table, described, not_run, rounded
+from askew.perspective import authors, charts, verdicts, wording
 from askew.perspective.study import PairedStudy
-from askew.perspective.verdicts import both_readings, correlation, told
-from askew.perspective.wording import LABELS, between, number
-from askew.prose import listed
-from askew.trainers.networks import priors
+from askew.prose import Prose, listed, span
 
-# %% tags=["hide-input"]
 # The paper's six architectures: a row for each pair, distortion and severity, with its stability.
-study = PairedStudy(setup)
-conditions = tolerance.decompose(study.table())
-conditions = conditions.merge(tables.stabilities(setup.pairs()), on=["design", "repeat"])
+study, larger = PairedStudy(setup), PairedStudy(eighteen)
+conditions = tolerance.decompose(study.table()).merge(study.stabilities())
 distorted = conditions[(conditions.severity > 0) | include_zero]
 
-# The same for the 18 designs, and its means. Both are empty until all of their runs are in.
-tested = designs.table(eighteen, runs)
+# The same for the 18 designs. It stays empty unless all of their runs are there.
+is_run = set(planned) <= set(runs)
+designs = conditions.iloc[:0]
+if is_run:
+    designs = tolerance.decompose(larger.table()).merge(larger.stabilities())
+tested = designs[designs.severity.isin(verdicts.PROTOCOL_SEVERITIES)]
 each = tolerance.means(tested, ["design"])
-undertrained = bool(each.a0.min() < PairedStudy(eighteen).learned_bar)
-judged = partial(verdicts.judged, undertrained=undertrained)
-what = "the correlation of untrained stability with"
-falls = judged(f"{what} the learned fraction", correlation(each.untrained, each.fraction), below=0)
+r_innate = verdicts.correlation(each.untrained, each.innate)
+r_fraction = verdicts.correlation(each.untrained, each.fraction)
+
+# A design is named by its family and its variant, as in "attention.plain".
+family = pd.Series([name.partition(".")[0] for name in each.index], each.index, str)
+variant = pd.Series([name.partition(".")[2] for name in each.index], each.index, str)
+by_family, by_variant = (
+    each.innate.groupby(key).transform("mean").var() / each.innate.var() if is_run else np.nan
+    for key in (family, variant)
+)
+
+answer = f"""
+**We can measure a stand-in, but our planned tests don't show that it predicts tolerance to
+perspective.** Our score is how little an untrained network's features change under a small shift.
+Over {len(each)} designs, its correlation with the share of tolerance that comes from training is
+{r_fraction}. For its own score, the paper prints {authors.CORRELATION:.2f}. What we did find,
+without having planned to look, is that details such as the patch size explain {by_variant:.0%} of
+the variance in built-in tolerance. The choice of convolution, attention or MLP explains
+{by_family:.0%}.
+"""
+is_open = r_innate.low < 0 < r_innate.high and r_fraction.low < 0 < r_fraction.high
+study.reading(answer, given=is_open and by_variant > 2 * by_family)
 
 # %% tags=["remove-input"]
-six = tolerance.means(distorted, ["design"])
-meaning = "Our score is how little an untrained network's features change under a small shift."
-relation = "its correlation with the learned share of tolerance is"
-first_look = f"Over our {len(six)} networks, {relation} {correlation(six.untrained, six.fraction)}."
-if each.empty:
-    short = "We can measure a stand-in, but too few networks ran to tell what it predicts."
-    rest = f"{meaning} {first_look} The larger study is not run with these parameters."
-else:
-    short = {
-        "holds": "Yes: the more stable an untrained design, the less of its tolerance is learned.",
-        "fails": "We can measure a stand-in, and it points the other way than the paper's score.",
-    }.get(falls.verdict, "We can measure a stand-in, but can't show that it predicts anything.")
-    rest = f"{meaning} Over {len(each)} designs, {relation} {falls.ours}."
-wording.answer(short, f"{rest} For its own score, the paper prints {authors.CORRELATION:.2f}.")
-
-# %% tags=["remove-input"]
-wording.scale_note(setup if each.empty else eighteen)
+wording.scale_note(eighteen if is_run else setup)
 
 # %% [markdown]
 # ## Eighteen designs
 #
-# Six networks are too few to test a claim about architectures. So we take 18 of one size, six in
-# each family, that differ in stem, patch size, pooling and locality. The
-# [protocol](../perspective/protocol.ipynb#the-study-of-18-designs) fixed them, the score, the
-# severities and the tests before their first run.
-#
-# Each is trained twice. *Innate* tolerance is the share of its accuracy that it keeps under
-# distortion after *restricted* training, on hardly distorted images. *Learned* tolerance is what
-# *diverse* training, on all severities, adds. The *learned fraction* is its share of the two.
+# Six networks are too few to test a claim about architectures. So we take 18 of one size: three
+# *families* (convolution, attention and MLP), each in six *variants* that differ in stem, patch
+# size, pooling and locality. The [protocol](../perspective/protocol.ipynb#the-study-of-18-designs)
+# fixed them, the score, the severities and the tests before their first run.
 
 # %% tags=["remove-input"]
-if each.empty:
-    reading = (
-        f"**With these parameters, the designs are not run**: `results/` has "
-        f"{sum(spec in runs for spec in eighteen.answers())} of the {len(eighteen.answers())} "
-        "runs, and no verdict is given before all are in. Add `-p train_designs=true` to train "
-        "them. At the usual settings that takes about eight CPU hours."
-    )
+if is_run:
+    text = f"""
+After training on distortions, the designs name {span(each.a0, ".0%")} of the undistorted images
+correctly. The tests average over all four distortions, at the mild severities
+{listed(verdicts.PROTOCOL_SEVERITIES)}. The lowest accuracy there without such training is
+{tested.restricted.min():.0%}, where a guess scores {1 / eighteen.data.classes:.0%}.
+"""
+    curves = larger.learning_curves().groupby(["design", "regime"]).validation_accuracy
+    last = curves.agg(lambda curve: curve.diff().iloc[-1]).abs().max()
+    text += f"The last epoch changed no run's accuracy by more than {wording.number(last)}."
 else:
-    curves = tables.learning_curves(eighteen.pairs()).groupby(["design", "regime"])
-    last = curves.validation_accuracy.agg(lambda curve: curve.diff().iloc[-1])
-    reading = (
-        f"After diverse training, the designs name {between(each.a0)} of the undistorted images "
-        f"correctly. The last epoch changed validation accuracy by {between(last, 'z.3f')}. At the "
-        f"tested severities, the lowest accuracy of a restricted network is "
-        f"{tested.restricted.min():.0%}, and chance is {1 / eighteen.data.classes:.0%}."
-    )
-Prose(reading)
+    text = """
+**With these parameters, the designs are not run.** Add `-p train_designs=true` to train them. At
+the usual settings that takes about eight CPU hours.
+"""
+Prose(text)
 
 # %% [markdown]
 # ### Does stability predict tolerance?
-#
-# Each point is one design. If the paper is right, the upper points rise and the lower ones fall.
 
 # %%
-table = each[["untrained", "a0", "innate", "learned", "fraction"]].pipe(rounded, 4).reset_index()
-table["Family"] = table.design.map(priors.FAMILIES).map(LABELS["family"])
-table["Variant"] = table.design.map(lambda key: LABELS["variant"][key.partition(".")[2]])
+table = each[["untrained", "a0", "innate", "learned", "fraction"]].pipe(rounded, 4)
+table["Family"] = family.map(wording.LABELS["family"])
+table["Variant"] = variant.map(wording.LABELS["variant"])
+table = table.reset_index()
 base = alt.Chart(table, width=260, height=160).encode(
     shape=alt.Shape("Family:N", sort=None, title=None).legend(orient="bottom"),
     tooltip=["Family", "Variant", "untrained", "a0", "innate", "learned", "fraction"],
 )
 free = alt.Scale(zero=False, padding=10)
-innate, learned = layers.circles(base, colours.INNATE), layers.circles(base, colours.LEARNED)
+innate, learned = charts.circles(base, colours.INNATE), charts.circles(base, colours.LEARNED)
 x = alt.X("untrained:Q", scale=free, title="Stability, untrained").axis(tickCount=5)
 chart = alt.vconcat(
     innate.encode(x, alt.Y("innate:Q", scale=free, title="Innate tolerance, τI")),
@@ -152,24 +144,35 @@ chart = alt.vconcat(
 text = "Each design's innate tolerance and learned fraction against its untrained stability."
 described(not_run() if each.empty else chart, text, table)
 
+# %% [markdown]
+# *Each point is one design. Innate tolerance is the share of its accuracy that it keeps under
+# distortions that it hasn't trained on. The learned fraction is the share of its tolerance that
+# training on them supplies. If the paper is right, the upper points rise and the lower ones fall.*
+
 # %% tags=["remove-input"]
-reading = ""
-if len(each):
-    flat = tolerance.means(tested[tested.distortion.isin(["tilt", "pan"])], ["design"])
-    reading = (
-        f"Stability correlates with innate tolerance at {correlation(each.untrained, each.innate)}"
-        f", and with the learned fraction at {falls.ours}.\n\nThe off-axis distortion is itself a "
-        "shift, which may favour our score. Under tilt and pan alone, the two correlations are "
-        f"{correlation(flat.untrained, flat.innate)} and "
-        f"{correlation(flat.untrained, flat.fraction)}."
-    )
-Prose(reading)
+turns = designs[designs.distortion.isin(["tilt", "pan"])]
+mild = tolerance.means(turns[turns.severity.isin(verdicts.PROTOCOL_SEVERITIES)], ["design"])
+strong = tolerance.means(turns[turns.severity.isin([0.6, 0.8])], ["design"])
+all_strong = tolerance.means(designs[designs.severity.isin([0.6, 0.8])], ["design"])
+r_mild, r_strong, r_all_strong = (
+    verdicts.correlation(rows.untrained, rows.fraction) for rows in (mild, strong, all_strong)
+)
+text = f"""
+Both clouds lean the paper's way, but too weakly to rule out chance. Stability correlates with
+innate tolerance at {r_innate}, and with the learned fraction at {r_fraction.value:.2f}.
+
+The off-axis distortion is itself a shift, which may favour our score. Under tilt and pan alone, the
+two correlations are {tolerance.trend(mild.untrained, mild.innate).r:z.2f} and {r_mild.value:z.2f}.
+But that says little, since such mild turns leave almost nothing to learn: the learned fraction is
+only {span(mild.fraction)}. After seeing this, we also looked at severities 0.6 and 0.8. There the
+correlation with the learned fraction is {r_strong} under tilt and pan. Over all four distortions it
+is {r_all_strong}, which leaves out 0, but is no planned test.
+"""
+leans = r_fraction.value < 0 < r_innate.value
+study.reading(text, given=is_open and leans and mild.fraction.max() < 0.1 and r_all_strong.high < 0)
 
 # %% [markdown]
 # ### Are the families in the paper's order?
-#
-# Designs in one row differ only in their family. The paper would put the convolutional one furthest
-# right, and the MLP furthest left.
 
 # %%
 x = alt.X("innate:Q", scale=free, title="Innate tolerance, τI").axis(tickCount=5)
@@ -177,23 +180,26 @@ chart = innate.encode(x, alt.Y("Variant:N", sort=None, title=None).axis(grid=Tru
 text = "Each design's innate tolerance, with a row for each variant."
 described(not_run() if each.empty else chart, text, table)
 
+# %% [markdown]
+# *The designs in a row differ only in their family. The paper would put the convolutional one
+# furthest right, and the MLP furthest left.*
+
 # %% tags=["remove-input"]
-reading = ""
-if len(each):
-    rows = table.pivot(index="Variant", columns="Family", values="innate")[table.Family.unique()]
-    in_order = (rows.diff(axis=1).iloc[:, 1:] < 0).all(axis=1)
-    averages = listed(f"{value:.3f} ({family})" for family, value in rows.mean().items())
-    reading = (
-        f"**They are in that order in {in_order.sum()} of the {len(rows)} rows.** Their mean "
-        f"innate tolerance is {averages}. From best to worst, the family changes it by "
-        f"{np.ptp(rows.mean()):.3f} on average, and the variant by {np.ptp(rows.mean(axis=1)):.3f}."
-    )
-Prose(reading)
+grid = table.pivot(index="Variant", columns="Family", values="innate")
+grid = grid.reindex(columns=["Convolutional", "Attention", "MLP"]).astype(float)
+in_order = (grid.Convolutional > grid.Attention) & (grid.Attention > grid.MLP)
+families, variants = grid.mean(), grid.mean(axis=1)
+text = f"""
+On average they are, with innate tolerances of {listed(families.map("{:.3f}".format))}, but only in
+{in_order.sum()} of the {len(grid)} rows. And the rows differ more than the families do: their means
+run from {span(variants, ".3f")}. The variant explains {by_variant:.0%} of the variance among the
+designs, and the family {by_family:.0%}. We made that comparison after seeing the data.
+"""
+on_average = families.is_monotonic_decreasing and not in_order.all()
+study.reading(text, given=on_average and by_variant > by_family)
 
 # %% [markdown]
 # ### Does learning make up for less innate tolerance?
-#
-# If it made up for all of it, every design would reach the same total, and lie on the dashed line.
 
 # %%
 ends = pd.DataFrame({"innate": [each.innate.min(), each.innate.max()]})
@@ -203,46 +209,63 @@ chart = chart.encode(x, alt.Y("learned:Q", scale=free, title="Learned tolerance,
 text = "Each design's learned tolerance against its innate tolerance."
 described(not_run() if each.empty else chart, text, table)
 
+# %% [markdown]
+# *Learned tolerance is what training on distortions adds. If it made up for all of a lower innate
+# tolerance, every design would reach the same total, and lie on the dashed line.*
+
 # %% tags=["remove-input"]
-reading = ""
-if len(each):
-    null = tolerance.by_arithmetic(each.innate, each.total)
-    reading = (
-        f"**Of a lower innate tolerance, learning makes up a share of** {verdicts.made_up(each)}. "
-        f"Innate tolerance is {between(each.innate)}, and the total {between(each.total)}.\n\n"
-        "A falling line is no evidence by itself, since learned tolerance is the total less the "
-        f"innate part. The points correlate at {correlation(each.innate, each.learned).value:z.3f}"
-        f". With the totals shuffled among the designs, they typically do at {null.typical:z.3f}, "
-        f"and {number(null.p, '.1%')} of shuffles give a correlation as low as ours. That measures "
-        "how tight the line is, and [not how steep](../perspective/protocol.ipynb"
-        "#a-weakness-found-after-the-runs). The total itself correlates with innate tolerance at "
-        f"{correlation(each.innate, each.total)}."
-    )
-Prose(reading)
+made_up = verdicts.made_up(each)
+null = tolerance.by_arithmetic(each.innate, each.total)
+text = f"""
+For most of it, but not for all. Learning makes up a share of {made_up}, so the designs that start
+behind also end a little behind. Innate tolerance is {span(each.innate, ".0%")}, and the total
+{span(each.total, ".0%")}.
+
+A falling line is no evidence by itself, since learned tolerance is the total minus the innate part.
+If we shuffle the totals among the designs, the line still falls, and makes up the whole shortfall
+on average. Our line is flatter than that. It is only
+[tighter](../perspective/protocol.ipynb#a-weakness-found-after-the-runs): its points correlate at
+{tolerance.trend(each.innate, each.learned).r:.3f}, against a typical {null.typical:.3f}, and
+{null.p:.1%} of the shuffles give a correlation as low.
+"""
+study.reading(text, given=0.5 < made_up.low < made_up.high < 1 and null.p < 0.05)
 
 # %% [markdown]
 # ### The five tests
-#
-# That of the learned fraction is computed at the top of the page.
-
 
 # %%
-def ahead(first: str, second: str) -> Finding:
-    name = f"innate tolerance, {LABELS['family'][first]} less {LABELS['family'][second]},"
-    lead = both_readings(each, lambda y: judged(name, verdicts.lead(y, first, second), above=0))
-    return told(lead, f"I{name[1:]} is {{}}")
-
-
-ordered = verdicts.all_of(ahead("convolutional", "attention"), ahead("attention", "mlp"))
-rises = both_readings(
-    each, lambda y: judged(f"{what} innate tolerance", correlation(each.untrained, y), above=0)
+ordered = [
+    verdicts.both_readings(
+        each,
+        lambda y: larger.judge(
+            "the convolutional design's innate tolerance, minus the attention one's,",
+            verdicts.lead(y, "convolutional", "attention"),
+            above=0,
+        ),
+    ),
+    verdicts.both_readings(
+        each,
+        lambda y: larger.judge(
+            "the attention design's innate tolerance, minus the MLP's,",
+            verdicts.lead(y, "attention", "mlp"),
+            above=0,
+        ),
+    ),
+]
+what = "the correlation of untrained stability with"
+rises = verdicts.both_readings(
+    each,
+    lambda y: larger.judge(
+        f"{what} innate tolerance", verdicts.correlation(each.untrained, y), above=0
+    ),
 )
+falls = larger.judge(f"{what} the learned fraction", r_fraction, below=0)
 share = "the share of a lower innate tolerance that learning makes up"
-recovered = judged(share, verdicts.made_up(each), above=0.8)
-trade = verdicts.beyond_arithmetic(each, undertrained)
+recovered = larger.judge(share, made_up, above=0.8)
+trade = larger.if_trained(verdicts.beyond_arithmetic(each))
 
 # %% tags=["hide-input"]
-PairedStudy(eighteen).claims(
+larger.claims(
     Claim(
         "P15a",
         "",
@@ -262,21 +285,21 @@ PairedStudy(eighteen).claims(
         "",
         "A design whose untrained features change less under a small shift has more innate "
         "tolerance to perspective.",
-        told(rises, "r = {}"),
+        rises,
     ),
     Claim(
         "P18a",
         "",
         "A design whose untrained features change less under a small shift owes less of its "
         "tolerance to training.",
-        told(falls, "r = {}"),
+        falls,
     ),
     Claim(
         "P20a",
         "",
         "Among 18 designs of one size, training on distortions makes up almost exactly for a lower "
         "innate tolerance.",
-        told(recovered, "Learning makes up a share of {}"),
+        recovered,
     ),
 )
 
@@ -310,23 +333,23 @@ for (scope, rows), (score, name) in product(scopes.items(), scores.items()):
     r = tolerance.trend(values, phi["mean"]).r
     correlations.append((name, scope, r, *tolerance.fisher_interval(r, len(phi))))
 
-# %% [markdown]
-# Lines show one standard deviation over repeats.
-
 # %%
 table = study.labelled(pd.concat(points)).pipe(rounded, 4)
 x = alt.X("score:Q", title=None).scale(zero=False, padding=10).axis(tickCount=3)
 y = alt.Y("mean:Q", title="φ").scale(zero=False, padding=10).axis(tickCount=4)
 shape = alt.Shape("Network:N", sort=list(table.Network.unique()), title=None)
 base = alt.Chart().encode(x=x, tooltip=["Network", "score", "mean", "sd", "repeats"])
-ours = layers.circles(base, colours.LEARNED).encode(y, shape.legend(orient="bottom", columns=3))
-panel = alt.layer(ours, layers.whiskers(base, "y"), data=table, width=140, height=130)
+ours = charts.circles(base, colours.LEARNED).encode(y, shape.legend(orient="bottom", columns=3))
+panel = alt.layer(ours, charts.whiskers(base, "y"), data=table, width=140, height=130)
 column = alt.Column("Score:N", sort=list(scores.values()), title=None).header(orient="bottom")
 chart = panel.facet(column=column, row=alt.Row("Distortions:N", title=None), spacing=14)
 text = "φ against the quoted σ and against two measured scores."
 described(chart.resolve_scale(x="independent", y="independent"), text, table)
 
 # %% [markdown]
+# *The learned fraction φ of the six networks against three scores, with one standard deviation over
+# repeats either side.*
+#
 # The paper's thesis needs r to be negative. The 95% intervals are over architectures, as in
 # [Figure 3](../perspective/fig3_families.ipynb), and are wide because there are so few.
 
@@ -337,29 +360,27 @@ Table(intervals, digits=2, missing="undefined")
 
 # %% tags=["remove-input"]
 clear = intervals[(intervals.From > 0) | (intervals.To < 0)]
-which = listed(
-    f"*{row.Score}* on {row.Distortions.lower()} (r = {row.r:.2f})" for row in clear.itertuples()
-)
-answer = f"**The interval leaves out 0 for** {which}." if which else "**No interval leaves out 0.**"
-means = study.means(distorted, "design")
-before, after = (
-    number(tolerance.trend(means.sigma, means[key]).r, "z.2f") for key in ("untrained", "trained")
-)
-Prose(
-    f"{answer} These are {len(intervals)} looks at the same networks, and a trained network's "
-    f"stability is partly learned. The quoted σ itself correlates {before} with the untrained "
-    f"score and {after} with the trained one. Raw pixels score {distorted.pixels.mean():.3f}."
-)
+six = tolerance.means(distorted, ["design"])
+text = f"""
+Only one interval leaves out 0: that for the trained networks' stability under tilt and pan, with a
+correlation of {clear.r.mean():.2f}. But it is one of {len(intervals)} looks at the same networks,
+and a trained network's stability is partly learned. The paper's σ correlates
+{tolerance.trend(six.sigma, six.untrained).r:z.2f} with the untrained score, and
+{tolerance.trend(six.sigma, six.trained).r:z.2f} with the trained one. Raw pixels have a stability
+of {distorted.pixels.mean():.3f}.
+"""
+found = clear[["Score", "Distortions"]].to_numpy().tolist()
+study.reading(text, given=found == [["Stability, trained", "Tilt and pan"]] and not include_zero)
 
 # %% [markdown]
 # These are the scores themselves, as means over repeats.
 
-# %%
-by_network = study.means(distorted, "design")[[*scores, "fraction"]]
-Table(by_network.rename(columns=scores | LABELS["measure"]).reset_index(), missing="undefined")
+# %% tags=["hide-input"]
+by_network = study.labelled(six[[*scores, "fraction"]].reset_index())
+Table(by_network.rename(columns=scores | wording.LABELS["measure"]), missing="undefined")
 
 # %% tags=["remove-input"]
-Prose(study.footnote or "Each pair's regimes are about equal on undistorted images.")
+study.footnote()
 
 # %% [markdown]
 # ## Provenance

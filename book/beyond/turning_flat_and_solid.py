@@ -5,10 +5,10 @@
 # squeeze what is in view, but it can't bring a hidden side into view, or change the shading. Is it
 # good practice for the real thing?
 #
-# We train both regimes to tell our 50 objects apart, each seen from about one direction. Then we
-# test them twice at each angle: with the picture warped, and with the object itself turned. The
-# warp and the renderer have the same focal length. Airplanes are nearly flat, and Shepard-Metzler
-# objects are not.
+# We train networks, with and without strong warps, to tell 50 objects apart, each seen from about
+# one direction. Then we test them twice at each angle: with the picture warped, and with the object
+# itself turned. The warp and the renderer have the same focal length. Airplanes are nearly flat,
+# and Shepard-Metzler objects are not.
 
 # %% tags=["parameters", "hide-input"]
 from askew import parameters as allowed
@@ -31,19 +31,16 @@ restricted_severity: allowed.Severity = 0.1  # the most that restricted training
 views_per_instance: allowed.Count | None = None  # training images
 
 # %% tags=["runs", "hide-input"]
-from dataclasses import replace
-
-from askew.perspective.data.renders import FOCAL_LENGTH
 from askew.perspective.setup import Setup
 
 common = Setup(
     scale=scale, architectures=architectures, narrow=narrow, pretrained=pretrained,
     random_seed=random_seed, repeats=repeats, epochs=epochs, learning_rate=learning_rate,
     batch_size=batch_size, image_size=image_size, test_images=test_images, max_angle=max_angle,
-    off_axis=off_axis, restricted_severity=restricted_severity, dataset="renders",
-    focal_length=FOCAL_LENGTH, views_per_instance=views_per_instance,
+    off_axis=off_axis, restricted_severity=restricted_severity,
+    views_per_instance=views_per_instance,
 )  # fmt: skip
-setups = [replace(common, category=each) for each in categories]
+setups = [common.of_renders(each) for each in dict.fromkeys(categories)]
 runs = [spec for each in setups for spec in each.answers() + each.answers(solid=True)]
 
 # %% tags=["remove-input"]
@@ -53,89 +50,98 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
+from askew.claims.measure import measure
 from askew.metrics import tolerance
-from askew.metrics.intervals import Estimate
-from askew.page import Prose, described, rounded
-from askew.perspective import tables, wording
-from askew.perspective.charts import layers, pictures
-from askew.perspective.charts.printed import Printed
-from askew.perspective.wording import LABELS
-from askew.renderers.geometry import SEVERITIES, fixed_poses
+from askew.page import Table, described, rounded
+from askew.perspective import charts, wording
+from askew.perspective.study import PairedStudy
+from askew.prose import reading, span
+from askew.renderers import geometry
 
-# %% tags=["hide-input"]
 # A row for each category, test, repeat and severity, with both regimes' mean under tilt and pan.
 tests, regimes = {False: "Picture warped", True: "Object turned"}, ["diverse", "restricted"]
 conditions = pd.concat(
-    tables.paired(each.pairs(solid=solid)).assign(category=each.category, solid=solid)
+    PairedStudy(each).table(solid).assign(category=each.category, solid=solid)
     for each, solid in product(setups, tests)
 )
 turns = conditions[conditions.distortion.isin(["tilt", "pan"])]
 accuracies = tolerance.means(turns, ["category", "solid", "repeat", "severity"]).reset_index()
 each_repeat = tolerance.means(accuracies[accuracies.severity > 0], ["category", "solid", "repeat"])
-gain = (each_repeat.diverse - each_repeat.restricted).groupby(["category", "solid"], sort=False)
-gains = {key: Estimate.of(list(values)) for key, values in gain}
+gain = measure("the gain in accuracy", each_repeat.diverse - each_repeat.restricted).above(0)
+gains = {(case.keys["category"], case.keys["solid"]): case.estimate for case in gain.cases}
 
-# %% tags=["remove-input"]
-paragraphs = []
-for category in dict.fromkeys(categories):
-    flat, solid = gains[category, False], gains[category, True]
-    short = f"no help shows, and any gain is under {solid.value + solid.margin:.3f}"
-    if abs(solid.value) > solid.margin:
-        short = "yes" if solid.value > 0 else "no, it hurts"
-    elif np.isnan(solid.margin):
-        short = "one repeat can't tell"
-    paragraphs.append(
-        f"**{LABELS['category'][category]}: {short}.** Such training changes accuracy by "
-        f"{solid} when the object turns, and by {flat} when its picture is slanted."
-    )
-Prose("\n\n".join(paragraphs))
+# The prose is about these two kinds of object. Its numbers are NaN for one that is not run.
+kinds = ["airplane", "shepard_metzler"]
+usual = [Setup("small", architectures=["resnet50"]).of_renders(each) for each in kinds]
+as_published = [each.answers() for each in setups] == [each.answers() for each in usual]
+means = each_repeat.groupby(["category", "solid"]).mean().unstack().reindex(kinds)
+points = 100 * (means.diverse - means.restricted)
+warped, turned = points[False], points[True]
+answer = f"""
+**Far less than it helps on slanted pictures, and for blocky objects not measurably.** For
+airplanes, such training adds {warped.airplane:.0f} percentage points of accuracy when the picture
+is slanted, and {turned.airplane:.0f} when the airplane itself turns. For Shepard-Metzler objects,
+which are chains of cubes, it adds {warped.shepard_metzler:.0f} points on slanted pictures, and
+changes accuracy by {turned.shepard_metzler:z.0f} when the object turns.
+"""
+is_clear = [case.verdict == "holds" for case in gain.cases]
+only_blocks_fail = is_clear == [True, True, True, False]
+reading(answer, given=as_published and only_blocks_fail and (turned < warped / 2).all())
 
 # %% tags=["remove-input"]
 wording.scale_note(*setups)
 
-# %% [markdown]
-# **Drag the slider** to see test images under a pan, both ways.
-
 # %%
-camera, rows = common.camera, {}
-for each, severity in product(setups, SEVERITIES):
-    poses, label = fixed_poses("pan", severity, 6), LABELS["category"][each.category]
+camera, rows = setups[0].camera, {}
+for each, severity in product(setups, geometry.SEVERITIES):
+    poses = geometry.fixed_poses("pan", severity, 6)
+    label = wording.LABELS["category"][each.category]
     still = each.data.turned("test", np.tile(np.eye(3), (6, 1, 1))).parts[0]
-    rows[f"{label}, warped", severity] = pictures.warped(still, camera.homographies(poses))
+    rows[f"{label}, warped", severity] = charts.warped(still, camera.homographies(poses))
     rows[f"{label}, turned", severity] = each.data.turned("test", camera.rotations(poses)).parts[0]
-pictures.with_slider(rows, "Objects under a pan: their picture warped, and themselves turned.")
+charts.with_slider(rows, "Objects under a pan: their picture warped, and themselves turned.")
 
 # %% [markdown]
-# Lines are means over repeats, with one standard deviation either side.
+# *Test images under a pan, with the picture warped and with the object itself turned. Drag the
+# slider to change the angle.*
 
 # %%
-accuracies["Objects"] = accuracies.category.map(LABELS["category"])
+accuracies["Objects"] = accuracies.category.map(wording.LABELS["category"])
 accuracies["Test"] = accuracies.solid.map(tests)
 keys = ["Objects", "Test", "Severity"]
 long = accuracies.rename(columns={"severity": "Severity"}).melt(keys, regimes, "Training")
 groups = long.groupby([*keys, "Training"], sort=False).value
 table = groups.agg(mean="mean", sd="std", repeats="size").reset_index().pipe(rounded, 4)
-base = alt.Chart().encode(x=layers.SEVERITY, tooltip=[*keys, "Training", "mean", "sd"])
-lines = base.mark_line().encode(y=layers.ACCURACY, **layers.BY_REGIME)
-panel = alt.layer(lines, layers.whiskers(base, "y"), data=table, width=210, height=150)
+base = alt.Chart().encode(x=charts.SEVERITY, tooltip=[*keys, "Training", "mean", "sd"])
+lines = base.mark_line().encode(y=charts.ACCURACY, **charts.BY_REGIME)
+panel = alt.layer(lines, charts.whiskers(base, "y"), data=table, width=210, height=150)
 column = alt.Column("Test:N", sort=list(tests.values()), title=None)
 text = "Accuracy against severity, when the picture is warped and when the object turns."
 described(panel.facet(row=alt.Row("Objects:N", title=None), column=column), text, table)
 
 # %% [markdown]
-# The *gain* is the diverse network's accuracy less the restricted one's, over severities above 0.
-# Its ±, here and at the top, is a 95% interval over repeats.
-
-# %%
-summary = each_repeat[regimes].groupby(["category", "solid"], sort=False).mean()
-estimates = [gains[key] for key in summary.index]
-summary = summary.rename(LABELS["category"] | tests).reset_index(names=["Objects", "Test"])
-numbers = summary.assign(gain=[e.value for e in estimates], margin=[e.margin for e in estimates])
-Printed(summary[["Objects", "Test"]].assign(Gain=list(map(str, estimates))), numbers=numbers)
+# *Accuracy under tilt and pan, after training on warps of every severity (diverse) and on faint
+# ones only (restricted). Lines are means over repeats, with one standard deviation either side.*
 
 # %% tags=["remove-input"]
-unturned = accuracies[accuracies.severity == 0][regimes].min(axis=None)
-Prose(f"Without any turn, the lowest accuracy is {unturned:.3f}. Neither paper has these numbers.")
+text = f"""
+On the left, training on warped pictures all but solves the task: those networks score
+{span(means.diverse[False], ".0%")}. On the right, where the object turns, the same networks score
+{means.diverse[True].airplane:.0%} on airplanes and {means.diverse[True].shepard_metzler:.0%} on
+Shepard-Metzler objects. So tolerance to a flat warp is not tolerance to a new viewpoint.
+"""
+reading(text, given=as_published and means.diverse[False].min() > 0.98 > means.diverse[True].max())
+
+# %% [markdown]
+# The *gain* is the diverse network's accuracy minus the restricted one's, over the severities above
+# 0. Its ± is a 95% interval over repeats.
+
+# %% tags=["hide-input"]
+summary = each_repeat[regimes].groupby(["category", "solid"], sort=False).mean()
+estimates = [gains[key] for key in summary.index]
+summary = summary.rename(wording.LABELS["category"] | tests).reset_index(names=["Objects", "Test"])
+numbers = summary.assign(gain=[e.value for e in estimates], margin=[e.margin for e in estimates])
+Table(summary[["Objects", "Test"]].assign(Gain=list(map(str, estimates))), numbers=numbers)
 
 # %% [markdown]
 # ## Provenance

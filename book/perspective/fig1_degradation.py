@@ -1,9 +1,10 @@
 # %% [markdown]
 # # Figure 1: How fast does accuracy fall?
 #
-# The combined distortion is the harshest: the picture tilts, pans and slides at once. The paper
-# reports that every network loses accuracy steadily as it grows, and that the network from
-# restricted training falls ever further behind.
+# The combined distortion is the harshest: the picture tilts, pans and slides at once. Each network
+# is trained twice: on distortions of every severity (*diverse* training), and on faint ones only
+# (*restricted* training). The paper reports that both lose accuracy steadily as the distortion
+# grows, and that the restricted network falls ever further behind.
 
 # %% tags=["parameters", "hide-input"]
 from askew import parameters as allowed
@@ -43,35 +44,28 @@ import pandas as pd
 
 from askew.claims.claim import Claim
 from askew.metrics import tolerance
-from askew.page import Prose, described, rounded
-from askew.perspective import authors, wording
-from askew.perspective.charts import layers
-from askew.perspective.study import REPEAT, PairedStudy
-from askew.perspective.verdicts import all_of, told
-from askew.perspective.wording import between, ends
-from askew.prose import course
+from askew.page import described, rounded
+from askew.perspective import authors, charts, wording
+from askew.perspective.study import PairedStudy
+from askew.prose import span
 
-# %%
 # A row for each pair of networks, distortion and severity, with its accuracies and tolerances.
 study = PairedStudy(setup)
 conditions = tolerance.decompose(study.table())
 combined = conditions[conditions.distortion == "combined"]
 
-# %% tags=["remove-input"]
-overall, paper = study.means(combined, "severity"), authors.SEVEREST.dropna()
-wording.answer(
-    f"From {overall.restricted[0]:.0%} to {overall.restricted[1]:.0%} without training on strong "
-    f"distortions, and from {overall.diverse[0]:.0%} to {overall.diverse[1]:.0%} with it.",
-    f"That is between no distortion and the strongest; chance is {1 / setup.data.classes:.0%}. The "
-    f"paper's networks end at {between(paper.restricted)} and at {between(paper.diverse)}.",
-)
+overall, paper = tolerance.means(combined, ["severity"]), authors.SEVEREST.dropna()
+chance = 1 / setup.data.classes
+answer = f"""
+**Almost to the level of guessing, unless the network has trained on strong distortions.** From no
+distortion to the strongest, accuracy falls from {overall.restricted[0]:.0%} to
+{overall.restricted[1]:.0%} after restricted training, where a guess scores {chance:.0%}. After
+diverse training it falls from {overall.diverse[0]:.0%} to {overall.diverse[1]:.0%}.
+"""
+study.reading(answer, given=overall.restricted[1] < 1.5 * chance < overall.diverse[1] / 2)
 
 # %% tags=["remove-input"]
 wording.scale_note(setup)
-
-# %% [markdown]
-# Lines are means over repeats, with one standard deviation either side. The paper prints four
-# values from its curves, all at severity 1.
 
 # %%
 curves = pd.concat(
@@ -83,21 +77,30 @@ curves = pd.concat(
 curves["paper"] = curves.paper.where(curves.severity == 1)
 table = study.labelled(curves).drop(columns="over_conditions").pipe(rounded, 4)
 base = alt.Chart().encode(
-    x=layers.SEVERITY, tooltip=["Network", "Training", "Severity", "mean", "sd", "paper"]
+    x=charts.SEVERITY, tooltip=["Network", "Training", "Severity", "mean", "sd", "paper"]
 )
-lines = base.mark_line().encode(y=layers.ACCURACY, **layers.BY_REGIME)
-panel = lines + layers.whiskers(base, "y") + layers.diamonds(base).encode(y="paper:Q")
+lines = base.mark_line().encode(y=charts.ACCURACY, **charts.BY_REGIME)
+panel = lines + charts.whiskers(base, "y") + charts.diamonds(base).encode(y="paper:Q")
 text = "Accuracy against the severity of the combined distortion, for both regimes."
-described(layers.by_network(panel, table).properties(title=layers.KEY), text, table)
+described(charts.by_network(panel, table).properties(title=charts.KEY), text, table)
+
+# %% [markdown]
+# *Accuracy under the combined distortion, as a mean over repeats. The diamonds are the four values
+# that the paper prints, all at severity 1.*
 
 # %% tags=["remove-input"]
-harshest = study.means(combined[combined.severity == 1], "design")
-sentences = [
-    f"After {regime} training, mean accuracy {course(list(curve))}, from {curve.iloc[0]:.3f} "
-    f"to {curve.iloc[-1]:.3f}. At severity 1 it {ends(harshest[regime])}."
-    for regime, curve in overall[["diverse", "restricted"]].items()
-]
-Prose(f"{' '.join(sentences)} Chance is {1 / setup.data.classes:.2g}.{study.footnote}")
+text = f"""
+All six networks behave alike: the two lines start together, and the restricted one drops away. At
+the strongest distortion, the paper's lines are closer than ours. They end at
+{span(paper.restricted, ".0%")} after restricted training and at {span(paper.diverse, ".0%")} after
+diverse training. But the paper names neither its images nor the size of its shift, so only the
+shapes of the curves can be compared.
+"""
+together = combined.query("severity == 0").gap.abs().max() < 0.05
+study.reading(text, given=together and combined.query("severity == 1").gap.min() > paper.gap.max())
+
+# %% tags=["remove-input"]
+study.footnote()
 
 # %% [markdown]
 # ## The paper's claims
@@ -107,18 +110,18 @@ Prose(f"{' '.join(sentences)} Chance is {1 / setup.data.classes:.2g}.{study.foot
 
 # %%
 each = study.by_repeat(combined, "design", "severity")
-steps = each.groupby([*REPEAT, "design"]).diff().drop(0.0, level="severity")
 first, mild, last = (each.xs(severity, level="severity") for severity in (0, 0.2, 1))
 falls = []
 for regime in "diverse", "restricted":
-    step = study.measure(f"each step in the {regime} network's accuracy", steps[regime])
-    whole = study.measure("its whole change", last[regime] - first[regime])
-    falls += [
-        told(step.below(0.01), f"After {regime} training, a step changes accuracy by {{}}"),
-        told(whole.below(0), "All steps together change it by {}"),
-    ]
-widening = study.measure("the gap at severity 1, less that at 0.2,", last.gap - mild.gap)
-severest = study.measure("the diverse network's accuracy", last.diverse)
+    change = f"the change in the {regime} network's accuracy"
+    step = study.measure(f"{change} at each step in severity", study.steps(each[regime]))
+    whole = study.measure(f"{change} from severity 0 to 1", last[regime] - first[regime])
+    falls += [step.below(0.01), whole.below(0)]
+widening = study.measure(
+    "the accuracy gained from diverse training at severity 1, minus that at 0.2,",
+    last.gap - mild.gap,
+)
+severest = study.measure("the diverse network's accuracy at severity 1", last.diverse)
 
 # %% tags=["hide-input"]
 study.claims(
@@ -126,19 +129,19 @@ study.claims(
         "P10",
         "Figure 1, §4.2",
         "Every network's accuracy falls with each step in the combined distortion's severity.",
-        told(all_of(*falls), note="The allowance of 0.01 is ours."),
+        falls,
     ),
     Claim(
         "P11",
         "Figure 1, §4.2",
         "Training on distortions gains more accuracy where they are strong than where mild.",
-        told(widening.above(0), "The gain at severity 1 exceeds that at 0.2 by {}"),
+        widening.above(0),
     ),
     Claim(
         "P12",
         "§4.2",
         "After training on distortions, accuracy under the strongest one is about 0.4.",
-        told(severest.not_comparable(), "Accuracy is {}"),
+        severest.not_comparable(),
         "Accuracy is 0.388 (Mixer) and 0.454 (ResNet-50)",
     ),
 )

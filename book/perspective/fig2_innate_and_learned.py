@@ -1,9 +1,10 @@
 # %% [markdown]
 # # Figure 2: How much is innate, and how much learned?
 #
-# Each bar is one network's tolerance, split as in [Table 3](table3_by_architecture.ipynb). The
-# paper finds that the innate part is by far the larger, and that networks with less of it learn
-# more.
+# A network's *tolerance* is the share of its accuracy that it keeps on distorted images. The
+# *innate* part is what it keeps without training on strong distortions, and the *learned* part is
+# what such training adds; [Table 3](table3_by_architecture.ipynb) has the equations. The paper
+# finds that the innate part is by far the larger, and that networks with less of it learn more.
 
 # %% tags=["parameters", "hide-input"]
 from askew import parameters as allowed
@@ -39,57 +40,71 @@ setup = Setup(
 runs = setup.answers()
 
 # %% tags=["remove-input"]
+
 from askew.claims.claim import Claim
 from askew.metrics import tolerance
-from askew.page import Prose
-from askew.perspective import authors, wording
-from askew.perspective.charts import layers
+from askew.perspective import authors, charts, verdicts, wording
 from askew.perspective.study import PairedStudy
-from askew.perspective.verdicts import beyond_arithmetic, told
-from askew.perspective.wording import between
+from askew.prose import span
 
-# %%
 # A row for each pair of networks, distortion and severity, with its accuracies and tolerances.
 study = PairedStudy(setup)
 conditions = tolerance.decompose(study.table())
 distorted = conditions[(conditions.severity > 0) | include_zero]
 
-# %% tags=["remove-input"]
-means = tolerance.means(distorted, ["design"])
-wording.answer(
-    f"Training supplies {between(means.fraction)} of a network's tolerance. The rest is innate.",
-    f"In the paper it supplies {between(authors.NETWORKS.fraction)}. The innate part is the larger "
-    f"in {(means.innate > means.learned).sum()} of our {len(means)} networks, and in all of the "
-    "paper's.",
-)
+means, paper = tolerance.means(distorted, ["design"]), authors.NETWORKS
+turned = tolerance.means(distorted[distorted.distortion.isin(["tilt", "pan"])], ["design"])
+answer = f"""
+**Most of it is innate, as in the paper.** Under tilt and pan, the two distortions whose angles the
+paper gives, training supplies {span(turned.fraction, ".0%")} of a network's tolerance. The paper
+has {span(paper.fraction, ".0%")} over all four of its distortions.
+"""
+is_close = abs(turned.fraction.mean() - paper.fraction.mean()) < 0.05
+study.reading(answer, given=means.fraction.max() < 0.5 and is_close and not include_zero)
 
 # %% tags=["remove-input"]
 wording.scale_note(setup)
 
-# %% [markdown]
-# Lines show one standard deviation over repeats. Diamonds mark where the two parts end in the
-# paper. Our means leave out severity 0, unless `include_zero` is set.
-
 # %%
 table = study.summary(distorted, "design", ["innate", "learned", "total", "fraction"])
-layers.stacked(table, "Network")
+charts.stacked(table, "Network")
+
+# %% [markdown]
+# *Each network's tolerance over all four distortions. The diamonds mark where the two parts end in
+# the paper, and φ is the share that is learned. The means leave out severity 0, unless
+# `include_zero` is set.*
 
 # %% tags=["remove-input"]
-Prose(wording.bars(study.means(distorted, "design")) + study.footnote)
+text = f"""
+The innate part is the larger in every bar. Over all four distortions, training supplies
+{span(means.fraction, ".0%")}, which is well above the paper's share. But that excess comes from the
+two distortions that shift the picture. The paper doesn't say how far, and we chose
+{setup.camera.off_axis:.1%} of the width, so those two can't be compared with its numbers.
+
+We set tilt and pan apart only after seeing the data. Even for them, the images and the camera's
+focal length are our own choice.
+"""
+is_above = paper.fraction.max() < means.fraction.min()
+is_innate = (means.innate > means.learned).all()
+study.reading(text, given=is_innate and is_above and is_close and not include_zero)
+
+# %% tags=["remove-input"]
+study.footnote()
 
 # %% [markdown]
 # ## The paper's claims
 #
-# $\tau_L$ is defined as $\tau_{total} - \tau_I$. So if all networks end up about equally tolerant,
-# a lower $\tau_I$ must come with a higher $\tau_L$. We therefore set their correlation against what
-# that subtraction gives by itself, which is a [revision](protocol.ipynb) of our first test.
+# Learned tolerance is defined as total minus innate tolerance. So if all networks end up about
+# equally tolerant, one with less innate tolerance must have more learned tolerance. We therefore
+# set their relation against what that subtraction gives by itself, which is a
+# [revision](protocol.ipynb) of our first test.
 
 # %%
 networks = study.by_repeat(distorted, "design")
-surplus = study.measure("innate less learned tolerance", networks.innate - networks.learned)
-share = study.measure("the learned fraction", networks.fraction)
-trade = beyond_arithmetic(study.by_architecture(distorted), study.undertrained)
-in_the_paper = beyond_arithmetic(authors.tolerances("design", list(authors.NETWORKS.index)))
+surplus = study.measure("innate minus learned tolerance", networks.innate - networks.learned)
+share = study.measure("the learned fraction over all four distortions", networks.fraction)
+trade = study.if_trained(verdicts.beyond_arithmetic(study.by_architecture(distorted)))
+in_the_paper = verdicts.beyond_arithmetic(authors.tolerances("design", list(paper.index)))
 
 # %% tags=["hide-input"]
 study.claims(
@@ -97,22 +112,22 @@ study.claims(
         "P13",
         "§4.3",
         "In every network, more of the tolerance to perspective is innate than learned.",
-        told(surplus.above(0), "Innate exceeds learned tolerance by {}"),
+        surplus.above(0),
         "Innate exceeds learned tolerance by 0.393 to 0.524",
     ),
     Claim(
         "P14",
         "§4.3",
         "Training on distortions supplies 16 to 23% of a network's tolerance to them.",
-        told(share.not_comparable(), "The learned fraction is {}"),
+        share.not_comparable(),
         "The learned fraction is 0.165 to 0.226",
     ),
     Claim(
         "P15",
         "Abstract, §5.1",
         "Architectures with less innate tolerance compensate by learning more.",
-        told(trade, note=f"On the paper's own table, this test gives “{in_the_paper.verdict}”."),
-        f"From its Table 3, {in_the_paper.ours}",
+        trade.noting(f"On the paper's own table, this test gives “{in_the_paper.verdict}”."),
+        f"From its Table 3, r = {in_the_paper.ours}",
     ),
 )
 

@@ -41,57 +41,67 @@ runs = setup.answers()
 
 # %% tags=["remove-input"]
 import altair as alt
-import pandas as pd
 
 from askew import colours
 from askew.claims.claim import Claim
 from askew.metrics import tolerance
-from askew.page import Prose, described, rounded
-from askew.perspective import authors, verdicts, wording
-from askew.perspective.charts import layers
-from askew.perspective.study import PairedStudy, differences
-from askew.perspective.verdicts import both_readings, correlation, made_up, told
-from askew.perspective.wording import number
+from askew.page import described, rounded
+from askew.perspective import authors, charts, verdicts, wording
+from askew.perspective.study import PairedStudy
+from askew.prose import listed
 
-# %%
 # A row for each pair of networks, distortion and severity, with its accuracies and tolerances.
 study = PairedStudy(setup)
 conditions = tolerance.decompose(study.table())
 distorted = conditions[(conditions.severity > 0) | include_zero]
-means = tolerance.means(distorted, ["design"]).dropna(subset="sigma")
-r = correlation(means.sigma, means.fraction)
 
-# %% tags=["remove-input"]
-short = {"holds": "Yes.", "fails": "No."}.get(study.judge("r", r, below=0).verdict)
-wording.answer(
-    short or "Our networks can't tell.",
-    f"Over {len(means)} of them, the correlation between the score and the learned fraction is "
-    f"{r}. The paper prints {authors.CORRELATION:.2f}.",
-)
+six = study.by_architecture(distorted)
+turned = study.by_architecture(distorted[distorted.distortion.isin(["tilt", "pan"])])
+r, r_turned = (verdicts.correlation(each.sigma, each.fraction) for each in (six, turned))
+answer = f"""
+**Six networks are too few to tell, but the paper's near-perfect correlation doesn't reproduce.**
+Under tilt and pan, whose angles the paper gives, the score correlates with the learned fraction at
+{r_turned}. That is the paper's direction. But the interval includes 0, and leaves out the paper's
+{authors.CORRELATION:.2f}.
+"""
+is_open = all(authors.CORRELATION < each.low < each.value < 0 < each.high for each in (r, r_turned))
+study.reading(answer, given=is_open and not include_zero)
 
 # %% tags=["remove-input"]
 wording.scale_note(setup)
 
 # %% [markdown]
 # ## (a) By family
-#
-# Lines show one standard deviation **over repeats** of the same networks. They say nothing of how
-# other members of a family would do. The diamonds are our means of the paper's printed values for
-# the family's members. Our means leave out severity 0, unless `include_zero` is set.
 
 # %%
 table = study.summary(distorted, "family", ["innate", "learned", "total", "fraction"])
-layers.stacked(table, "Family")
+charts.stacked(table, "Family")
+
+# %% [markdown]
+# *Each family's tolerance over all four distortions. The whiskers are over repeats of the same
+# networks, and say nothing of other members of a family. The diamonds are our means of the paper's
+# values for the members. The means leave out severity 0, unless `include_zero` is set.*
 
 # %% tags=["remove-input"]
-Prose(wording.parts(study.means(distorted, "family"), authors.NETWORKS))
+printed = authors.tolerances("family", list(authors.NETWORKS.index))
+innate = tolerance.means(distorted, ["family"]).innate
+innate = innate.reindex(["convolutional", "attention", "mlp"])
+text = f"""
+The families' means are in the paper's order. Innate tolerance is {innate.convolutional:.2f} for the
+convolutional networks, {innate.attention:.2f} for attention and {innate.mlp:.2f} for the MLP; the
+paper has {listed(printed.innate[innate.index].map("{:.2f}".format))}. But our ResNet supplies most
+of the convolutional lead, and the other two families are almost level.
+"""
+by_design = six.innate.reindex(authors.NETWORKS.index)
+in_order = innate.convolutional > innate.attention > innate.mlp > innate.attention - 0.02
+is_resnets = by_design.resnet50 - by_design.convnext_tiny > innate.convolutional - innate.attention
+study.reading(text, given=in_order and is_resnets and not include_zero)
 
 # %% [markdown]
 # ## (b) The score against the learned fraction
 #
 # The paper doesn't say how it came by $\sigma$, so we take its values, which are for the full-size
-# networks. A [later chapter](../beyond/stability_in_place_of_sigma.ipynb) measures a stand-in. The
-# lines are over repeats here too, while the correlation's interval is **over architectures**.
+# networks. A [later chapter](../beyond/stability_in_place_of_sigma.ipynb) measures a stand-in.
 
 # %%
 table = study.summary(distorted, "design", ["fraction"]).pipe(rounded, 4)
@@ -100,28 +110,37 @@ x = alt.X("sigma:Q", title="σ, as the paper quotes it").scale(domain=[0.3, 0.8]
 base = alt.Chart(table, width=300, height=220)
 base = base.encode(x=x, tooltip=["Network", "sigma", "mean", "sd", "repeats", "paper"])
 y = alt.Y("mean:Q", title="Learned fraction, φ").axis(tickCount=5)
-ours = layers.circles(base, colours.LEARNED).encode(y)
-marks = layers.whiskers(base, "y") + layers.diamonds(base).encode(y="paper:Q")
+ours = charts.circles(base, colours.LEARNED).encode(y)
+marks = charts.whiskers(base, "y") + charts.diamonds(base).encode(y="paper:Q")
 names = base.mark_text(angle=270, align="left", fontSize=11)
 guides = base.mark_rule(color="#cccccc", strokeDash=[2, 2])
 chart = alt.layer(guides, ours, marks, names.encode(y=alt.value(-6), text="Network:N"))
 text = "The learned fraction φ against the paper's score σ."
-described(chart.properties(title=layers.KEY), text, table)
+described(chart.properties(title=charts.KEY), text, table)
+
+# %% [markdown]
+# *The learned fraction over all four distortions, against the paper's score for each network.*
 
 # %% tags=["remove-input"]
-named = study.means(distorted, "design").dropna(subset="sigma")
-others = pd.Series(
-    {
-        name: correlation(named.sigma.drop(name), named.fraction.drop(name)).value
-        for name in named.index
-    }
-).dropna()
-reading = f"The correlation is {r}."
-if len(others):
-    reading += (
-        f" Without {others.idxmax()} it is {others.max():+.2f}, the highest for any one left out."
-    )
-Prose(reading + study.footnote)
+others, others_turned = (each.drop(index="resnet50", errors="ignore") for each in (six, turned))
+without, without_turned = (
+    tolerance.trend(each.sigma, each.fraction).r for each in (others, others_turned)
+)
+text = f"""
+The paper's diamonds lie on a falling line, and our points hardly do. Their correlation is {r}, and
+it rests on the ResNet: without that, it is {without:z.2f}. These are the points that the claims
+below are tested on.
+
+Two of the four distortions shift the picture by an amount that we chose, which also puts our points
+above the paper's. So after seeing the data, we looked at tilt and pan alone. There the correlation
+is {r_turned.value:.2f}, and {without_turned:.2f} without the ResNet. Either way, the paper's
+{authors.CORRELATION} lies outside our interval. That number
+[follows from its own tables by arithmetic](../beyond/arithmetic_of_the_tables.ipynb).
+"""
+study.reading(text, given=is_open and without_turned < -0.5 < -0.2 < without and not include_zero)
+
+# %% tags=["remove-input"]
+study.footnote()
 
 # %% [markdown]
 # ## The paper's claims
@@ -130,66 +149,64 @@ Prose(reading + study.footnote)
 # [18 designs](../beyond/stability_in_place_of_sigma.ipynb).
 #
 # Families are compared within each repeat, so those intervals are over repeats. A claim about
-# $\tau_I$ must hold under both of its readings: divided by $a_0$, and by the restricted network's
-# own undistorted accuracy.
+# innate tolerance must hold under two readings: as a share of the diverse network's accuracy on
+# undistorted images, and as a share of the restricted network's own.
 
 # %%
 families = study.by_repeat(distorted, "family", six=True)
-highest = both_readings(families, lambda each: study.ranks(each, family="convolutional"))
-lowest = both_readings(families, lambda each: study.ranks(each, lowest=True, family="mlp"))
+highest = verdicts.both_readings(families, lambda y: study.ranks(y, family="convolutional"))
+lowest = verdicts.both_readings(families, lambda y: study.ranks(y, lowest=True, family="mlp"))
 behind = study.measure(
-    "each other family's total tolerance, less the convolutional one's,",
-    -differences(families.total, family="convolutional").droplevel("family"),
+    "each other family's total tolerance, minus the convolutional one's,",
+    -study.leads(families.total, family="convolutional").droplevel("family"),
 )
-printed = authors.tolerances("family", list(authors.NETWORKS.index)).total
-printed = (printed - printed["convolutional"]).drop("convolutional")
 
 # %% [markdown]
 # A correlation or a slope has one point for each architecture, and its interval is over those. If
-# learning made up for all of a lower $\tau_I$, the slope of $\tau_L$ on $\tau_I$ would be −1. The
-# [protocol](protocol.ipynb) says how these tests were revised.
+# learning made up for all of a lower innate tolerance, the slope of learned on innate tolerance
+# would be −1. The [protocol](protocol.ipynb) says how these tests were revised.
 
 # %%
-six, between = study.by_architecture(distorted), "the correlation of the paper's score with"
-rises = both_readings(
+what = "the correlation of the paper's score with"
+rises = verdicts.both_readings(
     six,
-    lambda each: study.judge(f"{between} innate tolerance", correlation(six.sigma, each), above=0),
+    lambda y: study.judge(f"{what} innate tolerance", verdicts.correlation(six.sigma, y), above=0),
 )
-falls, perfect = (
-    study.judge(f"{between} the learned fraction", correlation(six.sigma, six.fraction), below=each)
-    for each in (0, -0.9)
-)
-what = "the share of a lower innate tolerance that learning makes up"
-recovered = study.judge(what, made_up(six), above=0.8)
-in_the_paper = verdicts.judged(what, made_up(authors.NETWORKS), above=0.8)
+falls = study.judge(f"{what} the learned fraction", r, below=0)
+perfect = study.judge(f"{what} the learned fraction", r, below=-0.9)
+share = "the share of a lower innate tolerance that learning makes up"
+recovered = study.judge(share, verdicts.made_up(six), above=0.8)
+in_the_paper = verdicts.judged(share, verdicts.made_up(authors.NETWORKS), above=0.8)
 
 # %% tags=["hide-input"]
-printed_r = correlation(authors.NETWORKS.sigma, authors.NETWORKS.innate).value
-chance = "If the scores are shuffled among the networks, {} of shuffles give r as far that way."
-rises_by_chance, falls_by_chance = (
-    chance.format(number(tolerance.shuffled(each, six.sigma).p, ".0%"))
-    for each in (-six.innate, six.fraction)
-)
+if six.fraction.notna().any():
+    note = "With the scores shuffled among the networks, {:.0%} of shuffles give r as far that way."
+    rises = rises.noting(note.format(tolerance.shuffled(-six.innate, six.sigma).p))
+    falls = falls.noting(note.format(tolerance.shuffled(six.fraction, six.sigma).p))
+if r.low > authors.CORRELATION:
+    perfect = perfect.noting(f"The paper's own {authors.CORRELATION} lies outside our interval.")
+printed_r = tolerance.trend(authors.NETWORKS.sigma, authors.NETWORKS.innate).r
+shortfalls = (printed.total - printed.total.convolutional).drop("convolutional")
 study.claims(
     Claim(
         "P16",
         "§4.4",
         "Innate tolerance is highest for convolutional networks, then attention, then the MLP.",
-        verdicts.too_close(verdicts.all_of(highest, lowest)),
+        [highest, lowest],
         "Innate tolerance is 0.638, 0.586 and 0.541, in that order",
     ),
     Claim(
         "P17",
         "§5.1",
         "Architectures that assume more about space have more innate tolerance to perspective.",
-        told(rises, "r = {}", rises_by_chance),
+        rises,
         f"From its tables, r = {printed_r:.3f}",
     ),
     Claim(
         "P18",
         "§4.4",
         "Architectures that assume more about space owe less of their tolerance to training.",
-        told(falls, "r = {}", falls_by_chance),
+        falls,
         f"r = {authors.CORRELATION}",
     ),
     Claim(
@@ -197,7 +214,7 @@ study.claims(
         "Abstract, Figure 3b",
         "How much an architecture assumes about space predicts almost perfectly how little of its "
         "tolerance is learned.",
-        told(perfect, "r = {}", "The paper says “near-perfect”. The threshold is ours."),
+        perfect,
         f"r = {authors.CORRELATION}",
     ),
     Claim(
@@ -205,26 +222,19 @@ study.claims(
         "§4.4, §5.1",
         "Training on distortions makes up almost exactly for an architecture's lower innate "
         "tolerance.",
-        told(
-            recovered,
-            "Learning makes up a share of {}",
-            f"On the paper's own table, this test gives “{in_the_paper.verdict}”. The threshold "
-            "for “almost exactly” is ours.",
-        ),
+        recovered.noting(f"On the paper's own table, this test gives “{in_the_paper.verdict}”."),
         f"By its Table 3, learning makes up a share of {in_the_paper.ours}",
     ),
     Claim(
         "P21",
         "§5.2",
         "With training on distortions, attention and MLP networks can match convolutional ones.",
-        told(
-            verdicts.only_can(behind.above(-0.02)),
-            "Total tolerance, less the convolutional networks', is {}",
-            f"The margin is ours. In the paper's own table, {(printed < -0.02).sum()} of these "
-            f"{len(printed)} families miss it.",
+        verdicts.only_can(behind.above(-0.02)).noting(
+            f"In the paper's own table, {(shortfalls < -0.02).sum()} of these {len(shortfalls)} "
+            "families miss the threshold."
         ),
-        f"By its Table 3, total tolerance, less the convolutional networks', is "
-        f"{printed['attention']:.3f} (Attention), {printed['mlp']:.3f} (MLP)",
+        "By its Table 3, total tolerance minus the convolutional networks' is "
+        f"{shortfalls.attention:.3f} (Attention), {shortfalls.mlp:.3f} (MLP)",
     ),
 )
 

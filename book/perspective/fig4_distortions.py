@@ -1,8 +1,9 @@
 # %% [markdown]
 # # Figure 4: Does learning help all distortions alike?
 #
-# The paper reports that diverse training adds about the same tolerance whatever the distortion. The
-# hardest one would then owe the largest share to learning.
+# A network's *tolerance* is the share of its accuracy that it keeps on distorted images. The paper
+# reports that training on distortions adds about the same tolerance for each of its four kinds. The
+# hardest kind would then owe the largest share to learning.
 
 # %% tags=["parameters", "hide-input"]
 from askew import parameters as allowed
@@ -38,45 +39,52 @@ setup = Setup(
 runs = setup.answers()
 
 # %% tags=["remove-input"]
+
 from askew.claims.claim import Claim
 from askew.metrics import tolerance
-from askew.page import Prose
-from askew.perspective import authors, verdicts, wording
-from askew.perspective.charts import layers
-from askew.perspective.study import REPEAT, PairedStudy
-from askew.perspective.wording import between
+from askew.perspective import authors, charts, verdicts, wording
+from askew.perspective.study import PairedStudy
+from askew.prose import span
 
-# %%
 # A row for each pair of networks, distortion and severity, with its accuracies and tolerances.
 study = PairedStudy(setup)
 conditions = tolerance.decompose(study.table())
 distorted = conditions[(conditions.severity > 0) | include_zero]
 
-# %% tags=["remove-input"]
-learned = tolerance.means(distorted, ["distortion"]).learned
-alike = (learned - learned.mean()).abs().max() < 0.02
-short = "About alike, in our runs." if alike else "Not in our runs."
-wording.answer(
-    "We can't tell." if learned.isna().any() else short,
-    f"Training on distortions adds {between(learned)} of base accuracy, against "
-    f"{between(authors.DISTORTIONS.learned)} for each kind in the paper. Tilt and pan, whose "
-    f"angles the paper gives, gain {between(learned[['tilt', 'pan']])}. The other two depend on "
-    "the size of the off-axis shift, which is our choice.",
-)
+means, paper = tolerance.means(distorted, ["distortion"]), authors.DISTORTIONS
+turns, shifts = means.loc[["tilt", "pan"]], means.loc[["off_axis", "combined"]]
+answer = f"""
+**Roughly, for the two distortions whose size the paper gives.** Training on distortions adds a
+tolerance of {means.learned.tilt:.2f} under tilt and {means.learned.pan:.2f} under pan, where the
+paper has {span(paper.learned)} for each kind. It adds {span(shifts.learned)} under the two that
+shift the picture. But the size of that shift is our choice, so those can't be compared.
+"""
+are_alike = abs(means.learned.tilt - means.learned.pan) < 0.05
+study.reading(answer, given=are_alike and not include_zero)
 
 # %% tags=["remove-input"]
 wording.scale_note(setup)
 
-# %% [markdown]
-# The bars are the means of [Table 4](table4_by_distortion.ipynb). Lines show one standard deviation
-# over repeats, and diamonds mark where the two parts end in the paper.
-
 # %%
 table = study.summary(distorted, "distortion", ["innate", "learned", "total", "fraction"])
-layers.stacked(table, "Distortion")
+charts.stacked(table, "Distortion")
+
+# %% [markdown]
+# *Tolerance to each distortion, as a mean over the networks. The diamonds mark where the two parts
+# end in the paper, and φ is the share that is learned. [Table 4](table4_by_distortion.ipynb) has
+# the numbers.*
 
 # %% tags=["remove-input"]
-Prose(wording.bars(study.means(distorted, "distortion")))
+text = f"""
+Under tilt and pan, {span(turns.fraction, ".0%")} of the tolerance is learned, close to the paper's
+{span(paper.fraction[turns.index], ".0%")}. We set those two apart only after seeing the data. Our
+shift of {setup.camera.off_axis:.1%} of the width leaves much less innate tolerance, and so more to
+learn: {span(shifts.fraction, ".0%")} is learned there.
+[A small enough shift](../beyond/offaxis_size.ipynb) leaves little to learn.
+"""
+is_close = (turns.fraction - paper.fraction).abs().max() < 0.06
+is_harder = shifts.innate.max() < turns.innate.min() - 0.2
+study.reading(text, given=is_close and is_harder and not include_zero)
 
 # %% [markdown]
 # ## The paper's claims
@@ -87,8 +95,7 @@ Prose(wording.bars(study.means(distorted, "distortion")))
 # %%
 kinds = study.by_repeat(distorted, "distortion")
 uneven = study.measure(
-    "each distortion's learned tolerance, less the mean of the four,",
-    kinds.learned - kinds.learned.groupby(REPEAT).transform(tolerance.mean),
+    "each distortion's learned tolerance, minus the mean of the four,", study.centred(kinds.learned)
 )
 combined = study.ranks(kinds.fraction, distortion="combined")
 
@@ -98,10 +105,7 @@ study.claims(
         "P25",
         "§4.5",
         "Training on distortions adds about the same tolerance for each of the four kinds.",
-        verdicts.told(
-            verdicts.at_one_size(uneven.within(0.02)),
-            f"Learned tolerance is {between(learned, 'z.3f')}",
-        ),
+        verdicts.at_one_size(uneven.within(0.02)),
         "Learned tolerance is 0.130 to 0.133",
     ),
     Claim(
@@ -109,7 +113,7 @@ study.claims(
         "Figure 4, §4.5",
         "Networks owe the largest share of their tolerance to training where tilt, pan and shift "
         "come together.",
-        verdicts.told(combined, note="We have this for one size of the off-axis shift only."),
+        combined.noting("We have this for one size of the off-axis shift only."),
         "The learned fraction is 0.210 for combined, and 0.174 to 0.196 for the others",
     ),
 )

@@ -45,35 +45,27 @@ import pandas as pd
 from askew import colours
 from askew.claims.claim import Claim
 from askew.metrics import tolerance
-from askew.page import Prose, described, rounded
+from askew.page import described, rounded
 from askew.perspective import authors, verdicts, wording
 from askew.perspective.study import PairedStudy
-from askew.perspective.wording import between, ends, number
+from askew.prose import span
 
-# %%
 # A row for each pair of networks, distortion and severity, with its accuracies and tolerances.
 study = PairedStudy(setup)
 conditions = tolerance.decompose(study.table())
 severe = conditions[conditions.severity >= 0.6]
 
-# %% tags=["remove-input"]
-shares = tolerance.means(severe, ["design", "distortion"]).fraction
-kinds, networks = (tolerance.means(severe, [key]).fraction for key in ("distortion", "design"))
-wording.answer(
-    f"Most for {study.first(severe, 'fraction', 'design', 'distortion')}, where it supplies "
-    f"{number(shares.max(skipna=False), 'z.0%')} of the tolerance.",
-    f"It matters least for {study.first(severe, 'fraction', 'design', 'distortion', lowest=True)}, "
-    f"at {number(shares.min(skipna=False), 'z.0%')}. The mean for a distortion is "
-    f"{between(kinds)}, and for a network {between(networks)}. The off-axis shift's size is our "
-    "choice, so its place can't be compared with the paper's.",
-)
+shares = tolerance.means(severe, ["design", "distortion"]).fraction.unstack()
+turns, shifts = shares[["tilt", "pan"]].stack(), shares[["off_axis", "combined"]].stack()
+answer = f"""
+**Where the picture is shifted, whichever the network.** Training supplies {span(shifts, ".0%")} of
+the tolerance to the two distortions that shift it, and {span(turns, ".0%")} of that to tilt and
+pan. The size of the shift is our choice, so this order can't be compared with the paper's.
+"""
+study.reading(answer, given=shifts.min() > turns.max())
 
 # %% tags=["remove-input"]
 wording.scale_note(setup)
-
-# %% [markdown]
-# We average $\varphi$ over the severe rows. The paper prints it only as means over all severities,
-# by network and by distortion, and we add those.
 
 # %%
 ours = study.labelled(tolerance.summary(severe, ["design", "distortion"], "fraction"))
@@ -84,12 +76,7 @@ last_column = by_network[["Network", "paper"]].assign(Distortion=authors.CREDIT)
 last_row = by_distortion[["Distortion", "paper"]].assign(Network=authors.CREDIT)
 table = pd.concat([ours, last_column, last_row], ignore_index=True).pipe(rounded, 4)
 
-# %% [markdown]
-# Darker cells owe more to diverse training. Hover over one for its spread over repeats. The paper's
-# means are in the last row and column.
-
-# %%
-shown = table.assign(text=[number(each, "z.2f") for each in table["mean"].fillna(table.paper)])
+shown = table.assign(text=table["mean"].fillna(table.paper).apply(wording.number, form="z.2f"))
 plain = {"ticks": False, "domain": False, "labelPadding": 6, "labelAngle": 0, "title": None}
 base = alt.Chart(shown, width=alt.Step(72), height=alt.Step(34)).encode(
     x=alt.X("Distortion:N", sort=list(table.Distortion.unique())).axis(orient="top", **plain),
@@ -102,13 +89,27 @@ squares = base.mark_rect().encode(fill=alt.Fill("mean:Q", title="φ", scale=ramp
 text = "A heatmap of the learned fraction φ at high severity, by network and distortion."
 described(squares + base.mark_text().encode(text="text:N", color=ink), text, table)
 
+# %% [markdown]
+# *The learned fraction at severities of 0.6 and above. Darker cells owe more to training, and each
+# gives its spread over repeats when you hover over it. The last row and column are the paper's
+# means, which are over all severities.*
+
 # %% tags=["remove-input"]
-cells = ours["mean"].set_axis(ours.Network + ", " + ours.Distortion.str.lower())
-columns, rows = (number(each["mean"].std(skipna=False)) for each in (by_distortion, by_network))
-Prose(
-    f"The learned fraction {ends(cells)}. Its standard deviation is {columns} between the columns' "
-    f"means, and {rows} between the rows'.{study.footnote}"
-)
+kinds, networks = shares.mean(), shares.mean(axis=1)
+named = shares.reindex(authors.NETWORKS.index)
+text = f"""
+The columns differ far more than the rows. The mean for a distortion is {span(kinds, ".0%")}, and
+that for a network {span(networks, ".0%")}. The Mixer under the combined distortion, which is the
+paper's highest cell, is one of several near the top here, at {named.combined.mixer_base:.0%}.
+ConvNeXt under the off-axis one, the paper's lowest, is our highest, at
+{named.off_axis.convnext_tiny:.0%}.
+"""
+highest = shares.max(axis=None)
+as_named = highest == named.off_axis.convnext_tiny < named.combined.mixer_base + 0.05
+study.reading(text, given=as_named and kinds.std() > 3 * networks.std())
+
+# %% tags=["remove-input"]
+study.footnote()
 
 # %% [markdown]
 # ## The paper's claims
@@ -128,7 +129,7 @@ study.claims(
         "P27",
         "§4.6",
         "Under strong distortions, training matters most for the Mixer facing the combined one.",
-        verdicts.too_close(mixer),
+        mixer,
     ),
     Claim(
         "P28",

@@ -1,8 +1,9 @@
 # %% [markdown]
 # # Figure 6: What does diverse training buy at each severity?
 #
-# The *gap* is the diverse network's accuracy less the restricted one's: the distance between the
-# two lines of [Figure 1](fig1_degradation.ipynb). The paper reports that it is zero for
+# *Diverse* training shows a network distortions of every severity, and *restricted* training only
+# faint ones. The *gap* is the diverse network's accuracy minus the restricted one's: the distance
+# between the two lines of [Figure 1](fig1_degradation.ipynb). The paper reports that it is zero for
 # undistorted images, and grows with every step in severity.
 
 # %% tags=["parameters", "hide-input"]
@@ -43,104 +44,97 @@ import altair as alt
 from askew import colours
 from askew.claims.claim import Claim
 from askew.metrics import tolerance
-from askew.page import Prose, described, rounded
-from askew.perspective import authors, wording
-from askew.perspective.charts import layers
-from askew.perspective.study import FLOOR, REPEAT, PairedStudy
-from askew.perspective.verdicts import all_of, told
-from askew.perspective.wording import between, ends
-from askew.prose import course, listed
+from askew.page import described, rounded
+from askew.perspective import authors, charts, wording
+from askew.perspective.study import PairedStudy
+from askew.prose import span
 
-# %%
 # A row for each pair of networks, distortion and severity, with its accuracies and tolerances.
 study = PairedStudy(setup)
 conditions = tolerance.decompose(study.table())
 combined = conditions[conditions.distortion == "combined"]
 
-# %% tags=["remove-input"]
-overall = study.means(combined, "severity").gap
-steps = listed(f"{100 * gap:+z.0f} at {severity:g}" for severity, gap in overall.items())
-wording.answer(
-    f"At most {100 * overall.max():z.0f} percentage points of accuracy, at severity "
-    f"{overall.idxmax():g}.",
-    f"By severity, the mean gain is {steps}. The paper has 0 at 0, and "
-    f"{between(100 * authors.SEVEREST.gap, '.0f')} at 1.",
-)
+overall = tolerance.means(combined, ["severity"])
+points = 100 * overall.gap
+answer = f"""
+**Up to {points.max():.0f} percentage points of accuracy, but the gain doesn't grow at every step.**
+Training on distortions costs {-points[0]:.0f} points on undistorted images. Its gain grows to
+{points[0.8]:.0f} points at severity 0.8, and falls back to {points[1]:.0f} at severity 1. The
+paper has no cost, and a gain of {span(100 * authors.SEVEREST.gap, ".0f")} points at severity 1.
+"""
+study.reading(answer, given=points[0] < 0 < points[1] < points[0.8] == points.max())
 
 # %% tags=["remove-input"]
 wording.scale_note(setup)
-
-# %% [markdown]
-# This is the combined distortion. Lines are means over repeats, with one standard deviation
-# either side. The paper prints three values, all at severity 1.
 
 # %%
 curves = tolerance.summary(combined, ["design", "severity"], "gap")
 curves["paper"] = curves.design.map(authors.SEVEREST.gap).where(curves.severity == 1)
 table = study.labelled(curves).drop(columns="over_conditions").pipe(rounded, 4)
-base = alt.Chart().encode(x=layers.SEVERITY, tooltip=["Network", "Severity", "mean", "sd", "paper"])
+base = alt.Chart().encode(x=charts.SEVERITY, tooltip=["Network", "Severity", "mean", "sd", "paper"])
 line = base.mark_line(color=colours.LEARNED).encode(y=alt.Y("mean:Q", title="Gap in accuracy"))
-panel = line + layers.whiskers(base, "y") + layers.diamonds(base).encode(y="paper:Q")
+panel = line + charts.whiskers(base, "y") + charts.diamonds(base).encode(y="paper:Q")
 text = "The gap between the regimes' accuracy against the combined distortion's severity."
-described(layers.by_network(panel, table).properties(title=layers.KEY), text, table)
+described(charts.by_network(panel, table).properties(title=charts.KEY), text, table)
+
+# %% [markdown]
+# *The gap under the combined distortion, as a mean over repeats. The diamonds are the three values
+# that the paper prints, all at severity 1.*
 
 # %% tags=["remove-input"]
-start, end = (study.means(combined[combined.severity == each], "design").gap for each in (0, 1))
-Prose(
-    f"The mean gap {course(list(overall))} as severity grows, and is widest at "
-    f"{overall.idxmax():g}. At severity 0 it {ends(start)}; at severity 1 it {ends(end)}."
-    f"{study.footnote}"
-)
+pairs = combined.pivot(index=["design", "repeat"], columns="severity", values="gap")
+narrows = pairs[1] < pairs[0.8]
+turns = conditions[conditions.distortion.isin(["tilt", "pan"])]
+turned = tolerance.means(turns, ["severity"]).gap
+chance = 1 / setup.data.classes
+text = f"""
+Every curve turns down at its end: the gap narrows from severity 0.8 to 1 in {narrows.sum()} of the
+{len(pairs)} pairs of networks. By 0.8 the restricted networks score {overall.restricted[0.8]:.0%},
+where a guess scores {chance:.0%}. They have little left to lose, while the diverse networks go on
+falling. Under tilt and pan alone, which we looked at after seeing this, the mean gap does grow at
+every step.
+"""
+at_the_floor = overall.restricted[0.8] < 2 * chance
+study.reading(text, given=narrows.all() and at_the_floor and turned.is_monotonic_increasing)
+
+# %% tags=["remove-input"]
+study.footnote()
 
 # %% [markdown]
 # ## The paper's claims
 #
-# A network at chance can fall no further, so the gap must narrow there. We test its growth only as
-# far as every restricted network scores twice chance, which is a [revision](protocol.ipynb) of our
-# first test.
+# Each difference is taken within one repeat. The gap counts as growing if it ends wider than it
+# starts, and no step narrows it by 0.01 or more. We test that only as far as every restricted
+# network scores twice chance, which is a [revision](protocol.ipynb) of our first test.
 
 # %%
 lowest = tolerance.means(combined, ["severity", "design"]).restricted.groupby("severity").min()
-reach = max(lowest.index[lowest.cummin() >= FLOOR / setup.data.classes], default=0)
+reach = max(lowest.index[lowest.cummin() >= 2 * chance], default=0)
 
-# %% [markdown]
-# Each difference is taken within one repeat. The gap counts as growing if it ends wider than it
-# starts, and no step narrows it by 0.01 or more.
-
-# %%
+gain = "the accuracy gained from training on distortions"
 gap = study.by_repeat(combined, "design", "severity").gap
 first, last = (gap.xs(severity, level="severity") for severity in (0, 1))
-steps = gap.groupby([*REPEAT, "design"]).diff().drop(0.0, level="severity")
+steps = study.steps(gap)
 steps = steps[steps.index.get_level_values("severity") <= reach]
-step = study.measure(f"each step in the gap up to severity {reach:g}", steps)
-whole = study.measure("its whole change", gap.xs(reach, level="severity") - first)
-at_rest = study.measure("the gap at severity 0", first)
-at_most = study.measure("the gap at severity 1", last)
+step = study.measure(f"the change in {gain}, at each step up to severity {reach:g},", steps)
+whole = study.measure(
+    f"the change in that gain from severity 0 to {reach:g}", gap.xs(reach, level="severity") - first
+)
+at_rest = study.measure(f"{gain}, on undistorted images,", first)
+at_most = study.measure(f"{gain}, at severity 1,", last)
 six = study.by_repeat(combined[combined.severity == 1], "design", six=True)
 mixer = study.ranks(six.gap, lowest=True, design="mixer_base")
 swin = study.ranks(six.gap, design="swin_tiny")
 
 # %% tags=["hide-input"]
-grows = all_of(
-    told(step.above(-0.01), f"Up to severity {reach:g}, a step changes the gain by {{}}"),
-    told(whole.above(0), "Those steps together change it by {}"),
-)
-beyond = (
-    f" Beyond it, a restricted network scores as little as {lowest.min():.2f}, and the mean gain "
-    f"is highest at severity {overall.idxmax():g}. The verdict doesn't cover that range."
-    if reach < 1
-    else ""
-)
 study.claims(
     Claim(
         "P29",
         "§4.7",
         "Training on distortions costs no accuracy on undistorted images, and gains none.",
-        told(
-            at_rest.within(0.01),
-            "It changes that accuracy by {}",
-            "The margin is ours. The diverse networks have the harder task in the same number of "
-            "steps, so longer training might narrow a gap.",
+        at_rest.within(0.01).noting(
+            "The diverse networks have the harder task in the same number of steps, so longer "
+            "training might narrow a gap."
         ),
         "It changes that accuracy by 0",
     ),
@@ -149,16 +143,13 @@ study.claims(
         "Figure 6, §4.7",
         "The accuracy gained from training on distortions grows with each step in their severity "
         "(tested only while the networks stay well above chance).",
-        told(
-            grows,
-            note=f"The allowance of 0.01 is ours. The test ends at severity {reach:g}.{beyond}",
-        ),
+        [step.above(-0.01), whole.above(0)],
     ),
     Claim(
         "P31",
         "§4.7",
         "Under the strongest distortion, every network gains from training on distortions.",
-        told(at_most.above(0), "The gain in accuracy is {}"),
+        at_most.above(0),
         "The gain in accuracy is 0.128 to 0.150",
     ),
     Claim(
@@ -166,7 +157,7 @@ study.claims(
         "§4.7",
         "Under the strongest distortion, MLP-Mixer-B gains least from training on distortions, and "
         "Swin-T most.",
-        study.of_named_networks(all_of(mixer, swin)),
+        [study.of_named_networks(mixer), study.of_named_networks(swin)],
         "The gain in accuracy is 0.128 for MLP-Mixer-B, and 0.150 for Swin-T",
     ),
 )

@@ -18,22 +18,20 @@ from scipy.special import ndtri
 
 from askew import colours
 from askew.files import book_root
-from askew.page import Prose, Table, described, rounded
-from askew.perspective import designs
+from askew.page import Table, described, rounded
+from askew.perspective import verdicts, wording
 from askew.perspective.setup import Setup
-from askew.perspective.verdicts import REVISIONS
-from askew.perspective.wording import LABELS, answer
-from askew.prose import listed, scale_heading
+from askew.prose import Prose, listed, scale_heading
 from askew.trainers.networks import priors
 from askew_book.site import overview
 from askew_book.site.chapters import chapters
 
-planned = designs.setup(Setup("small"))
-answer(
-    f"With {sum(len(each.claims) for each in REVISIONS)} tests revised after the data, and a study "
-    f"of {len(planned.designs)} designs whose tests were fixed before its runs.",
-    "A revised test may be fairer than the first, but it is no prediction. Its claim says so.",
-)
+planned, revised = Setup("small").eighteen(), pd.read_csv(verdicts.HISTORY)
+Prose(f"""
+**With a test for each claim, {len(revised)} of which we revised after seeing the data, and with a
+study of {len(planned.designs)} designs that we planned before its runs.** A revised test may be
+fairer than the first, but it is no prediction. Its claim says so, and gives the first verdict.
+""")
 
 # %% tags=["remove-input"]
 Prose(scale_heading(scale) + "This page is the same at every scale, and describes `small`.")
@@ -49,13 +47,11 @@ Prose(scale_heading(scale) + "This page is the same at every scale, and describe
 published = {entry["id"]: entry for entry in overview.read(book_root() / "results")}
 pages = {id: chapter.file.stem for id, chapter in chapters(book_root()).items()}
 items = []
-for revision in REVISIONS:
-    entries = [published[id] for id in revision.claims]
+for (first, note), ids in revised.groupby(["verdict", "note"], sort=False).claim:
+    entries = [published[id] for id in ids]
     links = (f'<a href="{pages[e["chapter"]]}.html#{e["id"]}">{e["id"]}</a>' for e in entries)
     now = listed(dict.fromkeys(f"“{each['verdict']}”" for each in entries))
-    items.append(
-        f"- **{listed(links)}: at first “{revision.first}”, now {now}.** {revision.reason}"
-    )
+    items.append(f"- **{listed(links)}: at first “{first}”, now {now}.** {note}")
 Prose("\n".join(items))
 
 # %% [markdown]
@@ -124,7 +120,7 @@ described(chart, "The correlation that a study detects, by its number of archite
 # %% tags=["remove-input"]
 variants = [
     (
-        LABELS["variant"][key],
+        wording.LABELS["variant"][key],
         "3×3" if each.overlapping else "patches",
         each.patch,
         "yes" if each.pooling else "no",
@@ -141,7 +137,7 @@ The layers across channels are as wide as gives each design about {priors.PARAME
 Each is trained once in each regime on {planned.data.title}, with the distortions of
 Table 1, for {recipe.epochs} epochs at a peak learning rate of
 {recipe.learning_rate:g}. The tests average over all four distortions, at severities
-{listed(designs.SEVERITIES)}.
+{listed(verdicts.PROTOCOL_SEVERITIES)}.
 """)
 
 # %% [markdown]
@@ -166,7 +162,7 @@ Table 1, for {recipe.epochs} epochs at a peak learning rate of
 # - **P20a.** Learning makes up over 0.8 of a lower innate tolerance. That share is minus the slope
 #   of learned on innate tolerance.
 #
-# The shuffles are the null of arithmetic: learned tolerance is total less innate, so it falls as
+# The shuffles are the null of arithmetic: learned tolerance is total minus innate, so it falls as
 # innate tolerance rises even if learning takes no notice of the architecture. Further:
 #
 # - No verdict is given until all 36 runs are in, and no run is dropped or repeated.

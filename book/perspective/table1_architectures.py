@@ -33,7 +33,6 @@ restricted_severity: allowed.Severity = 0.1  # the most that restricted training
 
 # %% tags=["runs", "hide-input"]
 from askew.perspective.setup import Setup
-from askew.perspective.specs import Examples
 
 setup = Setup(
     scale=scale, dataset=dataset, architectures=architectures, narrow=narrow, pretrained=pretrained,
@@ -42,62 +41,63 @@ setup = Setup(
     focal_length=focal_length, max_angle=max_angle, off_axis=off_axis,
     restricted_severity=restricted_severity,
 )  # fmt: skip
-runs = [Examples(dataset=setup.data, count=6)]
+runs = [setup.examples()]
 
 # %% tags=["remove-input"]
-from itertools import product
-
 import pandas as pd
 import torch
 
-from askew.claims.claim import Claim, Claims
+from askew.claims.cards import Cards
+from askew.claims.claim import Claim
 from askew.claims.measure import measure
-from askew.page import Prose, Table
-from askew.perspective import authors, verdicts, wording
-from askew.perspective.charts import pictures
-from askew.perspective.charts.printed import Printed
-from askew.perspective.setup import FAMILIES
-from askew.perspective.wording import LABELS
-from askew.prose import listed
-from askew.renderers.geometry import DISTORTIONS, SEVERITIES, fixed_poses
-from askew.runs import local
+from askew.page import Table
+from askew.perspective import authors, charts, wording
+from askew.perspective.study import PairedStudy
+from askew.prose import Prose, listed
+from askew.renderers import geometry
 from askew.trainers.networks import models
-from askew.trainers.networks.architectures import TITLES
 
-ours = listed(wording.network(setup.network(design)) for design in setup.designs)
-wording.answer(
-    f"We train {ours} on {setup.data.title},",
-    f"and test with {len(DISTORTIONS)} distortions at {len(SEVERITIES)} severities. The paper has "
-    f"{listed(authors.NETWORKS.index.map(LABELS['design']))}, and the same tests.",
-)
+study, labels = PairedStudy(setup), wording.LABELS
+networks = listed(wording.network(setup.network(design)) for design in setup.designs)
+Prose(f"""
+**We train {setup.networks} on {setup.data.title}, and test them on pictures that are tilted,
+panned, shifted, or all three.** Each distortion comes in {len(geometry.SEVERITIES)} severities,
+from none to the strongest. Our networks are {networks}. The paper's are
+{listed(authors.NETWORKS.index.map(labels["design"]))}.
+""")
 
 # %% tags=["remove-input"]
 wording.scale_note(setup)
 
 # %% [markdown]
 # ## The four distortions
+
+# %%
+images, rows = study.examples(), {}
+for distortion, label in labels["distortion"].items():
+    for severity in geometry.SEVERITIES:
+        poses = geometry.fixed_poses(distortion, severity, len(images))
+        rows[label, severity] = charts.warped(images, setup.camera.homographies(poses))
+charts.with_slider(rows, f"Test images of {setup.data.title} under the four distortions.")
+
+# %% [markdown]
+# *Test images under each distortion. Drag the slider to change the severity.*
 #
 # The image is a flat picture before a pinhole camera. *Tilt* turns it about the horizontal axis and
 # *pan* about the vertical one. *Off-axis* moves the camera's principal point, which simply shifts
-# the view. *Combined* does all three, in that order. **Drag the slider** to change the severity.
-
-# %%
-images = local.load(runs)[runs[0]].arrays["images"]
-rows = {}
-for distortion, severity in product(DISTORTIONS, SEVERITIES):
-    homographies = setup.camera.homographies(fixed_poses(distortion, severity, len(images)))
-    rows[LABELS["distortion"][distortion], severity] = pictures.warped(images, homographies)
-pictures.with_slider(rows, f"Test images of {setup.data.title} under the four distortions.")
+# the view. *Combined* does all three, in that order.
 
 # %% tags=["remove-input"]
-lens, kinds = setup.camera, listed(label.lower() for label in LABELS["distortion"].values())
-Prose(
-    f"At severity $s$, the angle is $s$ × {lens.max_angle:g}° and the shift is $s$ × "
-    f"{lens.off_axis:.1%} of the width along each axis, each in a direction drawn for the "
-    f"image. The focal length is {lens.focal_length:g} × the width. Both regimes draw among "
-    f"{kinds} for every image at every step: *diverse* training with $s$ up to 1, and "
-    f"*restricted* training with $s$ up to {setup.restricted_severity:g}."
-)
+lens = setup.camera
+Prose(f"""
+At severity $s$, the angle is $s$ × {lens.max_angle:g}°, and the shift is $s$ × {lens.off_axis:.1%}
+of the width along each axis. Each image has its own random directions. The focal length is
+{lens.focal_length:g} × the width. The paper gives neither a shift nor a focal length, so those are
+our choice.
+
+In training, every image gets one of the four distortions at every step. *Diverse* training draws
+$s$ up to 1, and *restricted* training up to {setup.restricted_severity:g}.
+""")
 
 # %% [markdown]
 # ## The paper's networks
@@ -108,11 +108,12 @@ Prose(
 BLOCKS = "Bottleneck", "ConvNeXtBlock", "Block", "SwinTransformerBlock", "MixerBlock"  # timm's
 
 
-def counted(network: str, **shape: int) -> dict[str, int]:
-    with torch.device("meta" if network in TITLES else "cpu"):
+def counted(network: str, is_timms: bool, **shape: int) -> dict[str, int | None]:
+    """The paper's networks need no memory to be counted, and only they have blocks that we know."""
+    with torch.device("meta" if is_timms else "cpu"):
         model = models.build(network, **shape)
     blocks = sum(type(module).__name__ in BLOCKS for module in model.modules())
-    return {"blocks": blocks, "parameters": models.parameter_count(model)}
+    return {"blocks": blocks if is_timms else None, "parameters": models.parameter_count(model)}
 
 
 # %% [markdown]
@@ -123,10 +124,10 @@ def counted(network: str, **shape: int) -> dict[str, int]:
 # %%
 paper = authors.NETWORKS
 imagenet = {"classes": 1000, "image_size": 224, "channels": 3}
-ours = pd.DataFrame([counted(design, **imagenet) for design in paper.index], paper.index)
+ours = pd.DataFrame([counted(design, True, **imagenet) for design in paper.index], paper.index)
 columns = {
-    "Network": paper.index.map(LABELS["design"]),
-    "Family": paper.index.map(FAMILIES).map(LABELS["family"]),
+    "Network": paper.index.map(labels["design"]),
+    "Family": paper.family.map(labels["family"]),
     "Paper's σ": paper.sigma,
     "Blocks": ours.blocks,
     "Paper's depth": paper.depth.astype(int),
@@ -145,12 +146,13 @@ Table(pd.DataFrame(columns), digits=2)
 # %% tags=["hide-input"]
 data, trained = setup.data, []
 shape = {"classes": data.classes, "image_size": data.image_size, "channels": data.channels}
-for recipe in (setup.run(design, "diverse").recipe for design in setup.designs):
-    counts = counted(recipe.architecture, **shape)
+for design in setup.designs:
+    recipe = setup.run(design, "diverse").recipe
+    counts = counted(recipe.architecture, design in paper.index, **shape)
     trained.append(
         {
             "Network": wording.network(recipe.architecture),
-            "Blocks": counts["blocks"] if recipe.architecture in TITLES else None,
+            "Blocks": counts["blocks"],
             "Parameters": counts["parameters"],
             "Peak learning rate": recipe.learning_rate,
             "Batch size": recipe.batch_size,
@@ -159,7 +161,7 @@ for recipe in (setup.run(design, "diverse").recipe for design in setup.designs):
     )
 numbers = pd.DataFrame(trained)
 shown = numbers.assign(Parameters=numbers.Parameters.map("{:,}".format))
-Printed(shown.astype({"Peak learning rate": str}), digits=0, numbers=numbers)
+Table(shown.astype({"Peak learning rate": str}), digits=0, numbers=numbers)
 
 # %% [markdown]
 # ## The paper's claims
@@ -167,26 +169,20 @@ Printed(shown.astype({"Peak learning rate": str}), digits=0, numbers=numbers)
 # A count is exact, so one repeat decides.
 
 # %%
-misses = (ours.parameters / 1e6 - paper.millions).rename(LABELS["design"])
+misses = (ours.parameters / 1e6 - paper.millions).rename(labels["design"])
 misses = pd.concat({0: misses}, names=["repeat"])
-miss = measure("our count less the printed one, in millions,", misses, exact=True)
+what = "each network's number of parameters minus the paper's, in millions,"
+miss = measure(what, misses, exact=True).within(0.05)
 
 # %% tags=["hide-input"]
-Claims(
-    scale,
-    "timm's full-size networks with 1,000 classes",
-    Claim(
-        "P1",
-        "Table 1",
-        "The six networks have the numbers of parameters that the paper lists.",
-        verdicts.told(
-            miss.within(0.05),
-            f"{wording.between(ours.parameters / 1e6, '.1f')} million parameters",
-            "The margin allows for the paper's rounding.",
-        ),
-        "22.1 to 86.6 million parameters",
-    ),
+claim = Claim(
+    "P1",
+    "Table 1",
+    "The six networks have the numbers of parameters that the paper lists.",
+    miss.noting("The margin allows for the paper's rounding."),
+    "22.1 to 86.6 million parameters",
 )
+Cards(scale, "timm's full-size networks with 1,000 classes", [claim])
 
 # %% [markdown]
 # ## Provenance

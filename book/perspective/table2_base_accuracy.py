@@ -1,9 +1,11 @@
 # %% [markdown]
 # # Table 2: Did the networks learn their task?
 #
-# Tolerance is accuracy under a distortion, as a share of $a_0$: the diverse network's accuracy
-# without any. So a diverse network that trained badly would inflate every tolerance. How high is
-# $a_0$, and does the restricted network start from the same place?
+# Each network is trained twice: on distortions of every severity (*diverse* training), and on faint
+# ones only (*restricted* training). The paper divides every accuracy by the *base accuracy* $a_0$,
+# which is the diverse network's on undistorted images. So a diverse network that trained badly
+# would inflate every result. How high is $a_0$, and does the restricted network start from the same
+# place?
 
 # %% tags=["parameters", "hide-input"]
 from askew import parameters as allowed
@@ -42,63 +44,59 @@ import altair as alt
 
 from askew.claims.claim import Claim
 from askew.metrics import tolerance
-from askew.page import Prose, described, rounded
-from askew.perspective import authors, tables, verdicts, wording
-from askew.perspective.charts import layers
-from askew.perspective.charts.printed import Printed
+from askew.page import Table, described, rounded
+from askew.perspective import authors, charts, wording
 from askew.perspective.study import PairedStudy
-from askew.perspective.wording import between, ends, with_spread
 from askew.prose import span
 
-# %%
 # A row for each pair of networks, distortion and severity, with its accuracies and tolerances.
 study = PairedStudy(setup)
 conditions = tolerance.decompose(study.table())
 pairs = conditions[conditions.severity == 0].drop_duplicates(["design", "repeat"])
 
-# %% tags=["remove-input"]
-short, bar = int((pairs.a0 < study.learned_bar).sum()), f"{study.learned_bar:.0%}"
-wording.answer(
-    f"No: {short} of the {len(pairs)} diverse networks stay under our bar of {bar}."
-    if short
-    else f"Yes: every diverse network passes our bar of {bar}.",
-    f"They name {between(pairs.a0)} of the undistorted test images correctly, where chance is "
-    f"{1 / setup.data.classes:.0%}. The paper's reach {between(authors.NETWORKS.a0)}, on data that "
-    "it doesn't name.",
-)
+means = tolerance.means(pairs, ["design"]).reindex(authors.NETWORKS.index)
+answer = f"""
+**Yes.** After diverse training, the six networks name {span(means.a0, ".0%")} of the undistorted
+test images correctly, where a guess scores {1 / setup.data.classes:.0%}. Every run passes our bar
+of {study.learned_bar:.0%}. The paper's networks reach {span(authors.NETWORKS.a0, ".0%")}, on data
+that it doesn't name.
+"""
+study.reading(answer, given=not study.undertrained)
 
 # %% tags=["remove-input"]
 wording.scale_note(setup)
-
-# %% [markdown]
-# The two networks of a *pair* share their initial weights, their batches and their steps. Only the
-# warp differs. The table has their accuracy on undistorted images, ± one standard deviation over
-# repeats.
 
 # %%
 summary = study.summary(pairs, "design", ["a0", "own_a0"]).drop(columns="over_conditions")
 diverse, restricted = (summary[summary.measure == each] for each in ("a0", "own_a0"))
 columns = {
-    "Diverse, a0": with_spread(diverse["mean"], diverse.sd),
-    "Restricted": with_spread(restricted["mean"], restricted.sd),
+    "Diverse, a0": wording.with_spread(diverse["mean"], diverse.sd),
+    "Restricted": wording.with_spread(restricted["mean"], restricted.sd),
     "Paper's a0": diverse.paper,
 }
-Printed(diverse[["Network"]].assign(**columns), numbers=summary)
+Table(diverse[["Network"]].assign(**columns), numbers=summary)
+
+# %% [markdown]
+# *Accuracy on undistorted images after each kind of training, ± one standard deviation over
+# repeats.*
 
 # %% tags=["remove-input"]
-Prose(
-    f"Base accuracy {ends(study.means(pairs, 'design').a0)}. The restricted network is the better "
-    f"one on undistorted images in {(pairs.own_a0 > pairs.a0).sum()} of the {len(pairs)} pairs."
-    f"{study.footnote}"
-)
+text = f"""
+The two networks of a *pair* share their initial weights, their batches and their steps; only the
+distortions differ. They don't quite start from the same place. In all {len(pairs)} pairs the
+restricted network is the better one on undistorted images, by {-100 * pairs.gap.mean():.1f}
+percentage points on average.
+"""
+study.reading(text, given=(pairs.own_a0 > pairs.a0).all())
+
+# %% tags=["remove-input"]
+study.footnote()
 
 # %% [markdown]
 # ## Has training levelled off?
-#
-# Each line is one run, on undistorted images that were held out of its training.
 
 # %%
-curves = tables.learning_curves(setup.pairs())
+curves = study.learning_curves()
 table = study.labelled(curves).pipe(rounded, 4)
 lines = alt.Chart().mark_line(strokeWidth=1.2, point=bool(curves.epoch.max() == 1))
 lines = lines.encode(
@@ -106,20 +104,23 @@ lines = lines.encode(
     y=alt.Y("validation_accuracy:Q", title="Validation accuracy").scale(zero=False),
     detail="Repeat:N",
     tooltip=["Training", "Repeat", "Epoch", "validation_accuracy", "loss"],
-    **layers.BY_REGIME,
+    **charts.BY_REGIME,
 )
 text = "Accuracy on undistorted validation images after each epoch, a line for each run."
-described(layers.by_network(lines, table), text, table)
+described(charts.by_network(lines, table), text, table)
+
+# %% [markdown]
+# *Each line is one run, tested on undistorted images that were held out of its training.*
 
 # %% tags=["remove-input"]
 by_run = curves.groupby(["design", "regime", "repeat"]).validation_accuracy
-last = by_run.agg(lambda each: each.diff().iloc[-1])
-Prose(
-    "One epoch can't show whether training has levelled off."
-    if last.isna().all()
-    else f"The last epoch changes validation accuracy by {span(last, 3)}. The learning rate falls "
-    "to 0, so a flat end shows that a run has settled. A longer one may still do better."
-)
+last = by_run.agg(lambda each: each.diff().iloc[-1]).abs().max()
+text = f"""
+Nearly: the last epoch changes no run's accuracy by more than {100 * last:.1f} percentage points.
+The learning rate falls to 0, so a flat end shows only that a run has settled. A longer one may
+still do better.
+"""
+study.reading(text, given=last < 0.02)
 
 # %% [markdown]
 # ## The paper's claims
@@ -140,7 +141,7 @@ study.claims(
         "P2",
         "Table 2",
         "On undistorted images, the six networks' accuracy lies between about 0.75 and 0.82.",
-        verdicts.told(level.not_comparable(), "Base accuracy is {}"),
+        level.not_comparable(),
         "Base accuracy is 0.748 to 0.821",
     ),
     Claim(

@@ -40,91 +40,90 @@ setup = Setup(
 runs = setup.answers()
 
 # %% tags=["remove-input"]
-import altair as alt
 
 from askew.claims.claim import Claim
 from askew.metrics import tolerance
-from askew.page import Prose, described, rounded
-from askew.perspective import authors, verdicts, wording
-from askew.perspective.charts import layers
-from askew.perspective.charts.printed import beside_the_paper
+from askew.perspective import authors, charts, verdicts, wording
 from askew.perspective.study import PairedStudy
-from askew.perspective.verdicts import both_readings, too_close
-from askew.perspective.wording import between
+from askew.prose import span
 
-# %%
 # A row for each pair of networks, distortion and severity, with its accuracies and tolerances.
 study = PairedStudy(setup)
 conditions = tolerance.decompose(study.table())
 distorted = conditions[(conditions.severity > 0) | include_zero]
 
-# %% tags=["remove-input"]
-means, paper = tolerance.means(distorted, ["design"]), authors.NETWORKS
-alike = [
-    means[each].notna().all() and means[each].idxmax() == paper[each].idxmax()
-    for each in ("innate", "learned")
-]
-wording.answer(
-    f"Innate tolerance is highest for {study.first(distorted, 'innate', 'design')}, and learned "
-    f"tolerance for {study.first(distorted, 'learned', 'design')}.",
-    f"{['Neither leader is', 'One of these leaders is', 'Both leaders are'][sum(alike)]} of the "
-    f"same design as the paper's. Our networks keep {between(means.innate)} of their accuracy "
-    f"innately (the paper's: {between(paper.innate)}), and training adds "
-    f"{between(means.learned)} (the paper: {between(paper.learned)}).",
-)
+paper = authors.NETWORKS
+means = tolerance.means(distorted, ["design"]).reindex(paper.index)
+others = means.drop("resnet50")
+answer = f"""
+**The ResNet, as in the paper. The other five are close together.** Without training on strong
+distortions, the ResNet keeps {means.innate.resnet50:.0%} of its accuracy under them, and the others
+keep {span(others.innate, ".0%")}. The paper's six keep {span(paper.innate, ".0%")}.
+"""
+leads = means.innate.resnet50 > others.innate.max() and means.total.resnet50 > others.total.max()
+study.reading(answer, given=leads and others.innate.std() < 0.015 and not include_zero)
 
 # %% tags=["remove-input"]
 wording.scale_note(setup)
 
+# %%
+measures = ["innate", "learned", "fraction", "total", "innate_own"]
+summary = study.summary(distorted, "design", measures)
+charts.dot_plots(summary, "Network")
+
 # %% [markdown]
-# With $a_d$ and $a_r$ the accuracy after diverse and after restricted training, and $a_0$ the
-# diverse network's on undistorted images, the paper's Eqs. 1 to 4 are:
+# *Each point is a mean over the four distortions, the severities and the repeats. A repeat trains
+# the same network from other random weights. The paper's numbers are for its full-size networks.*
+
+# %% tags=["remove-input"]
+runner_up = means.learned.drop("mixer_base").max()
+text = f"""
+The Mixer learns the most, as in the paper, but by too little to be sure of: its learned tolerance
+is {means.learned.mixer_base:.3f}, and the next is {runner_up:.3f}. All our networks learn much more
+than the paper's, {span(means.learned)} against {span(paper.learned)}. Most of that excess comes
+from the two distortions that shift the picture, by an amount that we chose;
+[Figure 2](fig2_innate_and_learned.ipynb) sets them aside.
+"""
+turns = distorted[distorted.distortion.isin(["tilt", "pan"])]
+excess, excess_turned = (rows.learned.mean() - paper.learned.mean() for rows in (distorted, turns))
+is_narrow = 0 < means.learned.mixer_base - runner_up < 0.01
+study.reading(text, given=is_narrow and excess > max(0.1, 2 * excess_turned) and not include_zero)
+
+# %% tags=["remove-input"]
+study.footnote()
+
+# %% [markdown]
+# ## The measures
+#
+# *Diverse* training shows distortions of every severity, and *restricted* training only faint ones.
+# With $a_d$ and $a_r$ the accuracy after each, and $a_0$ the diverse network's on undistorted
+# images, the paper's Eqs. 1 to 4 are:
 #
 # $$
 # \tau_{total} = \frac{a_d}{a_0} \qquad \tau_I = \frac{a_r}{a_0}
 # \qquad \tau_L = \tau_{total} - \tau_I
 # $$
 #
-# $\tau_I$ is the innate part, $\tau_L$ the learned part, and $\varphi = \tau_L / \tau_{total}$ the
-# *learned fraction*. `decompose` adds them as the columns `total`, `innate`, `learned` and
-# `fraction`. Like [the paper's](../beyond/arithmetic_of_the_tables.ipynb), our means leave out
-# severity 0, unless `include_zero` is set.
+# $\tau_I$ is the innate part and $\tau_L$ the learned part. The *learned fraction* $\varphi$ is
+# $\tau_L / \tau_{total}$, taken for each distortion and severity and then averaged. So it differs a
+# little from the ratio of the means below. Both that and leaving out severity 0 follow
+# [the paper's tables](../beyond/arithmetic_of_the_tables.ipynb); `include_zero` puts it back.
+# `tolerance.decompose` adds the four as the columns `total`, `innate`, `learned` and `fraction`.
 #
-# Each point is a mean over distortions, severities and repeats. Its line is one standard deviation
-# **over repeats**: trainings of the same network from other random weights. It says how sure the
-# mean is for that network. The paper's numbers are for its full-size networks.
-
-# %%
-measures = ["innate", "learned", "fraction", "total", "innate_own"]
-summary = study.summary(distorted, "design", measures)
-table = summary.pipe(rounded, 4)
-base = alt.Chart().encode(
-    y=alt.Y("Network:N", sort=list(table.Network.unique()), title=None).axis(grid=True),
-    tooltip=["Network", "mean", "sd", "repeats", "paper"],
-)
-panel = layers.dots(base) + layers.whiskers(base, "x") + layers.diamonds(base).encode(x="paper:Q")
-chart = layers.by_measure(panel, table[table.measure.isin(measures[:3])])
-text = "Dot plots of innate tolerance, learned tolerance and φ by network"
-described(chart.properties(title=layers.KEY), f"{text}, ours beside the paper's.", table)
-
-# %% tags=["remove-input"]
-Prose(wording.parts(study.means(distorted, "design"), authors.NETWORKS) + study.footnote)
-
-# %% [markdown]
 # Here are the numbers as the paper prints them. This ± is another: one standard deviation **over
 # distortions and severities**. It shows how much those differ, and not how sure the mean is.
 
 # %%
-beside_the_paper(summary, authors.NETWORKS, "innate")
+charts.beside_the_paper(summary, authors.NETWORKS, "innate")
 
 # %%
-beside_the_paper(summary, authors.NETWORKS, "learned")
+charts.beside_the_paper(summary, authors.NETWORKS, "learned")
 
 # %% [markdown]
 # The paper prints no ± for the learned fraction.
 
 # %%
-beside_the_paper(summary, authors.NETWORKS, "fraction")
+charts.beside_the_paper(summary, authors.NETWORKS, "fraction")
 
 # %% [markdown]
 # ## The paper's claims
@@ -138,8 +137,8 @@ beside_the_paper(summary, authors.NETWORKS, "fraction")
 level = study.measure("innate tolerance", study.by_repeat(distorted, "design").innate)
 six = study.by_repeat(distorted, "design", six=True)
 convolutional, mixer = ["resnet50", "convnext_tiny"], "mixer_base"
-most_innate = both_readings(six, lambda each: study.ranks(each, design=convolutional))
-least_innate = both_readings(six, lambda each: study.ranks(each, lowest=True, design=mixer))
+most_innate = verdicts.both_readings(six, lambda y: study.ranks(y, design=convolutional))
+least_innate = verdicts.both_readings(six, lambda y: study.ranks(y, lowest=True, design=mixer))
 most_learned = study.ranks(six.learned, design=mixer)
 lowest_share = study.ranks(six.fraction, lowest=True, design="resnet50")
 highest_share = study.ranks(six.fraction, design=mixer)
@@ -150,28 +149,28 @@ study.claims(
         "P5",
         "Abstract, §4.1",
         "Without training on distortions, a network keeps 54 to 64% of its accuracy under them.",
-        verdicts.told(level.not_comparable(), "Innate tolerance is {}"),
+        level.not_comparable(),
         "Innate tolerance is 0.541 to 0.643",
     ),
     Claim(
         "P6",
         "Abstract, §4.1",
         "Without training on distortions, the two convolutional networks tolerate them best.",
-        too_close(most_innate),
+        most_innate,
         "Innate tolerance is 0.632 to 0.643 for those two, and 0.541 to 0.617 for the others",
     ),
     Claim(
         "P7",
         "§4.1, §4.3",
         "Without training on distortions, the MLP-Mixer tolerates them worst of the six networks.",
-        too_close(least_innate),
+        least_innate,
         "Innate tolerance is 0.541 for the Mixer, and 0.566 to 0.643 for the others",
     ),
     Claim(
         "P8",
         "§4.1, §4.3",
         "Of the six networks, the MLP-Mixer gains the most tolerance from training on distortions.",
-        too_close(most_learned),
+        most_learned,
         "Learned tolerance is 0.148 for the Mixer, and 0.120 to 0.138 for the others",
     ),
     Claim(
@@ -179,7 +178,7 @@ study.claims(
         "Abstract, §4.1",
         "The ResNet owes the smallest share of its tolerance to training, and the MLP-Mixer the "
         "largest.",
-        too_close(verdicts.all_of(lowest_share, highest_share)),
+        [lowest_share, highest_share],
         "The learned fraction is 0.165 for the ResNet, 0.226 for the Mixer, and 0.168 to 0.208 for "
         "the others",
     ),

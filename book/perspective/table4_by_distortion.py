@@ -1,9 +1,10 @@
 # %% [markdown]
 # # Table 4: Which distortion is hardest?
 #
-# These are the measures of [Table 3](table3_by_architecture.ipynb), averaged over the networks in
-# place of the distortions. The paper finds off-axis views the easiest and combined ones the
-# hardest.
+# A network's *tolerance* is the share of its accuracy that it keeps on distorted images. Here are
+# its innate and learned parts, as in [Table 3](table3_by_architecture.ipynb), but for each
+# distortion and averaged over the networks. The paper finds off-axis views the easiest and combined
+# ones the hardest.
 
 # %% tags=["parameters", "hide-input"]
 from askew import parameters as allowed
@@ -40,89 +41,75 @@ setup = Setup(
 runs = setup.answers() + [pair.shifted(size) for pair in setup.pairs() for size in off_axis_sizes]
 
 # %% tags=["remove-input"]
-import altair as alt
 
 from askew.claims.claim import Claim
 from askew.metrics import tolerance
-from askew.page import Prose, described, rounded
-from askew.perspective import authors, verdicts, wording
-from askew.perspective.charts import layers
-from askew.perspective.charts.printed import beside_the_paper
+from askew.perspective import authors, charts, verdicts, wording
 from askew.perspective.study import PairedStudy
-from askew.perspective.verdicts import both_readings
-from askew.perspective.wording import number
 
-# %%
 # A row for each pair of networks, distortion and severity, with its accuracies and tolerances.
 study = PairedStudy(setup)
 conditions = tolerance.decompose(study.table())
 distorted = conditions[(conditions.severity > 0) | include_zero]
 
-# %% tags=["remove-input"]
-means = tolerance.means(distorted, ["distortion"])
-wording.answer(
-    f"{study.first(distorted, 'innate', 'distortion', lowest=True)} is the hardest.",
-    f"Without training on distortions, networks keep {number(means.innate.min(), '.0%')} of their "
-    f"accuracy under it, and {number(means.innate.max(), '.0%')} under the easiest: "
-    f"{study.first(distorted, 'innate', 'distortion').lower()}. The paper's keep "
-    f"{authors.DISTORTIONS.innate.min():.0%} under combined and "
-    f"{authors.DISTORTIONS.innate.max():.0%} under off-axis. But it doesn't say how far off-axis "
-    "its views are, so the place of that distortion can't be compared.",
-)
+innate, paper = tolerance.means(distorted, ["distortion"]).innate, authors.DISTORTIONS.innate
+answer = f"""
+**The combined one, as in the paper.** Without training on strong distortions, networks keep
+{innate.combined:.0%} of their accuracy when the picture tilts, pans and shifts at once. They keep
+{innate.tilt:.0%} under a tilt alone, and {innate.pan:.0%} under a pan. The paper's networks keep
+{paper.combined:.0%}, {paper.tilt:.0%} and {paper.pan:.0%}.
+"""
+study.reading(answer, given=innate.combined == innate.min() and not include_zero)
 
 # %% tags=["remove-input"]
 wording.scale_note(setup)
 
-# %% [markdown]
-# Each point is a mean over networks, severities and repeats, and its line is one standard deviation
-# over repeats. Our means leave out severity 0, unless `include_zero` is set.
-
 # %%
 measures = ["innate", "learned", "fraction", "total", "innate_own"]
 summary = study.summary(distorted, "distortion", measures)
-table = summary.pipe(rounded, 4)
-base = alt.Chart().encode(
-    y=alt.Y("Distortion:N", sort=list(table.Distortion.unique()), title=None).axis(grid=True),
-    tooltip=["Distortion", "mean", "sd", "repeats", "paper"],
-)
-panel = layers.dots(base) + layers.whiskers(base, "x") + layers.diamonds(base).encode(x="paper:Q")
-chart = layers.by_measure(panel, table[table.measure.isin(measures[:3])])
-text = "Dot plots of innate tolerance, learned tolerance and φ by distortion"
-described(chart.properties(title=layers.KEY), f"{text}, ours beside the paper's.", table)
-
-# %% tags=["remove-input"]
-Prose(wording.parts(study.means(distorted, "distortion"), authors.DISTORTIONS))
+charts.dot_plots(summary, "Distortion")
 
 # %% [markdown]
-# A [later chapter](../beyond/offaxis_size.ipynb) shows the ranking at other off-axis sizes.
-#
+# *Each point is a mean over networks, severities and repeats. The means leave out severity 0,
+# unless `include_zero` is set.*
+
+# %% tags=["remove-input"]
+text = f"""
+The off-axis shift is the paper's easiest distortion, with an innate tolerance of
+{paper.off_axis:.2f}, and our second hardest, with {innate.off_axis:.2f}. That is no contradiction,
+since the paper doesn't say how far it shifts the picture. We chose {setup.camera.off_axis:.1%} of
+the width, and [a later chapter](../beyond/offaxis_size.ipynb) shows the ranking at other sizes.
+"""
+study.reading(text, given=innate.rank().off_axis == 2 and not include_zero)
+
+# %% [markdown]
 # Here are the numbers as the paper prints them. This ± is one standard deviation over networks and
 # severities, so it doesn't say how sure a mean is.
 
 # %%
-beside_the_paper(summary, authors.DISTORTIONS, "innate")
+charts.beside_the_paper(summary, authors.DISTORTIONS, "innate")
 
 # %%
-beside_the_paper(summary, authors.DISTORTIONS, "learned")
+charts.beside_the_paper(summary, authors.DISTORTIONS, "learned")
 
 # %%
-beside_the_paper(summary, authors.DISTORTIONS, "fraction")
+charts.beside_the_paper(summary, authors.DISTORTIONS, "fraction")
 
 # %% [markdown]
 # ## The paper's claims
 #
 # Within each repeat, we set the named distortion against each other one, under both readings of
-# $\tau_I$. We do so at several off-axis sizes, which is a [revision](protocol.ipynb) of our first
-# test.
+# innate tolerance that Table 3 explains. We do so at several off-axis sizes, which is a
+# [revision](protocol.ipynb) of our first test.
 
 # %%
-easiest, hardest, usual = {}, {}, setup.camera.off_axis
-for size in sorted({*off_axis_sizes, usual}):
+easiest, hardest = {}, {}
+for size in sorted({*off_axis_sizes, setup.camera.off_axis}):
     rows = tolerance.decompose(study.retested(size)).loc[distorted.index]
     kinds = study.by_repeat(rows, "distortion")
-    easiest[size] = both_readings(kinds, lambda each: study.ranks(each, distortion="off_axis"))
-    hardest[size] = both_readings(
-        kinds, lambda each: study.ranks(each, lowest=True, distortion="combined")
+    easiest[size] = verdicts.both_readings(kinds, lambda y: study.ranks(y, distortion="off_axis"))
+    hardest[size] = verdicts.both_readings(
+        kinds, lambda y: study.ranks(y, lowest=True, distortion="combined")
     )
 level = study.measure("learned tolerance", study.by_repeat(distorted, "distortion").learned)
 
@@ -132,21 +119,21 @@ study.claims(
         "P22",
         "§4.5",
         "Without training on distortions, networks tolerate off-axis views best of the four kinds.",
-        verdicts.at_every_size(easiest, usual),
+        verdicts.at_every_size(easiest),
         "Innate tolerance is 0.651 for off-axis, and 0.535 to 0.615 for the others",
     ),
     Claim(
         "P23",
         "§4.5",
         "Without training on distortions, networks tolerate tilt, pan and shift together worst.",
-        verdicts.at_every_size(hardest, usual),
+        verdicts.at_every_size(hardest),
         "Innate tolerance is 0.535 for combined, and 0.582 to 0.651 for the others",
     ),
     Claim(
         "P24",
         "Table 4",
         "Training on distortions adds a tolerance of about 0.13 for each of the four kinds.",
-        verdicts.told(level.not_comparable(), "Learned tolerance is {}"),
+        level.not_comparable(),
         "Learned tolerance is 0.130 to 0.133",
     ),
 )

@@ -6,8 +6,8 @@ from typing import Any
 import pandas as pd
 
 from askew.metrics import or_null
-from askew.perspective import released
-from askew.perspective.released import Released, charts, tables
+from askew.perspective import charts, released
+from askew.perspective.released import Released, tables
 from askew.runs import store
 from askew.runs.options import Options
 

@@ -23,7 +23,7 @@ def _about(subject: str, key: str, order: tuple[str, ...]) -> pd.DataFrame:
     return table.loc[keys, rows.quantity.unique()].rename_axis(index=key, columns=None)
 
 
-NETWORKS = _about("design", "design", DESIGNS)
+NETWORKS = _about("design", "design", DESIGNS).assign(family=pd.Series(FAMILIES))
 DISTORTIONS = _about("distortion", "distortion", geometry.DISTORTIONS)
 SEVEREST = _about("severest", "design", DESIGNS)  # the combined distortion at severity 1
 CORRELATION = float(_PRINTED.set_index("quantity").value["correlation"])  # between σ and φ
@@ -33,5 +33,5 @@ def tolerances(key: str, designs: list[str]) -> pd.DataFrame:
     """By design, distortion or family. A family's is our mean of its members among `designs`."""
     table = DISTORTIONS if key == "distortion" else NETWORKS.reindex(designs)
     if key == "family":
-        table = table.groupby(FAMILIES).mean()
+        table = table.groupby("family").mean()
     return table.assign(total=table.innate + table.learned)

@@ -10,8 +10,8 @@ from askew.errors import InputError
 from askew.perspective.data.dataset import Dataset
 from askew.perspective.data.folder import Folder, MissingImageNet
 from askew.perspective.data.public import Name, Public
-from askew.perspective.data.renders import Renders
-from askew.perspective.specs import Answers, Regime, Stability, Training
+from askew.perspective.data.renders import FOCAL_LENGTH, Renders
+from askew.perspective.specs import Answers, Evaluation, Examples, Regime, Stability, Training
 from askew.renderers.geometry import Camera
 from askew.renderers.shapes import Category
 from askew.runs.networks import completed
@@ -107,8 +107,7 @@ class Pair:
 
     def shifted(self, off_axis: float) -> Answers:
         """The restricted network, tested with this off-axis size."""
-        same = off_axis == self.restricted.run.camera.off_axis
-        if same:
+        if off_axis == self.restricted.run.camera.off_axis:
             return self.restricted
         return replace(self.restricted, off_axis=off_axis).or_published(self.restricted.first_of)
 
@@ -179,11 +178,14 @@ class Setup(Scaled):
             else "full-size"
             for each in self.designs
         }
-        return "pretrained " * self.pretrained + " and ".join(sorted(sizes)) + " networks"
+        words = f"{' and '.join(sorted(sizes))} networks"
+        return f"pretrained {words}" if self.pretrained else words
 
     def network(self, design: str) -> str:
-        narrow = self.sizes.narrow and not self.pretrained
-        return ((NARROW_DESIGNS if narrow else {}) | priors.ARCHITECTURES).get(design, design)
+        """The architecture that is trained for a design."""
+        if design in NARROW_DESIGNS and self.sizes.narrow and not self.pretrained:
+            return NARROW_DESIGNS[design]
+        return priors.ARCHITECTURES.get(design, design)
 
     def run(self, design: str, regime: Regime, repeat: int = 0) -> Training:
         chosen = overridden(recipe(self.scale, self.network(design)), self)
@@ -219,3 +221,25 @@ class Setup(Scaled):
 
     def answers(self, **variant: Any) -> list[Answers]:
         return [spec for pair in self.pairs(**variant) for spec in pair.specs]
+
+    def with_stabilities(self) -> list[Evaluation]:
+        """The answers, and the stability of each restricted network."""
+        return [spec for pair in self.pairs() for spec in (*pair.specs, *pair.stabilities)]
+
+    def examples(self) -> Examples:
+        return Examples(dataset=self.data, count=6)
+
+    def of_renders(self, category: Category) -> "Setup":
+        """On our own objects, with a warp that has the renderer's focal length."""
+        return replace(self, dataset="renders", category=category, focal_length=FOCAL_LENGTH)
+
+    def eighteen(self) -> "Setup":
+        """The protocol's 18 designs, with one pair of each. `smoke` has six of them.
+
+        They are made for small images, so `paper` has the runs of `small`.
+        """
+        names = list(priors.ARCHITECTURES)
+        if self.scale == "smoke":
+            names = [each for each in names if each.endswith((".plain", ".all"))]
+        scale: Scale = "smoke" if self.scale == "smoke" else "small"
+        return replace(self, scale=scale, architectures=names, repeats=1, pretrained=False)

@@ -1,4 +1,4 @@
-"""The trained pairs as a chapter meets them: their table, its means, and the tests of claims."""
+"""The trained pairs as a chapter meets them: their tables, and the tests of claims."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -8,27 +8,29 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from askew.claims.claim import Claim, Claims
-from askew.claims.findings import Finding
-from askew.claims.measure import Design, Quantity, measure
+from askew import prose
+from askew.claims.cards import Cards
+from askew.claims.claim import Claim
+from askew.claims.findings import UNDERTRAINED, Finding
+from askew.claims.measure import Design, Quantity, matching, measure
 from askew.errors import InputError
 from askew.metrics import tolerance
 from askew.perspective import authors, tables, verdicts, wording
 from askew.perspective.data.public import Public
 from askew.perspective.setup import DESIGNS, FAMILIES, Setup
-from askew.prose import listed, span
+from askew.prose import Prose, listed
 from askew.renderers.geometry import DISTORTIONS, SEVERITIES
-from askew.runs import store
+from askew.runs import local, store
 from askew.trainers.networks import priors
 
 # Under this a0, a network didn't learn its task. Other data are harder than Fashion-MNIST.
 LEARNED_FASHION, LEARNED_OTHER = 0.83, 0.5
-# Under this many times chance, an accuracy has too little room left to fall.
-FLOOR = 2
 
+_PUBLISHED = Setup("small")
 # The index levels that tell repeats apart. See `claims.measure` for `lent`.
-REPEAT = ["lent", "repeat"]
+_REPEAT = ["lent", "repeat"]
 _CONDITION = ["design", "distortion", "severity"]
 _LINKS = {"distortion": " under ", "severity": " at severity "}
 _KNOWN: dict[str, Sequence[Any]] = {
@@ -45,9 +47,12 @@ class PairedStudy:
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
 
-    def table(self) -> pd.DataFrame:
-        """`tables.paired`, with each design's `family` and the `sigma` that the paper quotes."""
-        return _described(self._accuracies)
+    def table(self, solid: bool = False) -> pd.DataFrame:
+        """`tables.paired`, with each design's `family` and the `sigma` that the paper quotes.
+
+        With `solid`, the test turns the rendered object itself, in place of its picture.
+        """
+        return _described(tables.paired(self.setup.pairs(solid=True)) if solid else self._paired)
 
     def retested(self, off_axis: float) -> pd.DataFrame:
         """`table`, with the restricted networks tested at another off-axis size."""
@@ -55,18 +60,46 @@ class PairedStudy:
         usual = self.table()
         return usual.assign(restricted=tables.paired(pairs).restricted.fillna(usual.restricted))
 
+    def stabilities(self) -> pd.DataFrame:
+        """A row for each pair: the stability of its restricted network's features and of pixels."""
+        pairs = self.setup.pairs()
+        records = local.load([spec for pair in pairs for spec in pair.stabilities])
+        rows = []
+        for pair in pairs:
+            before, after = (records[spec].arrays for spec in pair.stabilities)
+            cosines = before["features"], after["features"], after["pixels"]
+            scores = (each.mean(dtype=np.float64) for each in cosines)
+            rows.append((pair.design, pair.restricted.run.repeat, *scores))
+        return pd.DataFrame(rows, columns=["design", "repeat", "untrained", "trained", "pixels"])
+
+    def learning_curves(self) -> pd.DataFrame:
+        """A row for each run and epoch, with its `loss` and `validation_accuracy`."""
+        records = local.load(self.setup.answers())
+        curves = (
+            pd.DataFrame(records[spec.run].values["curve"])
+            .assign(design=pair.design, repeat=spec.run.repeat, regime=regime)
+            .assign(epoch=lambda curve: curve.index + 1)
+            for pair in self.setup.pairs()
+            for regime, spec in zip(["diverse", "restricted"], pair.specs, strict=True)
+        )
+        return pd.concat(curves, ignore_index=True)
+
+    def examples(self) -> NDArray[np.uint8]:
+        """A few test images."""
+        spec = self.setup.examples()
+        return local.load([spec])[spec].arrays["images"]
+
     # What a page shows
+
+    def reading(self, text: str, given: Any = True) -> Prose:
+        """Prose for the published runs. With others, or if `given` is false, it gives way."""
+        return prose.reading(text, given and self._is_published)
 
     def labelled(self, table: pd.DataFrame) -> pd.DataFrame:
         """With labels in place of keys, and repeats counted from 1."""
         labels = {key: table[key].map(self._labels(key)) for key in table if self._labels(key)}
         numbers = {"repeat": table["repeat"] + 1} if "repeat" in table else {}
         return table.assign(**labels, **numbers).rename(columns=wording.HEADINGS)
-
-    def means(self, rows: pd.DataFrame, *keys: str) -> pd.DataFrame:
-        """Each measure's mean for each value of the keys, with labels in the index."""
-        table = self.labelled(tolerance.means(rows, keys).reset_index())
-        return table.set_index([wording.HEADINGS.get(key, key) for key in keys])
 
     def summary(self, rows: pd.DataFrame, key: str, measures: Sequence[str]) -> pd.DataFrame:
         """`tolerance.summary` for each `measure`, labelled, and with the `paper`'s value."""
@@ -80,23 +113,14 @@ class PairedStudy:
         )
         return self.labelled(pd.concat(parts))
 
-    def first(self, rows: pd.DataFrame, measure: str, *keys: str, lowest: bool = False) -> str:
-        """What has the highest mean, with a warning if the repeats leave its lead in doubt."""
-        means = tolerance.means(rows, keys)[measure]
-        if means.isna().any():
-            return "undefined"
-        best = means.idxmin() if lowest else means.idxmax()
-        leader = dict(zip(keys, np.atleast_1d(np.array(best)).tolist(), strict=True))
-        lead = self.ranks(self.by_repeat(rows, *keys)[measure], lowest=lowest, **leader)
-        return self._case(leader) + " (too close to be sure)" * (lead.verdict == "inconclusive")
-
-    @property
-    def footnote(self) -> str:
-        """What the mark on a name means, if any has one."""
-        return bool(self._usual.unmatched.any()) * (
-            f"\n\n{wording.MARK.strip()} marks a network whose regimes differ by over "
-            f"{tolerance.MATCHED} on undistorted images, in one repeat or more. Its τI and τL then "
-            "hold a difference that has nothing to do with perspective."
+    def footnote(self) -> Prose:
+        """What the mark on a network's name means. It is empty if no name has one."""
+        if not self._usual.unmatched.any():
+            return Prose("")
+        return Prose(
+            "† In at least one repeat, this network's two kinds of training differ by over "
+            f"{tolerance.MATCHED} in accuracy on undistorted images. Its tolerances then include a "
+            "difference that has nothing to do with perspective."
         )
 
     # What a claim is tested on
@@ -109,7 +133,7 @@ class PairedStudy:
         if rows.empty:
             raise InputError("No row was chosen. Check the keys that chose them.")
         rows = pd.concat([rows.assign(lent=False), *self._lenders(rows)], ignore_index=True)
-        return tolerance.means(self._six(rows) if six else rows, [*REPEAT, *keys])
+        return tolerance.means(self._six(rows) if six else rows, [*_REPEAT, *keys])
 
     def by_architecture(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Each measure's mean for each of the paper's six designs. Empty unless all are run."""
@@ -120,34 +144,52 @@ class PairedStudy:
         flagged = pd.concat({self.undertrained: values}, names=["undertrained"])
         return measure(what, flagged, design=Design(self._case, _KNOWN), **keys)
 
+    def steps(self, values: "pd.Series[float]") -> "pd.Series[float]":
+        """From a value for each repeat, design and severity: its change since the last severity."""
+        return values.groupby([*_REPEAT, "design"]).diff().drop(0.0, level="severity")
+
+    def centred(self, values: "pd.Series[float]") -> "pd.Series[float]":
+        """Each value minus the mean of its repeat."""
+        return values - values.groupby(_REPEAT).transform(tolerance.mean)
+
+    def leads(self, values: "pd.Series[float]", **leaders: Any) -> "pd.Series[float]":
+        """Within each repeat: each value that the keywords choose, minus each other value.
+
+        The other's keys are the index levels that end in `_other`.
+        """
+        rows = values.rename("value").reset_index()
+        keys = [name for name in values.index.names if name not in _REPEAT]
+        chosen = matching(rows[keys], leaders, _KNOWN)
+        both = rows[chosen].merge(rows[~chosen], on=_REPEAT, suffixes=("", "_other"))
+        both = both.set_index([*_REPEAT, *keys, *(f"{key}_other" for key in keys)])
+        return both.value - both.value_other
+
     def ranks(self, values: "pd.Series[float]", lowest: bool = False, **leaders: Any) -> Finding:
-        """Whether what the keywords choose is above each other case, in the measure so named."""
+        """Whether what the keywords choose is above each other case, or below with `lowest`."""
+        leads = self.leads(values, **leaders)
         name = wording.QUANTITIES.get(str(values.name), str(values.name))
         cases = product(*(np.atleast_1d(each) for each in leaders.values()))
         who = listed(self._case(dict(zip(leaders, each, strict=True))) for each in cases)
-        lead = self.measure(
-            f"{name} for {who}, less that for each other one,", differences(values, **leaders)
-        )
-        own = values[~values.index.get_level_values("lent")]
-        means = own.groupby(list(leaders)).agg(tolerance.mean)
-        chosen = _chosen(means.index.to_frame(), leaders)
-        ours = (
-            f"{name[0].upper()}{name[1:]} is {span(means[chosen], 3)} for {who}, and "
-            f"{span(means[~chosen], 3)} for the others"
-        )
-        finding = lead.below(0) if lowest else lead.above(0)
-        return verdicts.told(finding, ours if means.notna().all() else "")
+        other = listed(wording.HEADINGS[key].lower() for key in leaders)
+        lead = self.measure(f"{name} for {who}, minus that for each other {other},", leads)
+        return lead.below(0) if lowest else lead.above(0)
 
     def of_named_networks(self, finding: Finding) -> Finding:
         """For a ranking of the paper's very networks, which narrow ones can't test."""
         if all(self.setup.network(each) == each for each in DESIGNS):
             return finding
         why = "the claim is about full-size networks, and ours only stand in for them"
-        return verdicts.not_comparable(finding, why)
+        return finding.not_comparable(why)
 
     def judge(self, what: str, interval: verdicts.Interval, **bounds: float) -> Finding:
         """`verdicts.judged`, which concludes nothing if a diverse network didn't learn."""
-        return verdicts.judged(what, interval, self.undertrained, **bounds)
+        return self.if_trained(verdicts.judged(what, interval, **bounds))
+
+    def if_trained(self, finding: Finding) -> Finding:
+        """The finding, which is inconclusive if a diverse network didn't learn its task."""
+        if finding.cases and self.undertrained:
+            return verdicts.undecided(finding, UNDERTRAINED)
+        return finding
 
     @property
     def undertrained(self) -> bool:
@@ -159,20 +201,24 @@ class PairedStudy:
         fashion = isinstance(data, Public) and data.name == "fashion_mnist"
         return LEARNED_FASHION if fashion else LEARNED_OTHER
 
-    def claims(self, *claims: Claim) -> Claims:
-        """Those whose test was revised after the data are marked so."""
-        return Claims(self.setup.scale, self.evidence, *map(verdicts.marked, claims))
-
-    @property
-    def evidence(self) -> str:
+    def claims(self, *claims: Claim) -> Cards:
+        """One whose test was revised after the data also shows its first verdict."""
         data = self.setup.data
-        return f"{data.title} at {data.image_size} px, with {self.setup.networks}"
+        evidence = f"{data.title} at {data.image_size} px, with {self.setup.networks}"
+        shown = (each.with_history(verdicts.HISTORY) for each in claims)
+        return Cards(self.setup.scale, evidence, shown)
 
     def _six(self, rows: pd.DataFrame) -> pd.DataFrame:
-        return rows[rows.design.isin(DESIGNS) & (set(DESIGNS) <= set(self.setup.designs))]
+        if set(DESIGNS) <= set(self.setup.designs):
+            return rows[rows.design.isin(DESIGNS)]
+        return rows.iloc[:0]
 
     @cached_property
-    def _accuracies(self) -> pd.DataFrame:
+    def _is_published(self) -> bool:
+        return self.setup.answers() == _PUBLISHED.answers()
+
+    @cached_property
+    def _paired(self) -> pd.DataFrame:
         return tables.paired(self.setup.pairs())
 
     @cached_property
@@ -181,13 +227,13 @@ class PairedStudy:
 
     @cached_property
     def _published(self) -> pd.DataFrame:
-        accuracies = tables.paired(Setup("small").pairs(), store.published)
+        accuracies = tables.paired(_PUBLISHED.pairs(), store.published)
         return tolerance.decompose(_described(accuracies))
 
     def _lenders(self, rows: pd.DataFrame) -> list[pd.DataFrame]:
         """A single run at the published scale borrows the spread of the published repeats.
 
-        They lend only the measures that the chapter has left as they were.
+        They lend nothing for a measure that the chapter has changed.
         """
         if self.setup.scale != "small" or self.setup.sizes.repeats > 1:
             return []
@@ -206,43 +252,23 @@ class PairedStudy:
     def _labels(self, key: str) -> Mapping[str, str]:
         if key != "design":
             return wording.LABELS.get(key, {}) if key in wording.HEADINGS else {}
-        unmatched = self._usual.groupby("design").unmatched.any()
-        return {each: self._network(each) + wording.MARK * mark for each, mark in unmatched.items()}
+        labels = {each: self._network(each) for each in self.setup.designs}
+        for each in self._usual[self._usual.unmatched].design.unique():
+            labels[each] += " †"
+        return labels
 
     def _case(self, keys: Mapping[str, Any]) -> str:
-        """As in "Tilt less Pan"."""
-        sides: dict[bool, list[str]] = {}
+        """As in "ResNet-50 under Tilt", or "Tilt minus Pan" for one of `leads`."""
+        own, other = "", ""
         for level, value in keys.items():
             key = level.removesuffix("_other")
             label = self._network(value) if key == "design" else self._labels(key).get(value, value)
-            side = sides.setdefault(key != level, [])
-            side += [_LINKS.get(key, ", ") * bool(side), str(label)]
-        return " less ".join("".join(side) for side in sides.values())
-
-
-def differences(values: "pd.Series[float]", **leaders: Any) -> "pd.Series[float]":
-    """Within each repeat: each value that the keywords choose, less each other value.
-
-    The other's keys are the index levels that end in `_other`.
-    """
-    rows = values.rename("value").reset_index()
-    keys = [name for name in values.index.names if name not in REPEAT]
-    chosen = _chosen(rows[keys], leaders)
-    both = rows[chosen].merge(rows[~chosen], on=REPEAT, suffixes=("", "_other"))
-    both = both.set_index([*REPEAT, *keys, *(f"{key}_other" for key in keys)])
-    return both.value - both.value_other
-
-
-def _chosen(rows: pd.DataFrame, keys: Mapping[str, Any]) -> "pd.Series[bool]":
-    chosen = pd.Series(True, rows.index)
-    for key, wanted in keys.items():
-        if key not in rows:
-            raise InputError(f"There is no key {key!r}. Choose from {', '.join(rows)}.")
-        known = dict.fromkeys([*_KNOWN.get(key, ()), *rows[key]])
-        if unknown := [each for each in np.atleast_1d(wanted).tolist() if each not in known]:
-            raise InputError(f"No condition has {key}={unknown[0]!r}. There are {listed(known)}.")
-        chosen &= rows[key].isin(np.atleast_1d(wanted))
-    return chosen
+            link = _LINKS.get(key, ", ")
+            if key == level:
+                own = f"{own}{link}{label}" if own else str(label)
+            else:
+                other = f"{other}{link}{label}" if other else str(label)
+        return " minus ".join(filter(None, [own, other]))
 
 
 def _described(accuracies: pd.DataFrame) -> pd.DataFrame:

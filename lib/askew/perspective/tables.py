@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from itertools import product
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from askew.perspective.setup import Pair
@@ -88,31 +87,6 @@ def paired(pairs: Sequence[Pair], load: local.Loader = local.load) -> pd.DataFra
 
     keys = [(pair.design, pair.diverse.run.repeat) for pair in pairs]
     return pd.concat(map(rows, pairs), keys=keys, names=["design", "repeat"]).reset_index()
-
-
-def learning_curves(pairs: Sequence[Pair]) -> pd.DataFrame:
-    """A row for each run and epoch, with its `loss` and `validation_accuracy`."""
-    records = local.load([spec for pair in pairs for spec in pair.specs])
-    curves = (
-        pd.DataFrame(records[spec.run].values["curve"])
-        .assign(design=pair.design, repeat=spec.run.repeat, regime=regime)
-        .assign(epoch=lambda curve: curve.index + 1)
-        for pair in pairs
-        for regime, spec in zip(["diverse", "restricted"], pair.specs, strict=True)
-    )
-    return pd.concat(curves, ignore_index=True)
-
-
-def stabilities(pairs: Sequence[Pair]) -> pd.DataFrame:
-    """A row for each pair: the stability of its restricted network's features, and of pixels."""
-    records = local.load([spec for pair in pairs for spec in pair.stabilities])
-    rows = []
-    for pair in pairs:
-        before, after = (records[spec].arrays for spec in pair.stabilities)
-        cosines = before["features"], after["features"], after["pixels"]
-        scores = (each.mean(dtype=np.float64) for each in cosines)
-        rows.append((pair.design, pair.restricted.run.repeat, *scores))
-    return pd.DataFrame(rows, columns=["design", "repeat", "untrained", "trained", "pixels"])
 
 
 def _test(answers: Record) -> str:

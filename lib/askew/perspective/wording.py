@@ -1,12 +1,11 @@
-"""What pages call things, and the computed words that chapters share. No verdict rests on them."""
+"""What pages call things, and their note on the scale. No verdict rests on these."""
 
 import math
 
 import pandas as pd
 
-from askew.page import Prose
 from askew.perspective.setup import Setup
-from askew.prose import listed, scale_heading, span
+from askew.prose import Prose, listed, scale_heading, span
 from askew.trainers.networks import priors
 from askew.trainers.networks.architectures import title
 
@@ -46,7 +45,7 @@ QUANTITIES = {
     "learned": "learned tolerance",
     "total": "total tolerance",
     "fraction": "the learned fraction",
-    "gap": "the gain in accuracy",
+    "gap": "the accuracy gained from training on distortions",
 }
 # What a table or a chart calls each key.
 HEADINGS = {
@@ -59,7 +58,6 @@ HEADINGS = {
     "repeat": "Repeat",
     "epoch": "Epoch",
 }
-MARK = " †"  # on a network with an unmatched pair
 
 
 def network(architecture: str) -> str:
@@ -77,60 +75,24 @@ def number(value: float, form: str = "z.3f", missing: str = "undefined") -> str:
 def with_spread(
     means: "pd.Series[float]", spreads: "pd.Series[float]", digits: int = 3
 ) -> list[str]:
-    return [
-        number(mean, f"z.{digits}f") + f" ± {spread:.{digits}f}" * (not math.isnan(spread))
-        for mean, spread in zip(means, spreads, strict=True)
-    ]
-
-
-def ends(values: "pd.Series[float]") -> str:
-    """The two ends of a ranking, whose index has the labels."""
-    if values.isna().any():
-        return f"is undefined for {listed(values.index[values.isna()])}, as it would divide by 0"
-    if values.nunique() == 1:
-        return f"is {values.iloc[0]:z.3f}" + " throughout" * (len(values) > 1)
-    lowest, highest = values.idxmin(), values.idxmax()
-    return f"runs from {values.min():z.3f} ({lowest}) to {values.max():z.3f} ({highest})"
-
-
-def between(values: "pd.Series[float]", form: str = "z.0%") -> str:
-    """As in "56% to 65%"."""
-    ends = values.min(skipna=False), values.max(skipna=False)
-    return " to ".join(dict.fromkeys(number(each, form) for each in ends))
-
-
-def answer(short: str, rest: str) -> Prose:
-    """What a chapter says to its title."""
-    return Prose(f"**{short[0].upper()}{short[1:]}** {rest}")
+    """As in "0.654 ± 0.012". A mean that has no spread stands alone."""
+    texts = []
+    for mean, spread in zip(means, spreads, strict=True):
+        text = number(mean, f"z.{digits}f")
+        texts.append(text if math.isnan(spread) else f"{text} ± {spread:.{digits}f}")
+    return texts
 
 
 def scale_note(*setups: Setup) -> Prose:
     """The page's scale, and what it shrinks."""
     setup, sizes = setups[0], setups[0].sizes
     epochs = pd.Series([setup.run(each, "diverse").recipe.epochs for each in setup.designs])
+    length = "1 epoch" if epochs.max() == 1 else f"{span(epochs, 'd')} epochs"
     repeats = "once" if sizes.repeats == 1 else f"{sizes.repeats} times"
     return Prose(
         f"{scale_heading(setup.scale)}"
         f"We train {setup.networks}{'' if setup.pretrained else ' from scratch'} on "
-        f"{listed(each.data.title for each in setups)} at {sizes.image_size} px: for "
-        f"{span(epochs, 0)} epoch{'s' * int(epochs.max() > 1)}, {repeats} in each regime. "
+        f"{listed(each.data.title for each in setups)} at {sizes.image_size} px, for {length}: "
+        f"{repeats} with strong distortions, and {repeats} without. "
         "The paper has full-size networks, and names no data or recipe."
-    )
-
-
-def parts(means: pd.DataFrame, printed: pd.DataFrame) -> str:
-    """How τI and τL range over the rows of `means`."""
-    return (
-        f"Innate tolerance {ends(means.innate)}; the paper has {span(printed.innate, 4)}. Divided "
-        f"by the restricted network's own base accuracy, it {ends(means.innate_own)}. Learned "
-        f"tolerance {ends(means.learned)}; the paper has {span(printed.learned, 4)}."
-    )
-
-
-def bars(means: pd.DataFrame) -> str:
-    """The reading of stacked bars, one for each row of `means`."""
-    return (
-        f"The innate part is the larger in {(means.innate > means.learned).sum()} of the "
-        f"{len(means)} bars. The whole bar {ends(means.total)}. The learned fraction φ "
-        f"{ends(means.fraction)}."
     )

@@ -33,8 +33,7 @@ class Layout:
 
 def of(root: Path) -> Layout:
     """A training folder with or without one for testing, or the classes themselves."""
-    files, skipped = listing(root)
-    images = [file for file in files if _is_image(file)]
+    images, skipped = images_in(root)
     tops = _classes(root, images)
     below = {name: _classes(root / name, each) for name, each in tops.items()}
     train, test = _parts(root, below)
@@ -52,7 +51,6 @@ def of(root: Path) -> Layout:
 
     unused = set(images).difference(*training.values(), *tested.values())
     outside = f"not in a class of {' or '.join(f'{each}/' for each in (train, test) if each)}"
-    skipped |= dict.fromkeys(set(files) - set(images), "not an image that Pillow reads")
     skipped |= dict.fromkeys(unused, outside if train else "not in a class's subfolder")
 
     doubts = []
@@ -77,6 +75,14 @@ def of(root: Path) -> Layout:
     return Layout(source, training, aside, tested, skipped, doubts)
 
 
+def images_in(root: Path) -> tuple[list[Path], dict[Path, str]]:
+    """All images below a folder, and all that is skipped, with the reason."""
+    files, skipped = listing(root)
+    images = [file for file in files if _is_image(file)]
+    others = set(files) - set(images)
+    return images, skipped | dict.fromkeys(others, "not an image that Pillow reads")
+
+
 def _is_image(file: Path) -> bool:
     if file.suffix.lower() in SUFFIXES:
         return True
@@ -91,7 +97,8 @@ def _classes(folder: Path, paths: list[Path], folders: bool = False) -> Classes:
     depth = len(folder.parts)
     for path in paths:
         parts = path.parts
-        if parts[:depth] == folder.parts and len(parts) > depth + (not (folders and path.is_dir())):
+        shortest = depth + 1 if folders and path.is_dir() else depth + 2
+        if parts[:depth] == folder.parts and len(parts) >= shortest:
             found.setdefault(parts[depth], []).append(path)
     return found
 

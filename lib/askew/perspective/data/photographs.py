@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from askew.errors import Changed, InputError
-from askew.files import as_text, listing, skipped_lines, some
+from askew.files import as_text, skipped_lines, some
+from askew.perspective.data.layout import images_in
 from askew.perspective.data.splitting import file_digest
 from askew.runs.options import Options
 from askew.settings import Count, Settings
@@ -56,10 +57,13 @@ class Photographs(Settings):
         return [each.file for each in self.all]
 
     def lacking(self) -> str:
+        """Why the images can't be read, or nothing if they can."""
+        if self.path is not None:
+            return ""
         return (
             "ImageNet's images may not be passed on, so the book has only their file names. Put "
             "them into a folder for each WordNet id, and add -p images=FOLDER."
-        ) * (self.path is None)
+        )
 
     def prepare(self, options: Options) -> None:
         """Name all that can't be read, and what is skipped."""
@@ -68,8 +72,7 @@ class Photographs(Settings):
         files = self.files_read()
         decoding.decode(files, 1, depth.whites(files))
         assert self.path
-        everything, skipped = listing(self.path)
-        skipped |= dict.fromkeys(set(everything) - set(files), "not an image that Pillow reads")
+        _, skipped = images_in(self.path)
         for line in skipped_lines(self.path, skipped):
             print(line, file=sys.stderr)
 
@@ -103,11 +106,9 @@ def _unchanged(root: Path, sha256: str) -> list[Photograph]:
 
 
 def _read(root: Path) -> list[Photograph]:
-    from askew.perspective.data.decoding import is_image
-
     if not root.is_dir():
         raise InputError(f"There is no folder {root}.")
-    files = [each for each in listing(root).files if is_image(each)]
+    files, _ = images_in(root)
     if not files:
         raise InputError(f"{root} holds no image.")
     if loose := [each.name for each in files if each.parent == root]:

@@ -10,7 +10,7 @@ from askew.metrics.intervals import Estimate, ratio_by_unit, wilson
 from askew.perspective import released
 from askew.perspective.released import Released
 from askew.renderers.geometry import DISTORTIONS, SEVERITIES
-from askew.runs import store
+from askew.runs import local, store
 from askew.runs.record import Record
 from askew.runs.spec import Spec
 
@@ -29,6 +29,14 @@ def correct(
     """For each distortion, and for "none": `(severities, images)`."""
     arrays = {run.distortion: records[run].arrays for run in runs}
     return {name: each["predicted"] == each["labels"] for name, each in arrays.items()}
+
+
+def answers(
+    networks: Mapping[str, Sequence[Released]], runs: Sequence[Released]
+) -> dict[str, dict[str, NDArray[np.bool_]]]:
+    """`correct`, for each network whose runs are all among `runs`."""
+    records = local.load(runs)
+    return {name: correct(own, records) for name, own in networks.items() if set(own) <= set(runs)}
 
 
 def _by_image(right: Mapping[str, NDArray[np.bool_]]) -> dict[str, NDArray[np.float64]]:

@@ -1,1 +1,0 @@
-"""The perspective paper's charts."""
