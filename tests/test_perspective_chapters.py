@@ -141,9 +141,9 @@ def test_only_full_size_networks_test_a_ranking_of_them(monkeypatch, narrow, ver
     assert verdicts("perspective/fig6", narrow=narrow)["P32"] == verdict
 
 
-@pytest.mark.parametrize(("lowest", "verdict"), [(0.1, "holds"), (0.3, "fails")])
-def test_a_gap_that_narrows_fails_unless_the_floor_narrows_it(monkeypatch, lowest, verdict):
-    construct(monkeypatch, lambda d, _, s: (0.9 - s / 3, max(0.9 - s, lowest)))
+@pytest.mark.parametrize(("lowest", "verdict"), [(0, "holds"), (0.15, "fails")])
+def test_a_gap_that_narrows_fails_even_if_the_floor_narrows_it(monkeypatch, lowest, verdict):
+    construct(monkeypatch, lambda d, _, s: (0.9 - s / 3, max(0.9 - 0.9 * s, lowest)))
     assert verdicts("perspective/fig6")["P30"] == verdict
 
 

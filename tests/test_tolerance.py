@@ -185,12 +185,29 @@ def test_arithmetic_alone_seldom_passes_for_compensation():
     random, passed, negative = np.random.default_rng(0), 0, 0
     for _ in range(60):
         innate, total = random.normal(0.6, 0.05, 5), random.normal(0.9, 0.01, 5)
-        means = pd.DataFrame({"innate": innate, "total": total, "learned": total - innate})
+        means = pd.DataFrame({"innate": innate, "learned": total - innate})
         negative += verdicts.correlation(means.innate, means.learned).high < 0
-        passed += verdicts.beyond_arithmetic(means).verdict == "holds"
+        passed += verdicts.compensates(means).verdict == "holds"
     assert negative > 45 and passed <= 7
-    means = means.assign(total=0.6 + innate / 2, learned=0.6 - innate / 2 + total / 1000)
-    assert verdicts.beyond_arithmetic(means).verdict == "holds"
+
+
+@pytest.mark.parametrize(
+    ("share", "compensates", "beyond"),
+    [(-0.5, "fails", "fails"), (0.5, "inconclusive", "fails"), (1.5, "holds", "holds")],
+)
+def test_a_tight_line_is_judged_by_its_steepness(share, compensates, beyond):
+    innate = np.linspace(0.5, 0.7, 18)
+    learned = 1.1 - share * innate + np.random.default_rng(0).normal(0, 0.002, 18)
+    means = pd.DataFrame({"innate": innate, "learned": learned})
+    assert verdicts.compensates(means).verdict == compensates
+    assert verdicts.beyond_arithmetic(means).verdict == beyond
+
+
+def test_the_shuffles_of_the_totals_tell_a_tight_line_from_a_loose_one():
+    innate = np.linspace(0.5, 0.7, 18)
+    noise = np.tile([0.01, -0.02, 0.01], 6)  # exactly uncorrelated with it
+    assert tolerance.by_arithmetic(innate, 0.6 + innate / 2 + noise / 10).p < 0.05
+    assert tolerance.by_arithmetic(innate, 0.9 + noise).p > 0.05
 
 
 def test_a_familys_lead_is_scipys_paired_interval():

@@ -48,17 +48,18 @@ Prose(scale_heading(scale) + "No run of ours enters this page.")
 table = networks.reset_index(names="Network").melt(["Network", "sigma"], ["innate", "learned"])
 table["Measure"] = table.pop("variable").map(wording.LABELS["measure"])
 x = alt.X("sigma:Q", title="The paper's σ").scale(domain=[0.3, 0.8]).axis(tickCount=5)
-base = alt.Chart().encode(x=x, y=alt.Y("value:Q", title=None).scale(zero=False).axis(tickCount=5))
+base = alt.Chart().encode(x=x, y=alt.Y("value:Q", title="Tolerance").axis(tickCount=5))
 line = base.transform_regression("sigma", "value", groupby=["Measure"]).mark_line(color="#cccccc")
 points = charts.diamonds(base).encode(tooltip=["Network", "sigma", "value"])
 headed = table.assign(Measure="The paper's " + table.Measure)
 chart = alt.layer(line, points, data=headed, width=210)
 chart = chart.facet(column=alt.Column("Measure:N", title=None))
 text = "The paper's printed τI and τL against its σ, with fitted lines."
-described(chart.resolve_scale(y="independent"), text, table)
+described(chart, text, table)
 
 # %% [markdown]
-# *The paper's two tolerances against its score, with a diamond for each architecture.*
+# *The paper's two tolerances against its score, with a diamond for each architecture. Both panels
+# have the same axis, so their slopes can be compared.*
 #
 # We fit those two lines. Then we correlate $\sigma$ with $\varphi$ as it would be if every
 # architecture had the same $\tau_L$.

@@ -232,6 +232,9 @@ study.reading(text, given=0.5 < made_up.low < made_up.high < 1 and null.p < 0.05
 
 # %% [markdown]
 # ### The five tests
+#
+# The first is not the test that the protocol fixed. That one passed, but asked how tight the line
+# is, where the claim is about how steep.
 
 # %%
 ordered = [
@@ -260,8 +263,7 @@ rises = verdicts.both_readings(
     ),
 )
 falls = larger.judge(f"{what} the learned fraction", r_fraction, below=0)
-share = "the share of a lower innate tolerance that learning makes up"
-recovered = larger.judge(share, made_up, above=0.8)
+recovered = larger.judge(verdicts.MADE_UP, made_up, above=0.8)
 trade = larger.if_trained(verdicts.beyond_arithmetic(each))
 
 # %% tags=["hide-input"]

@@ -95,16 +95,16 @@ study.footnote()
 # ## The paper's claims
 #
 # Learned tolerance is defined as total minus innate tolerance. So if all networks end up about
-# equally tolerant, one with less innate tolerance must have more learned tolerance. We therefore
-# set their relation against what that subtraction gives by itself, which is a
+# equally tolerant, one with less innate tolerance must have more learned tolerance. The last claim
+# therefore holds only if learning makes up more than that subtraction does by itself, which is a
 # [revision](protocol.ipynb) of our first test.
 
 # %%
 networks = study.by_repeat(distorted, "design")
 surplus = study.measure("innate minus learned tolerance", networks.innate - networks.learned)
 share = study.measure("the learned fraction over all four distortions", networks.fraction)
-trade = study.if_trained(verdicts.beyond_arithmetic(study.by_architecture(distorted)))
-in_the_paper = verdicts.beyond_arithmetic(authors.tolerances("design", list(paper.index)))
+trade = study.if_trained(verdicts.compensates(study.by_architecture(distorted)))
+in_the_paper = verdicts.compensates(authors.tolerances("design", list(paper.index)))
 
 # %% tags=["hide-input"]
 study.claims(
@@ -127,7 +127,7 @@ study.claims(
         "Abstract, §5.1",
         "Architectures with less innate tolerance compensate by learning more.",
         trade.noting(f"On the paper's own table, this test gives “{in_the_paper.verdict}”."),
-        f"From its Table 3, r = {in_the_paper.ours}",
+        f"From its Table 3, learning makes up a share of {in_the_paper.ours}",
     ),
 )
 

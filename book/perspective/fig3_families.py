@@ -174,9 +174,8 @@ rises = verdicts.both_readings(
 )
 falls = study.judge(f"{what} the learned fraction", r, below=0)
 perfect = study.judge(f"{what} the learned fraction", r, below=-0.9)
-share = "the share of a lower innate tolerance that learning makes up"
-recovered = study.judge(share, verdicts.made_up(six), above=0.8)
-in_the_paper = verdicts.judged(share, verdicts.made_up(authors.NETWORKS), above=0.8)
+recovered = study.judge(verdicts.MADE_UP, verdicts.made_up(six), above=0.8)
+in_the_paper = verdicts.judged(verdicts.MADE_UP, verdicts.made_up(authors.NETWORKS), above=0.8)
 
 # %% tags=["hide-input"]
 if six.fraction.notna().any():

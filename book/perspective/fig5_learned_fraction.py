@@ -77,11 +77,13 @@ last_row = by_distortion[["Distortion", "paper"]].assign(Network=authors.CREDIT)
 table = pd.concat([ours, last_column, last_row], ignore_index=True).pipe(rounded, 4)
 
 shown = table.assign(text=table["mean"].fillna(table.paper).apply(wording.number, form="z.2f"))
+with_sd = pd.Series(wording.with_spread(table["mean"], table.sd))
+shown["detail"] = with_sd.where(table.repeats.notna(), table.paper.map(wording.number))
 plain = {"ticks": False, "domain": False, "labelPadding": 6, "labelAngle": 0, "title": None}
 base = alt.Chart(shown, width=alt.Step(72), height=alt.Step(34)).encode(
     x=alt.X("Distortion:N", sort=list(table.Distortion.unique())).axis(orient="top", **plain),
     y=alt.Y("Network:N", sort=list(table.Network.unique())).axis(**plain),
-    tooltip=["Network", "Distortion", "mean", "sd", "repeats"],
+    tooltip=["Network", "Distortion", alt.Tooltip("detail:N", title="φ")],
 )
 ramp = alt.Scale(domain=[0, 0.5, 1], range=list(colours.LEARNED_RAMP), clamp=True)
 ink = alt.when(alt.datum.mean > 0.6).then(alt.value("white")).otherwise(alt.value("black"))
@@ -91,8 +93,8 @@ described(squares + base.mark_text().encode(text="text:N", color=ink), text, tab
 
 # %% [markdown]
 # *The learned fraction at severities of 0.6 and above. Darker cells owe more to training, and each
-# gives its spread over repeats when you hover over it. The last row and column are the paper's
-# means, which are over all severities.*
+# gives its standard deviation over repeats when you hover over it. The last row and column are the
+# paper's means, which are over all severities.*
 
 # %% tags=["remove-input"]
 kinds, networks = shares.mean(), shares.mean(axis=1)

@@ -104,22 +104,26 @@ study.footnote()
 # ## The paper's claims
 #
 # Each difference is taken within one repeat. The gap counts as growing if it ends wider than it
-# starts, and no step narrows it by 0.01 or more. We test that only as far as every restricted
-# network scores twice chance, which is a [revision](protocol.ipynb) of our first test.
+# starts, and no step narrows it by 0.01 or more. A network that only guesses can fall no further,
+# so we also show the test up to the last severity at which each restricted network scores twice
+# chance. We chose that range after seeing the data, and it [decides nothing](protocol.ipynb).
 
 # %%
-lowest = tolerance.means(combined, ["severity", "design"]).restricted.groupby("severity").min()
-reach = max(lowest.index[lowest.cummin() >= 2 * chance], default=0)
-
 gain = "the accuracy gained from training on distortions"
 gap = study.by_repeat(combined, "design", "severity").gap
 first, last = (gap.xs(severity, level="severity") for severity in (0, 1))
-steps = study.steps(gap)
-steps = steps[steps.index.get_level_values("severity") <= reach]
-step = study.measure(f"the change in {gain}, at each step up to severity {reach:g},", steps)
-whole = study.measure(
-    f"the change in that gain from severity 0 to {reach:g}", gap.xs(reach, level="severity") - first
+step = study.measure(f"the change in {gain}, at each step in severity,", study.steps(gap))
+whole = study.measure("the change in that gain from severity 0 to 1", last - first)
+
+lowest = tolerance.means(combined, ["severity", "design"]).restricted.groupby("severity").min()
+above_chance = [
+    severity for severity in lowest.index[1:] if lowest.loc[:severity].min() >= 2 * chance
+]
+early = study.measure("the change at each early step", study.steps(gap), severity=above_chance)
+grows = step.above(-0.01).beside(
+    f"Up to severity {max(above_chance, default=0):g} alone", early.above(-0.01)
 )
+
 at_rest = study.measure(f"{gain}, on undistorted images,", first)
 at_most = study.measure(f"{gain}, at severity 1,", last)
 six = study.by_repeat(combined[combined.severity == 1], "design", six=True)
@@ -141,9 +145,8 @@ study.claims(
     Claim(
         "P30",
         "Figure 6, §4.7",
-        "The accuracy gained from training on distortions grows with each step in their severity "
-        "(tested only while the networks stay well above chance).",
-        [step.above(-0.01), whole.above(0)],
+        "The accuracy gained from training on distortions grows with each step in their severity.",
+        [grows, whole.above(0)],
     ),
     Claim(
         "P31",

@@ -39,9 +39,10 @@ Prose(scale_heading(scale) + "This page is the same at every scale, and describe
 # %% [markdown]
 # ## Tests revised after the data
 #
-# We wrote a first test for each claim before the published runs. Some of those tests said
-# more than six small stand-ins can, for the paper and against it. No run was dropped or added, and
-# no threshold moved. These are the verdicts of the published runs, at first and now.
+# We wrote a first test for each claim before the published runs. Some of those tests said more than
+# six small stand-ins can, for the paper and against it, and some asked another question than their
+# claim. No run was dropped or added. These are the verdicts of the published runs, at first and
+# now.
 
 # %% tags=["remove-input"]
 published = {entry["id"]: entry for entry in overview.read(book_root() / "results")}
@@ -192,11 +193,14 @@ Table 1, for {recipe.epochs} epochs at a peak learning rate of
 #
 # ## A weakness found after the runs
 #
-# The test of P15 and P15a asks whether learned tolerance follows a falling line more *tightly* than
-# in the shuffles. It doesn't ask whether the line falls more *steeply*, which is how “learn more”
-# reads. So it can pass although designs with less innate tolerance end with a lower total, and so
-# make up less than in the shuffles. We saw this only when P15a passed. The test stays as it was
-# fixed, and wherever it passes, the claim also gives the verdict for a steeper line.
+# The test of P15a above asks whether learned tolerance follows a falling line more *tightly* than
+# in the shuffles. It doesn't ask whether the line falls more *steeply*, which is what “learn more”
+# means. So it can pass although designs with less innate tolerance end with a lower total, and so
+# make up less than in the shuffles. We saw this only when it passed.
+#
+# The verdict that the book shows is therefore for the slope: learning must make up a share above 1
+# of a lower innate tolerance, since 1 is what the shuffles give on average. The claim's card keeps
+# the verdict of the test as it was fixed. P15, on the six stand-ins, had the same weakness.
 #
 # ## Provenance
 #

@@ -19,7 +19,8 @@ from askew.trainers.networks import priors
 
 HISTORY = Path(__file__).with_name("history.csv")  # the verdicts of tests that we later revised
 PROTOCOL_SEVERITIES = 0.2, 0.4  # those that the tests on the 18 designs average over
-SIGNIFICANCE = 0.05
+MADE_UP = "the share of a lower innate tolerance that learning makes up"
+_BY_SUBTRACTION = "With the totals shuffled among the networks, that share is 1 on average."
 
 
 def undecided(finding: Finding, why: str) -> Finding:
@@ -136,18 +137,13 @@ def judged(
 
 
 def beyond_arithmetic(means: pd.DataFrame) -> Finding:
-    """Whether τL falls as τI rises, by more than subtracting one from τtotal brings about."""
-    what = "the correlation between innate and learned tolerance"
-    finding = judged(what, correlation(means.innate, means.learned), below=0)
-    shuffles = "and lower than in 95% of the shuffles of total tolerance"
-    finding = replace(finding, proviso=f"{finding.proviso}, {shuffles}")
-    null = tolerance.by_arithmetic(means.innate, means.total)
-    if math.isnan(null.p):
-        return finding
-    note = (
-        f"With the totals shuffled among the networks, r is typically {null.typical:z.2f}, and "
-        f"{null.p:.1%} of shuffles give one as low."
-    )
-    if finding.verdict == "holds" and null.p > SIGNIFICANCE:
-        return undecided(finding, note)
-    return finding.noting(note)
+    """Whether τL falls as τI rises, and more steeply than subtracting τI from τtotal makes it."""
+    return judged(MADE_UP, made_up(means), above=1).noting(_BY_SUBTRACTION)
+
+
+def compensates(means: pd.DataFrame) -> Finding:
+    """Whether τL falls as τI rises. It doesn't hold where subtraction alone would do as much."""
+    finding = judged(MADE_UP, made_up(means), above=0)
+    if finding.verdict == "holds" and beyond_arithmetic(means).verdict != "holds":
+        return undecided(finding, f"{_BY_SUBTRACTION} So subtraction alone passes this test too.")
+    return finding
