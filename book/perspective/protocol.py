@@ -18,22 +18,20 @@ from scipy.special import ndtri
 
 from askew import colours
 from askew.files import book_root
-from askew.page import Prose, Table, described, rounded
-from askew.perspective import designs
+from askew.page import Table, described, rounded
+from askew.perspective import verdicts, wording
 from askew.perspective.setup import Setup
-from askew.perspective.verdicts import REVISIONS
-from askew.perspective.wording import LABELS, answer
-from askew.prose import listed, scale_heading
+from askew.prose import Prose, listed, scale_heading
 from askew.trainers.networks import priors
 from askew_book.site import overview
 from askew_book.site.chapters import chapters
 
-planned = designs.setup(Setup("small"))
-answer(
-    f"With {sum(len(each.claims) for each in REVISIONS)} tests revised after the data, and a study "
-    f"of {len(planned.designs)} designs whose tests were fixed before its runs.",
-    "A revised test may be fairer than the first, but it is no prediction. Its claim says so.",
-)
+planned, revised = Setup("small").eighteen(), pd.read_csv(verdicts.HISTORY)
+Prose(f"""
+**With a test for each claim, {len(revised)} of which we revised after seeing the data, and with a
+study of {len(planned.designs)} designs that we planned before its runs.** A revised test may be
+fairer than the first, but it is no prediction. Its claim says so, and gives the first verdict.
+""")
 
 # %% tags=["remove-input"]
 Prose(scale_heading(scale) + "This page is the same at every scale, and describes `small`.")
@@ -41,21 +39,20 @@ Prose(scale_heading(scale) + "This page is the same at every scale, and describe
 # %% [markdown]
 # ## Tests revised after the data
 #
-# We wrote a first test for each claim before the published runs. Some of those tests said
-# more than six small stand-ins can, for the paper and against it. No run was dropped or added, and
-# no threshold moved. These are the verdicts of the published runs, at first and now.
+# We wrote a first test for each claim before the published runs. Some of those tests said more than
+# six small stand-ins can, for the paper and against it, and some asked another question than their
+# claim. No run was dropped or added. These are the verdicts of the published runs, at first and
+# now.
 
 # %% tags=["remove-input"]
 published = {entry["id"]: entry for entry in overview.read(book_root() / "results")}
 pages = {id: chapter.file.stem for id, chapter in chapters(book_root()).items()}
 items = []
-for revision in REVISIONS:
-    entries = [published[id] for id in revision.claims]
+for (first, note), ids in revised.groupby(["verdict", "note"], sort=False).claim:
+    entries = [published[id] for id in ids]
     links = (f'<a href="{pages[e["chapter"]]}.html#{e["id"]}">{e["id"]}</a>' for e in entries)
     now = listed(dict.fromkeys(f"“{each['verdict']}”" for each in entries))
-    items.append(
-        f"- **{listed(links)}: at first “{revision.first}”, now {now}.** {revision.reason}"
-    )
+    items.append(f"- **{listed(links)}: at first “{first}”, now {now}.** {note}")
 Prose("\n".join(items))
 
 # %% [markdown]
@@ -124,7 +121,7 @@ described(chart, "The correlation that a study detects, by its number of archite
 # %% tags=["remove-input"]
 variants = [
     (
-        LABELS["variant"][key],
+        wording.LABELS["variant"][key],
         "3×3" if each.overlapping else "patches",
         each.patch,
         "yes" if each.pooling else "no",
@@ -141,7 +138,7 @@ The layers across channels are as wide as gives each design about {priors.PARAME
 Each is trained once in each regime on {planned.data.title}, with the distortions of
 Table 1, for {recipe.epochs} epochs at a peak learning rate of
 {recipe.learning_rate:g}. The tests average over all four distortions, at severities
-{listed(designs.SEVERITIES)}.
+{listed(verdicts.PROTOCOL_SEVERITIES)}.
 """)
 
 # %% [markdown]
@@ -166,7 +163,7 @@ Table 1, for {recipe.epochs} epochs at a peak learning rate of
 # - **P20a.** Learning makes up over 0.8 of a lower innate tolerance. That share is minus the slope
 #   of learned on innate tolerance.
 #
-# The shuffles are the null of arithmetic: learned tolerance is total less innate, so it falls as
+# The shuffles are the null of arithmetic: learned tolerance is total minus innate, so it falls as
 # innate tolerance rises even if learning takes no notice of the architecture. Further:
 #
 # - No verdict is given until all 36 runs are in, and no run is dropped or repeated.
@@ -196,11 +193,14 @@ Table 1, for {recipe.epochs} epochs at a peak learning rate of
 #
 # ## A weakness found after the runs
 #
-# The test of P15 and P15a asks whether learned tolerance follows a falling line more *tightly* than
-# in the shuffles. It doesn't ask whether the line falls more *steeply*, which is how “learn more”
-# reads. So it can pass although designs with less innate tolerance end with a lower total, and so
-# make up less than in the shuffles. We saw this only when P15a passed. The test stays as it was
-# fixed, and wherever it passes, the claim also gives the verdict for a steeper line.
+# The test of P15a above asks whether learned tolerance follows a falling line more *tightly* than
+# in the shuffles. It doesn't ask whether the line falls more *steeply*, which is what “learn more”
+# means. So it can pass although designs with less innate tolerance end with a lower total, and so
+# make up less than in the shuffles. We saw this only when it passed.
+#
+# The verdict that the book shows is therefore for the slope: learning must make up a share above 1
+# of a lower innate tolerance, since 1 is what the shuffles give on average. The claim's card keeps
+# the verdict of the test as it was fixed. P15, on the six stand-ins, had the same weakness.
 #
 # ## Provenance
 #
