@@ -17,6 +17,8 @@ from test_datasets import write_folder
 from test_meshes import write_meshes
 
 import askew.tables
+from askew.orientation.setup import Condition, Setup
+from askew.trainers.networks import ready
 
 # Users' text that must stay text.
 ODD = "=1+1 <img src=x> \"a' `b` {{ 1 }} $(c) <"
@@ -80,7 +82,7 @@ def test_your_images(folder):
 
 @pytest.mark.slow
 def test_your_network(folder):
-    (code,), (timm, own, neurons) = blocks("network", "python"), blocks("network", "bash")
+    (code, _), (timm, own, neurons) = blocks("network", "python"), blocks("network", "bash")
     assert "Runs trained: 2" in run(f"{timm} -p views_per_instance=2", folder)
     (folder / "my_net.py").write_text(code)
     run(own, folder)
@@ -91,6 +93,32 @@ def test_your_network(folder):
     assert set(data.category) == {"car"} and data.tested.notna().any()
     (folder / "my_net.py").write_text(code.replace("ReLU", "Tanh"))
     assert "Runs reused: 2. Runs trained: 2." in run(own.replace("./run", "./run train"), folder)
+
+
+def test_wrapped_torchvision_models(tmp_path, monkeypatch):
+    (tmp_path / "wrapped_net.py").write_text(blocks("network", "python")[1])
+    # Its weights are no part of what is tested, and would have to be downloaded.
+    trained = blocks("tolerance", "python")[0].replace('"DEFAULT"', "None")
+    (tmp_path / "wrapped_models.py").write_text(trained)
+    monkeypatch.chdir(tmp_path)
+    run = Setup("smoke", architecture="wrapped_net:build").run(Condition("alpha"), 40)
+    assert run.recipe.source_sha256
+    assert ready.examine("wrapped_models:from_torchvision", 32, 224).classes == 1000
+
+
+@pytest.mark.slow
+def test_your_method_both_ways(folder):
+    (method, loop), (command,) = blocks("benchmark", "python"), blocks("benchmark", "bash")
+    assert len(method.splitlines()) < 19 and len(loop.splitlines()) < 20
+    (folder / "my_method.py").write_text(method)
+    printed = run(command, folder)
+    runs = askew.tables.orientation(os.environ["ASKEW_CACHE"])
+    ours = runs[(runs.method == "my_method:turned") & (runs.seed == "alpha")].iloc[0]
+    assert re.search(rf"{ours.near:.3f} +{ours.band:.3f} +{ours.holes:.3f}", printed)
+
+    code = loop.replace("Task()", 'Task("smoke")')
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    assert re.search(r"^holes +0\.\d+ +NaN", done.stdout, re.MULTILINE)
 
 
 @pytest.mark.slow

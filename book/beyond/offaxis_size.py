@@ -16,6 +16,7 @@ pretrained: bool = False  # start full-size networks from their ImageNet weights
 random_seed: allowed.Index = 0
 repeats: allowed.Count | None = None
 epochs: allowed.Count | None = None
+method: allowed.MethodName | None = None  # your own loss
 learning_rate: allowed.LearningRate | None = None
 batch_size: allowed.BatchSize | None = None
 image_size: allowed.ImageSize | None = None  # in pixels
@@ -35,7 +36,7 @@ setup = Setup(
     random_seed=random_seed, repeats=repeats, epochs=epochs, learning_rate=learning_rate,
     batch_size=batch_size, image_size=image_size, test_images=test_images,
     focal_length=focal_length, max_angle=max_angle, off_axis=off_axis,
-    restricted_severity=restricted_severity,
+    restricted_severity=restricted_severity, method=method,
 )  # fmt: skip
 shifted = [pair.shifted(size) for pair in setup.pairs() for size in off_axis_sizes]
 runs = setup.answers() + shifted

@@ -21,6 +21,7 @@ pretrained: bool = False  # start full-size networks from their ImageNet weights
 random_seed: allowed.Index = 0
 repeats: allowed.Count | None = None
 epochs: allowed.Count | None = None
+method: allowed.MethodName | None = None  # your own loss
 learning_rate: allowed.LearningRate | None = None
 batch_size: allowed.BatchSize | None = None
 image_size: allowed.ImageSize | None = None  # in pixels
@@ -37,7 +38,7 @@ common = Setup(
     scale=scale, architectures=architectures, narrow=narrow, pretrained=pretrained,
     random_seed=random_seed, repeats=repeats, epochs=epochs, learning_rate=learning_rate,
     batch_size=batch_size, image_size=image_size, test_images=test_images, max_angle=max_angle,
-    off_axis=off_axis, restricted_severity=restricted_severity,
+    off_axis=off_axis, restricted_severity=restricted_severity, method=method,
     views_per_instance=views_per_instance,
 )  # fmt: skip
 setups = [common.of_renders(each) for each in dict.fromkeys(categories)]

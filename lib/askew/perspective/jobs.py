@@ -17,7 +17,7 @@ from askew.runs.job import Job
 from askew.runs.record import Outcome
 from askew.runs.training import outcome
 from askew.streams import Stream
-from askew.trainers import devices, inference, loop
+from askew.trainers import devices, inference, loop, methods
 from askew.trainers.images import Batches, Images
 from askew.trainers.networks import models
 
@@ -54,7 +54,23 @@ def train(run: Training, job: Job) -> Outcome:
     job.report(0, "loading")
     training = Images(*run.dataset.load("training", job.options), device)
     validation = Images(*run.dataset.load("validation", job.options), device)
-    return outcome(model, run.recipe, training, validation, run.key, augmentation(run), job)
+    loss = _own_loss(run, training) if run.recipe.method else None
+    changes = augmentation(run)
+    return outcome(model, run.recipe, training, validation, run.key, changes, job, own_loss=loss)
+
+
+def _own_loss(run: Training, training: Images) -> loop.Loss:
+    method, device = methods.named(run.recipe.method), training.device
+    fully_seen = torch.full([run.classes], run.max_severity == 1, device=device)
+
+    def loss(
+        model: nn.Module, images: torch.Tensor, rows: torch.Tensor, draw: Stream
+    ) -> torch.Tensor:
+        poses = training_poses(draw, len(images), run.max_severity)  # those of `augmentation`
+        warps = torch.tensor(poses, dtype=torch.float32, device=device)
+        return method(model, methods.Batch(images, training.labels[rows], fully_seen, warp=warps))
+
+    return loss
 
 
 def answer(spec: Answers, job: Job) -> Outcome:

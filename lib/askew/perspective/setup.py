@@ -14,7 +14,7 @@ from askew.perspective.data.renders import FOCAL_LENGTH, Renders
 from askew.perspective.specs import Answers, Evaluation, Examples, Regime, Stability, Training
 from askew.renderers.geometry import Camera
 from askew.renderers.shapes import Category
-from askew.runs.networks import completed
+from askew.runs.networks import completed, with_method
 from askew.runs.scales import Scale, Scaled
 from askew.settings import overridden
 from askew.trainers.networks import priors
@@ -131,6 +131,7 @@ class Setup(Scaled):
     restricted_severity: float = 0.1
     category: Category = "airplane"  # where the data are our renders
     views_per_instance: int | None = None
+    method: str | None = None  # module:function, in place of the loss
 
     @property
     def sizes(self) -> Sizes:
@@ -195,6 +196,9 @@ class Setup(Scaled):
             raise InputError(
                 f"image_size must be a multiple of {priors.SIDE} for {design}, not {size}."
             )
+        if self.method:
+            shape = self.data.classes, self.data.channels, self.data.image_size
+            chosen = self.once(with_method, chosen, *shape, "warp")
         return Training(
             scale=self.scale,
             dataset=self.data,

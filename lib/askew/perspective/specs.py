@@ -29,7 +29,7 @@ def kind_of_test(solid: bool, off_axis: float | None) -> str:
 class Training(NetworkRun):
     """A network learns a dataset's classes, from images that are warped anew at every step."""
 
-    kind = "perspective"
+    kind, poses = "perspective", "warp"
     maker = "askew.perspective.jobs:train"
 
     dataset: Dataset
@@ -39,6 +39,10 @@ class Training(NetworkRun):
     @property
     def image_size(self) -> int:
         return self.dataset.image_size
+
+    @property
+    def classes(self) -> int:
+        return self.dataset.classes
 
     @property
     def channels(self) -> int:
@@ -51,7 +55,8 @@ class Training(NetworkRun):
     @property
     def label(self) -> str:
         task = f"severity up to {self.max_severity:g}, repeat {self.repeat + 1}"
-        return f"{self.recipe.architecture} on {self.dataset.title}, {task}"
+        method = f", method {self.recipe.method}" if self.recipe.method else ""
+        return f"{self.recipe.architecture} on {self.dataset.title}, {task}{method}"
 
     @property
     def key(self) -> tuple[int, int]:
@@ -142,6 +147,12 @@ class Stability(Evaluation):
     maker = "askew.perspective.jobs:measure_stability"
 
     untrained: bool = optional(False)  # with the weights that the run starts from
+
+    def checks(self) -> tuple[str, ...]:
+        return self.kind, *self.run.neuron_checks()
+
+    def inputs(self) -> tuple[Input, ...]:
+        return *super().inputs(), *self.run.neuron_inputs()
 
     def check_unchanged(self) -> None:
         super().check_unchanged()
