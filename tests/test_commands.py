@@ -242,9 +242,12 @@ def test_train_needs_neither_jupyter_nor_altair(tmp_path):
 def test_reading_records_imports_no_torch():
     code = """
 import sys
-from askew.orientation import results, setup
-(result,) = results.load(setup.Setup("small").predictions(setup.Condition(), [40]))
-assert 0 < result.ood_accuracy < 1 and "torch" not in sys.modules
+from askew import tables
+from askew.files import book_root
+from askew.runs.options import Options
+from askew_book.site.chapters import chapters
+specs = chapters(book_root())["orientation/fig1"].specs({})
+assert len(tables.of_specs(specs, Options())["orientation"]) and "torch" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", code], cwd=ROOT / "lib", check=True)
 

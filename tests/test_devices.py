@@ -37,7 +37,7 @@ def releases(monkeypatch):
 
 
 def test_timing_a_network_gives_its_memory_back(releases):
-    assert speed.images_per_second.__wrapped__("narrow_resnet18", 32, 1, 8, "auto") > 0
+    assert speed.of_training.__wrapped__("narrow_resnet18", 8, 1, 32, "auto") > 0
     assert releases == [False]
 
 
@@ -116,7 +116,7 @@ def test_the_doctors_trial_fails_on_wrong_outputs_and_on_a_lost_checkpoint(capsy
 
 @pytest.mark.cuda
 def test_cuda_keeps_no_memory_after_timing():
-    speed.images_per_second.__wrapped__("resnet18", 224, 1, 32, "cuda")
+    speed.of_training.__wrapped__("resnet18", 32, 1, 224, "cuda")
     assert torch.cuda.memory_reserved() < 200e6  # cuBLAS keeps a workspace
 
 

@@ -22,8 +22,9 @@ from toy import Look, Toy
 
 from askew.errors import DiskFull, OutOfTime
 from askew.files import locked, replacing
+from askew.machine import amount
 from askew.perspective.setup import Setup
-from askew.runs import job, local, memos, progress, room, store
+from askew.runs import job, local, memos, progress, store
 from askew.runs.local import Summary
 from askew.trainers import checkpoint, devices, loop, speed
 from askew.trainers.networks import models
@@ -188,7 +189,7 @@ def test_a_disk_that_fills_under_jupyter_book_is_named_in_one_line(tmp_path, mon
     monkeypatch.setattr(site.subprocess, "run", lambda *_, **__: CompletedProcess([], 1, "", said))
     with pytest.raises(DiskFull, match=r"^The disk is full, so \S*html was not written.[^\n]*$"):
         site._run_jupyter_book(tmp_path / ".source", 0)
-    assert [room.amount(each) for each in (0, 2_500_000, 14e9)] == ["0.0 MB", "2.5 MB", "14.0 GB"]
+    assert [amount(each) for each in (0, 2_500_000, 14e9)] == ["0.0 MB", "2.5 MB", "14.0 GB"]
 
 
 def test_ctrl_c_stops_every_worker_and_says_how_to_go_on(tmp_path):
@@ -214,7 +215,7 @@ def test_the_plan_lists_every_run_and_trains_nothing(tmp_path, capsys):
 
 
 def test_long_work_asks_first(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr(speed, "images_per_second", lambda *_: 10)
+    monkeypatch.setattr(speed, "of_training", lambda *_: 10)
     arguments = ["train", "--only", "orientation/fig1", "-p", "epochs=9", "--cache", str(tmp_path)]
     assert main(arguments) == 2 and "about 2 days. Add --yes" in capsys.readouterr().err
     monkeypatch.setattr(sys, "stdin", terminal := io.StringIO("n\n"))

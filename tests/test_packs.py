@@ -84,7 +84,7 @@ def elsewhere(tmp_path_factory):
         environment |= {"PATH": "", "HOME": str(folder), "OMP_NUM_THREADS": "1"}
         return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
 
-    for name in "askew", "moderngl", "psutil", "platformdirs", "altair", "trimesh":
+    for name in "askew", "cyclopts", "moderngl", "psutil", "platformdirs", "altair", "trimesh":
         assert "ModuleNotFoundError" in python("-c", f"import {name}").stderr
     return python
 
@@ -112,7 +112,7 @@ def test_the_round_trip_gives_what_a_local_run_does(elsewhere, tmp_path):
     assert run_all("train", *BOTH_PAPERS, *local, ASKEW_RASTERISER="torch").returncode == 0
     assert checksums(home) == checksums(tmp_path / "local")
     made = [Record.read(folder).provenance for folder in home.glob("records/[!.]*")]
-    assert {each["commit"] for each in made} == {provenance.of_code([])["commit"]}
+    assert {each["commit"] for each in made} == {provenance.of_code()["commit"]}
     assert {name for each in made for name in each.get("drawn_by", [])} == {"PyTorch on cpu"}
     assert sum(each.get("resumed", False) for each in made) == 1
 
@@ -187,7 +187,7 @@ def test_fashion_mnist_travels_and_is_read_there_without_a_download(tmp_path, op
 
 def record(folder, number, weights=b"weights", **changes):
     made = Outcome({"number": number}, {"ones": np.ones(9)}, weights)
-    made.provenance = provenance.of_code([]) | changes
+    made.provenance = provenance.of_code() | changes
     Record.write(folder / Toy(number=number).name, Toy(number=number), {}, made)
     return Record.read(folder / Toy(number=number).name)
 
