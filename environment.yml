@@ -10,7 +10,7 @@ dependencies:
   - mesalib >=26
   - pyopengl >=3.1.7
   # Training
-  - cyclopts >=4,<6
+  - cyclopts >=4.25,<6
   - filelock >=3.13,<5
   - joblib >=1.4,<2
   - numpy >=2.2,<3

@@ -9,11 +9,11 @@ import pandas as pd
 import pytest
 from conftest import ROOT, run_all
 
-from askew import tables
+from askew import __version__, tables
 from askew.perspective.released import Released
 from askew.runs import store
 from askew.runs.options import Options
-from askew_book import commands
+from askew_book import publishing
 from askew_book.cli import main
 from askew_book.site.chapters import chapters
 from askew_book.site.parameters import as_typed, assign
@@ -70,6 +70,12 @@ FIG3 = ["--only", "orientation/fig3"]
         ([*FIG3, "--name", ""], "--name takes up to 64"),
         (["train", *FIG3, "--name", "mine"], "train builds none"),
         (["--jobs", "0"], "--jobs must be"),
+        (["--jobs", "2.5"], "--jobs must be"),
+        (["--scale", "huge"], "smoke"),
+        (["--onl", "orientation/fig3"], "--onl"),
+        (["--no-fresh"], "--no-fresh"),
+        (["--empty-only"], "--empty-only"),
+        (["-pepochs=0", "--only=orientation/fig3", "train"], "1 or more"),
         (["publish", "--fresh"], "takes no --fresh"),
         (["publish", "--scale", "smoke", "-p", "epochs=3"], "the published book doesn't show"),
         (["publish", *FIG3, "-p", "epochs=3"], "With epochs=3, orientation/fig3 has runs"),
@@ -81,7 +87,8 @@ def test_wrong_input_exits_2_before_anything_runs(arguments, message, tmp_path, 
     assert (
         main([*arguments, "--out", str(tmp_path / "out"), "--cache", str(tmp_path / "cache")]) == 2
     )
-    assert message in capsys.readouterr().err
+    said = capsys.readouterr().err
+    assert message in said and said.startswith("askew: ") and said.count("\n") == 1
     assert not list(tmp_path.glob("*/*"))
 
 
@@ -112,16 +119,39 @@ def test_what_cannot_fit_is_refused_under_a_cap_on_memory(settings, message, tmp
 
 @pytest.mark.parametrize("values", [{"scale": "small"}, {"whole_grid": True}, {"fully_seen": [40]}])
 def test_a_part_of_the_books_runs_may_be_published_and_so_may_a_whole_grid(values):
-    commands._check_publishable(CHAPTERS["orientation/figS1"], values)
+    publishing.check_values(CHAPTERS["orientation/figS1"], values)
 
 
-def test_a_mistyped_command_is_told_all_that_the_help_lists(capsys):
-    with pytest.raises(SystemExit):
-        main(["--help"])
-    listed = re.findall(r"^  (\w+)  ", capsys.readouterr().out.partition("commands:")[2], re.M)
+def test_a_mistyped_command_is_told_all_commands_and_each_has_its_help(capsys):
     assert main(["verfiy", "orientation/fig3", "--retrain"]) == 2
-    told = capsys.readouterr().err.partition("Choose from")[2]
-    assert sorted(re.findall(r"\w+", told)) == sorted(listed) and len(listed) > 10
+    told = re.findall(r"\w+", capsys.readouterr().err.partition("Choose from")[2])
+    assert main(["--help"]) == 0
+    assert set(re.findall(r"\w+", capsys.readouterr().out)) >= set(told) and len(told) > 10
+    for command in set(told) - {"test"}:
+        assert main([command, "--help"]) == 0 and "--" in capsys.readouterr().out
+
+
+def test_the_help_and_the_version_need_no_large_library(tmp_path):
+    for name in "torch", "pandas", "altair", "nbformat":
+        (tmp_path / f"{name}.py").write_text("raise ModuleNotFoundError('not installed')")
+    assert "--only" in run_all("--help", PYTHONPATH=str(tmp_path)).stdout
+    assert run_all("--version", PYTHONPATH=str(tmp_path)).stdout.strip() == __version__
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cache"),
+    [
+        (["orientation"], None),
+        (["orientation", "--cache"], "usual"),
+        (["orientation", "--cache", "mine"], "mine"),
+        (["--cache", "mine", "orientation"], "mine"),
+    ],
+)
+def test_a_table_adds_a_cache_only_when_asked(arguments, cache, capsys, monkeypatch):
+    monkeypatch.setenv("ASKEW_CACHE", "usual")
+    monkeypatch.setattr(tables, "orientation", lambda cache: pd.DataFrame({"of": [str(cache)]}))
+    assert main(["table", *arguments]) == 0
+    assert capsys.readouterr().out.split() == ["of", str(cache)]
 
 
 @pytest.mark.parametrize("paper", tables.COLUMNS)

@@ -19,7 +19,7 @@ from askew.runs import job, store
 from askew.runs.job import Job
 from askew.runs.options import Options
 from askew.runs.spec import Run, with_sources
-from askew_book.cli import _parsed
+from askew_book.cli import app
 from askew_book.site import kept, provenance, reruns
 from askew_book.site.chapters import chapters
 from askew_book.site.parameters import assign, swept
@@ -33,9 +33,9 @@ def test_two_sweeps_give_their_product_and_the_printed_command_gives_it_again():
     found = swept(FIG3, {}, sweeps)
     assert len(found) == 8
     assert found[1] == {"fully_seen": [10, 40], "category": "it's $(a)", "epochs": 2}
-    _, given = _parsed(shlex.split(provenance.command(FIG3, {"seed": "beta"}, found, "a"))[1:])
-    assert swept(FIG3, {}, given.sweep) == found
-    assert (given.settings, given.name) == (["seed=beta"], "a")
+    printed = provenance.command(FIG3, {"seed": "beta"}, found, "a")
+    given = app.parse_args(shlex.split(printed)[1:])[1].arguments
+    assert given["work"].one_chapter() == (FIG3, {"seed": "beta"}, found) and given["name"] == "a"
 
 
 def test_a_parameter_may_be_set_twice_only_to_one_value():

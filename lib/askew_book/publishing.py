@@ -2,11 +2,25 @@
 
 from collections.abc import Sequence
 
-from askew.errors import AskewError
+from askew.errors import AskewError, InputError
 from askew.runs import store
 from askew.runs.options import Options
 from askew.runs.record import INDEX, Record
 from askew.runs.spec import Spec, with_sources
+from askew_book.site.chapters import Chapter
+from askew_book.site.parameters import Values, as_typed
+
+
+def check_values(chapter: Chapter, values: Values) -> None:
+    """`results/` is for a chapter's own runs, and for those that a switch adds to them."""
+    own = set(chapter.specs({}))
+    switched = set(chapter.specs({name: on for name, on in values.items() if on is True}))
+    if not set(chapter.specs(values)) <= (switched if own <= switched else own):
+        typed = ", ".join(f"{name}={as_typed(value)}" for name, value in values.items())
+        raise InputError(
+            f"With {typed}, {chapter.id} has runs that the published book doesn't show, so "
+            "nothing was published. To publish them, make these values the chapter's defaults."
+        )
 
 
 def publish(specs: Sequence[Spec], options: Options) -> tuple[list[Spec], list[Spec]]:
