@@ -1,16 +1,20 @@
 """What matters on a GPU. The tests marked `cuda` need one; the others stand in for it."""
 
 import weakref
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
+import psutil
 import pytest
 import torch
+from conftest import until
+from test_long_runs import workers_of
 from test_training import noisy_bars
 from toy import Toy
 
-from askew.runs import job
-from askew.runs.workers import Ended, Workers
+from askew.runs import job, local, store
 from askew.trainers import checkpoint, devices, images, inference, speed
 from askew.trainers.networks import models, outside
 from askew_book import doctor
@@ -50,17 +54,14 @@ def test_a_job_gives_its_memory_back_however_it_ends(releases, options, trouble,
 
 def test_an_idle_worker_is_dismissed_and_a_busy_one_is_not(options):
     options.cache.mkdir()
-    workers = Workers()
-    try:
-        for trouble in "", "gate":
-            workers.submit(Toy(number=0, trouble=trouble), job.Job(options), CODE)
-        processes = list(workers._processes.values())
-        while not any(isinstance(message, Ended) for _, message in workers.news()):
-            pass
-        workers.dismiss_idle()
-        assert [each.is_alive() for each in processes] == [False, True]
-    finally:
-        workers.close()
+    specs = [Toy(number=0), Toy(number=0, trouble="gate")]
+    with ThreadPoolExecutor() as pool:
+        command = pool.submit(local.complete, specs, replace(options, jobs=2))
+        try:
+            until(lambda: store.find(specs, options) and len(workers_of(psutil.Process())) == 1)
+        finally:
+            (options.cache / "gate").touch()
+    assert command.result().trained == 2 and not workers_of(psutil.Process())
 
 
 def test_images_that_stay_off_the_gpu_are_announced(monkeypatch):

@@ -8,6 +8,7 @@ import signal
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 from itertools import permutations
 from subprocess import PIPE, CompletedProcess
@@ -37,6 +38,15 @@ CODE = {"commit": None, "uncommitted_edits": False}
 
 class Stop(Exception):
     pass
+
+
+def workers_of(process):
+    workers = []
+    for child in process.children():
+        with suppress(psutil.NoSuchProcess):
+            if "--process-name" in child.cmdline():
+                workers.append(child)
+    return workers
 
 
 def stopping_after(samples):
@@ -196,10 +206,31 @@ def test_ctrl_c_stops_every_worker_and_says_how_to_go_on(tmp_path):
     work = ["train", "--only", "orientation/fig1", "-p", "epochs=1", "--cache", tmp_path, "--yes"]
     command = psutil.Popen([sys.executable, ROOT / "run_all.py", *work], stderr=PIPE, text=True)
     until(lambda: list(tmp_path.glob("images/*.npy")))
-    workers = [each for each in command.children() if "spawn_main" in " ".join(each.cmdline())]
+    workers = workers_of(command)
     command.send_signal(signal.SIGINT)
-    assert "give the same command again" in command.communicate()[1] and command.returncode == 130
+    said = command.communicate()[1]
+    assert said.endswith("give the same command again.\n") and command.returncode == 130
     assert workers and not any(each.is_running() for each in workers)
+
+
+def test_workers_die_with_a_command_that_is_killed(tmp_path):
+    code = (
+        "import toy, askew.runs.local; askew.runs.local.load([toy.Toy(number=0, trouble='gate')])"
+    )
+    environment = os.environ | {"ASKEW_CACHE": str(tmp_path), "PYTHONPATH": str(ROOT / "lib")}
+    command = psutil.Popen([sys.executable, "-c", code], cwd=ROOT / "tests", env=environment)
+    until((tmp_path / "starts").exists)
+    (worker,) = workers_of(command)
+    command.kill()
+    command.wait()
+    with suppress(psutil.NoSuchProcess):
+        until(lambda: worker.status() == psutil.STATUS_ZOMBIE, seconds=10)
+
+
+def test_a_workers_progress_reaches_the_terminal(options, monkeypatch, capsys):
+    monkeypatch.setattr(progress, "_LOG_EVERY", 0)
+    local.complete([Setup("smoke", epochs=1).run("deit_small", "diverse")], options)
+    assert len(set(re.findall(r"0/1 runs, (.*)", capsys.readouterr().err))) > 1
 
 
 def test_the_plan_lists_every_run_and_trains_nothing(tmp_path, capsys):

@@ -96,7 +96,7 @@ def test_the_round_trip_gives_what_a_local_run_does(elsewhere, tmp_path):
     there = pack, "--out", out, "--minutes", 10, "--jobs", 1, "--device", "cpu"
 
     stopped = elsewhere(*there, CLOCK=str(out))
-    assert stopped.returncode == 3, stopped.stderr
+    assert stopped.returncode == 3 and "Traceback" not in stopped.stderr, stopped.stderr
     before, runs = map(int, re.search(r"with (\d+) of (\d+) runs", stopped.stdout).groups())
     assert before == runs - 2 > 0  # the orientation paper's come first
     assert len(list(out.glob("work-*/cache/checkpoints/*.pt"))) == 1

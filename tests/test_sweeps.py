@@ -131,6 +131,18 @@ def test_a_script_trains_with_or_without_a_guard(guard, tmp_path):
     assert done.stdout == f"{{'number': {len(guard)}.0}}", done.stderr
 
 
+def test_a_network_in_the_working_folder_is_trained(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "nearby.py").write_text(
+        "from torch import nn\n"
+        "def build(num_classes, in_chans, img_size):\n"
+        "    return nn.Sequential(nn.Flatten(), nn.Linear(img_size**2, num_classes))\n"
+    )
+    work = "--scale=smoke", "--only=perspective/fig1", "-p", "architectures=nearby:build"
+    done = run_all("train", *work)
+    assert done.returncode == 0 and "Runs trained: 2." in done.stdout, done.stderr
+
+
 @pytest.mark.slow
 def test_kept_reruns_stay_and_a_sweep_names_the_verdicts_that_change(clone, tmp_path):
     (clone / "_toc.yml").write_text("format: jb-book\nroot: book/trial\n")

@@ -14,7 +14,6 @@ from askew.runs.options import Options
 from askew.runs.progress import Progress
 from askew.runs.record import Record
 from askew.runs.spec import Run, Spec, with_sources
-from askew.runs.workers import Ended, Workers
 
 Loader = Callable[[Sequence[Spec]], dict[Spec, Record]]
 
@@ -80,7 +79,9 @@ def _make(
     finished: Callable[[Record], None],
     last: float | None,
 ) -> None:
-    from askew.trainers import devices  # here, so that reading records imports no torch
+    # Imported here, so that reading records needs neither loky nor torch.
+    from askew.runs.workers import Workers
+    from askew.trainers import devices
 
     jobs, gpus = planning.at_once(missing, options), devices.gpus(devices.choose(options.device))
     # Taken once, before the workers import the code, which may be edited while they run.
@@ -113,16 +114,13 @@ def _make(
                 progress.update(spec, 0, "starting")
             if not waiting:
                 workers.dismiss_idle()
-            for spec, message in workers.news():
-                if not isinstance(message, Ended):
-                    progress.update(spec, message.samples, message.activity)
-                    continue
+            for spec, failure in workers.ended(progress.update).items():
                 locks.release(spec)
-                if message.failure == OUT_OF_TIME:
+                if failure == OUT_OF_TIME:
                     continue
-                progress.finish(spec, message.failure)
-                if message.failure:
-                    summary.failures[spec] = message.failure
+                progress.finish(spec, failure)
+                if failure:
+                    summary.failures[spec] = failure
                 else:
                     summary.trained += isinstance(spec, Run)
                     found = store.find(missing, options)

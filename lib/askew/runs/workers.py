@@ -1,34 +1,46 @@
 """Worker processes that make one record at a time.
 
-They are spawned, since a forked child hangs once its parent has used OpenGL.
+loky starts each as a new Python, since a forked child hangs once its parent has used OpenGL. It
+does not run the parent's script again, so a script needs no `if __name__ == "__main__"`.
 """
 
-import multiprocessing
 import os
+import re
 import signal
+import threading
 import time
+import traceback
 import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from multiprocessing.connection import Connection, wait
+from collections.abc import Callable, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from dataclasses import replace
+from multiprocessing.connection import Connection, Pipe
 from typing import Any
 
-from askew.errors import warning_line
-from askew.runs import script
+from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
+
+from askew.errors import InputError, warning_line
 from askew.runs.job import OUT_OF_MEMORY, Job, attempt
 from askew.runs.spec import Spec
 
-
-@dataclass(frozen=True)
-class Working:
-    samples: int
-    activity: str
+_REPORT_EVERY = 0.5  # seconds
+_parent: Connection  # in a worker, its end of the pipe
 
 
-@dataclass(frozen=True)
-class Ended:
-    failure: str | None
+class _Worker:
+    """It has an executor to itself, because a death fails all the jobs of an executor."""
+
+    def __init__(self, gpu: str | None) -> None:
+        self.gpu = gpu
+        self.reports, theirs = Pipe()
+        environment = {} if gpu is None else {"CUDA_VISIBLE_DEVICES": gpu}
+        self.executor = ProcessPoolExecutor(
+            max_workers=1, initializer=_start, initargs=(theirs,), env=environment
+        )
+
+    def stop(self) -> None:
+        self.executor.shutdown(kill_workers=True)
+        self.reports.close()
 
 
 class Workers:
@@ -39,78 +51,85 @@ class Workers:
 
     def __init__(self, gpus: Sequence[str] = ()) -> None:
         self._gpus: Sequence[str | None] = gpus or [None]
-        self._places: dict[Connection, str | None] = {}
-        self.busy: dict[Connection, Spec] = {}
-        self._processes: dict[Connection, Any] = {}
+        self._idle: list[_Worker] = []
+        self.busy: dict[Spec, tuple[_Worker, Future[str | None]]] = {}
+        # loky replaces a worker whose memory has grown. No job is lost by that.
+        warnings.filterwarnings("ignore", "A worker stopped while some jobs were given")
 
     def submit(self, spec: Spec, job: Job, code: dict[str, Any]) -> None:
-        script.check(spec)
-        gpu = min(self._gpus, key=[self._places[pipe] for pipe in self.busy].count)
-        idle = [pipe for pipe in self._processes.keys() - self.busy if self._places[pipe] == gpu]
-        pipe = idle[0] if idle else self._spawn(gpu)
-        pipe.send((spec, job, code))
-        self.busy[pipe] = spec
+        if "__main__:" in f"{spec!r} {spec.maker}":
+            raise InputError(f"{spec.label} needs a function of this script. Move it to a module.")
+        in_use = [worker.gpu for worker, _ in self.busy.values()]
+        gpu = min(self._gpus, key=in_use.count)
+        if worker := next((each for each in self._idle if each.gpu == gpu), None):
+            self._idle.remove(worker)
+        else:
+            worker = _Worker(gpu)
+        try:
+            self.busy[spec] = worker, worker.executor.submit(_work, spec, job, code)
+        except BrokenProcessPool:  # it died while it was idle
+            worker.stop()
+            self.submit(spec, job, code)
 
-    def news(self) -> Iterator[tuple[Spec, Working | Ended]]:
-        """Wait until some workers have something to say, or for a second."""
-        ready = wait(list(self.busy), timeout=1)
-        for pipe, spec in list(self.busy.items()):
-            if pipe not in ready:
-                continue
-            try:
-                message = pipe.recv()
-            except (EOFError, ConnectionError):
-                process = self._processes.pop(pipe)
-                process.join()
-                message = Ended(
-                    f"Its process died with status {process.exitcode}. "
-                    f"Perhaps memory ran out. {OUT_OF_MEMORY}"
-                )
-            if isinstance(message, Ended):
-                del self.busy[pipe]
-            yield spec, message
+    def ended(self, report: Callable[[Spec, int, str], None]) -> dict[Spec, str | None]:
+        """Wait a moment, and pass on the workers' reports.
+
+        Returns the jobs that have ended, each with the reason if it failed.
+        """
+        if not self.busy:
+            time.sleep(_REPORT_EVERY)
+        done, _ = wait([each for _, each in self.busy.values()], _REPORT_EVERY, FIRST_COMPLETED)
+        ended = {}
+        for spec, (worker, future) in list(self.busy.items()):
+            while worker.reports.poll():
+                report(spec, *worker.reports.recv())
+            if future in done:
+                try:
+                    ended[spec] = future.result()
+                    self._idle.append(worker)
+                except BrokenProcessPool as error:
+                    ended[spec] = _cause_of_death(error)
+                    worker.stop()
+                del self.busy[spec]
+        return ended
 
     def dismiss_idle(self) -> None:
         """Even with no tensors, a process holds some of its GPU's memory."""
-        for pipe in self._processes.keys() - self.busy:
-            self._stop(pipe)
+        while self._idle:
+            self._idle.pop().stop()
 
     def close(self) -> None:
-        for pipe in list(self._processes):
-            self._stop(pipe)
-
-    def _stop(self, pipe: Connection) -> None:
-        process = self._processes.pop(pipe)
-        process.kill()
-        process.join()
-        pipe.close()
-
-    def _spawn(self, gpu: str | None) -> Connection:
-        context = multiprocessing.get_context("spawn")
-        ours, theirs = context.Pipe()
-        self._processes[ours] = context.Process(target=_serve, args=(theirs, gpu), daemon=True)
-        self._places[ours] = gpu
-        with script.kept_from_workers():
-            self._processes[ours].start()
-        theirs.close()
-        return ours
+        for worker, _ in self.busy.values():
+            worker.stop()
+        self.dismiss_idle()
 
 
-def _serve(pipe: Connection, gpu: str | None) -> None:
-    if gpu is not None:
-        os.environ["CUDA_VISIBLE_DEVICES"] = gpu
+def _cause_of_death(error: Exception) -> str:
+    if status := re.search(r"exit codes .*\((-?\d+)\)", str(error)):
+        return f"Its process died with status {status[1]}. Perhaps memory ran out. {OUT_OF_MEMORY}"
+    return "".join(traceback.format_exception(error))
+
+
+def _start(parent: Connection) -> None:
+    global _parent
+    _parent = parent
     warnings.formatwarning = warning_line
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C, the parent stops us
+
+    def exit_with_parent() -> None:
+        parent.poll(None)  # it sends nothing, so this returns only when it is gone
+        os._exit(1)
+
+    threading.Thread(target=exit_with_parent, daemon=True).start()
+
+
+def _work(spec: Spec, job: Job, code: dict[str, Any]) -> str | None:
     reported = 0.0
 
     def report(samples: int, activity: str) -> None:
         nonlocal reported
-        if time.monotonic() > reported + 0.5:
+        if time.monotonic() > reported + _REPORT_EVERY:
             reported = time.monotonic()
-            pipe.send(Working(samples, activity))
+            _parent.send((samples, activity))
 
-    # If the parent is killed the pipe breaks, and the next message either way ends us.
-    with suppress(EOFError, ConnectionError):
-        while True:
-            spec, job, code = pipe.recv()
-            pipe.send(Ended(attempt(spec, replace(job, report=report), code)))
+    return attempt(spec, replace(job, report=report), code)

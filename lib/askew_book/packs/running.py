@@ -9,6 +9,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from joblib.externals.loky.backend.process import LokyProcess
+
 import askew.trainers.networks.models  # noqa: F401  (before anything renders; see its docstring)
 from askew.errors import AskewError, warning_line
 from askew.perspective.data.folder import Folder
@@ -27,6 +29,9 @@ _TO_SAVE, _TO_EXIT = 30, 5  # seconds before the end: for checkpoints, and for t
 
 def main(work: Path, given: Namespace, began: float) -> int:
     warnings.formatwarning = warning_line
+    # On a machine with neither psutil nor pgrep, loky warns, and calls a `kill` that doesn't work.
+    warnings.filterwarnings("ignore", "Failed to kill subprocesses")
+    LokyProcess.kill = LokyProcess.terminate
     os.environ["ASKEW_CACHE"] = str(work / CACHE)
     options = Options(work / CACHE, work / RESULTS, given.device, given.jobs)
     try:
