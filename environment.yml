@@ -11,7 +11,7 @@ dependencies:
   - pyopengl >=3.1.7
   # Training
   - cyclopts >=4.25,<6
-  - filelock >=3.13,<5
+  - filelock >=4,<5
   - joblib >=1.4,<2
   - numpy >=2.2,<3
   - pillow >=10.1

@@ -152,6 +152,27 @@ def test_a_lock_has_one_holder_however_many_wait(tmp_path):
     assert most == [1] * 60 and not list(tmp_path.iterdir())
 
 
+def test_jupyter_book_keeps_a_second_build_out_after_its_command_is_killed(tmp_path):
+    """A stand-in for Jupyter Book waits for the test."""
+    (stand_in := tmp_path / "jupyter_book/cli").mkdir(parents=True)
+    (tmp_path / "jupyter_book/__init__.py").touch()
+    (stand_in / "main.py").write_text(
+        "import os, time\nopen('began', 'w')\nwhile not os.path.exists('gate'): time.sleep(0.05)"
+    )
+    command = [sys.executable, ROOT / "run_all.py", "--only", "deviations", "--out", "out"]
+    build = psutil.Popen(command, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(tmp_path)})
+    try:
+        until((tmp_path / "began").exists)
+        build.kill()
+        build.wait()
+        with pytest.raises(BlockingIOError), locked(tmp_path / "out/html", wait=False):
+            pass
+    finally:
+        (tmp_path / "gate").touch()
+    with locked(tmp_path / "out/html"):
+        pass
+
+
 def test_each_gpu_gets_its_own_runs(options, monkeypatch):
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "5,GPU-a1")
     monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)

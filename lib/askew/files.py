@@ -1,14 +1,13 @@
 """Where the book's files are, and how ours reach the disk whole or not at all."""
 
 import errno
-import fcntl
 import os
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from askew.errors import DiskFull
 
@@ -55,24 +54,25 @@ def draft_of(target: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def locked(target: Path, wait: bool = True) -> Iterator[int]:
+def locked(target: Path, wait: bool = True, **settings: Any) -> Iterator[None]:
     """Keep other processes from making `target`, until this one is done or dead.
 
-    Gives the lock's descriptor. Without `wait`, a lock that is held raises `BlockingIOError`.
+    Without `wait`, a lock that is held raises `BlockingIOError`. The settings are `FileLock`'s.
     """
+    from filelock import FileLock, Timeout  # slow to import, and reading records needs no lock
+
     target.parent.mkdir(parents=True, exist_ok=True)
-    lock = target.with_name(f".{target.name}.lock")
-    while True:
-        with open(lock, "a") as file:
-            fcntl.flock(file, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
-            # Its last holder removed this file, and a third process may have made the next one.
-            if not os.fstat(file.fileno()).st_nlink:
-                continue
-            try:
-                yield file.fileno()
-            finally:
-                lock.unlink(missing_ok=True)
-            return
+    lock = FileLock(file := target.with_name(f".{target.name}.lock"), **settings)
+    try:
+        lock.acquire(blocking=wait)
+    except Timeout as error:
+        raise BlockingIOError(f"Another process is making {target}.") from error
+    try:
+        yield
+    finally:
+        # Removed while we hold it. If a waiter then locks the removed file, filelock tries again.
+        file.unlink(missing_ok=True)
+        lock.release()
 
 
 class Listing(NamedTuple):

@@ -72,10 +72,12 @@ def keep(root: Path, request: kept.Request, options: Options, out: Path) -> None
 
 @contextmanager
 def _held(out: Path) -> Iterator[int]:
-    with locked(out / "html") as lock:
+    """Keep other builds out of this folder. Gives the lock's file descriptor."""
+    descriptors: list[int] = []
+    with locked(out / "html", on_acquired=descriptors.append):
         for left in out.glob(f"{UNFINISHED}*/"):  # by a command that was killed
             shutil.rmtree(left, ignore_errors=True)
-        yield lock
+        yield descriptors[0]
 
 
 def _assemble(
@@ -237,7 +239,7 @@ def _write(folder: Path, files: Mapping[str, str]) -> None:
 
 
 def _run_jupyter_book(source: Path, lock: int) -> Path:
-    """It holds the lock too, as it goes on if this process is killed."""
+    """It inherits the lock, because it goes on if this process is killed."""
     code = f"{notebooks.QUICK_START}; from jupyter_book.cli.main import main; main()"
     command = [sys.executable, "-c", code]
     built, finished = source / "_build", source / "finished"
