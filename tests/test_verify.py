@@ -2,11 +2,13 @@
 
 import json
 import os
+import shutil
 from dataclasses import replace
 
 import numpy as np
 import pytest
 from conftest import ROOT, run_all
+from toy import Look, Toy
 
 from askew.orientation.jobs.fitting import Target
 from askew.orientation.specs.analyses import Fit
@@ -110,6 +112,32 @@ def test_a_forged_fit_and_a_fit_of_other_predictions(clone):
     assert f"{FIT.name} was not made from" in report.mismatches[1]
 
 
+def test_every_published_record_is_sound_whether_or_not_a_chapter_lists_it():
+    records.check_others({}, ROOT / "results", report := Report())
+    assert report.mismatches == []
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda run: run.rename(run.with_name(Toy(number=2).name)), "holds another spec"),
+        (lambda run: os.truncate(run / "weights.safetensors", 2), "is damaged"),
+        (lambda run: Record.write(run, Toy(number=1), {}, Outcome()), "no longer stored"),
+        (shutil.rmtree, "no longer stored"),
+    ],
+)
+def test_a_damaged_record_that_no_chapter_lists(damage, cause, options):
+    look, report = Look(run=Toy(number=1)), Report()
+    Record.write(run := options.published / look.run.name, look.run, {}, Outcome(weights=b"1234"))
+    sources = {run.name: Record.read(run).checksum}
+    Record.write(options.published / look.name, look, sources, Outcome())
+    records.check_others({}, options.results, report)
+    assert report.mismatches == []
+    damage(run)
+    records.check_others({}, options.results, report)
+    assert cause in "".join(report.mismatches)
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -129,7 +157,7 @@ def test_forged_weights_with_the_r_that_they_give(clone):
     weights = record.values["weights"] | {"all": [[0.1, 1.0, 1.0]] * 4}
     rewrite(FIT, record, values=Target(FIT, source).values(weights))
     report = Report()
-    fits.refit(records.check([FIT], clone / "results", report), report)
+    fits.refit(records.check([FIT], clone / "results", report), report, jobs=2)
     (said,) = report.mismatches
     assert "weights of all reach" in said and "a new fit reaches" in said
 

@@ -17,7 +17,7 @@ from askew.files import UNFINISHED, locked, replacing, some
 from askew.runs import provenance
 from askew.runs.options import Options
 from askew.runs.record import ARRAYS, INDEX, WEIGHTS, Record
-from askew.settings import digest_of
+from askew_book.verify.records import whole
 
 MOST_BYTES = 15_000_000  # of the files in one archive, which keeps it under 16 MB
 _HEADERS = 300  # bytes that the archive adds to each file, at most
@@ -116,9 +116,7 @@ def _read(file: Path, scratch: Path) -> list[Record]:
             if archive.comment != _MARK or not (members and plain):
                 raise AskewError("it is damaged, or not one of the records-*.zip of a pack.")
             archive.extractall(scratch)
-        records = [Record.read(folder) for folder in sorted(scratch.iterdir())]
-        for record in records:
-            _check(record)
+        records = [_checked(folder) for folder in sorted(scratch.iterdir())]
         for commit in {record.provenance["commit"] for record in records} - {None}:
             if provenance.is_foreign(commit):
                 raise AskewError(
@@ -136,11 +134,9 @@ def _read(file: Path, scratch: Path) -> list[Record]:
     raise InputError(f"Nothing was imported, because of {file}: {reason}")
 
 
-def _check(record: Record) -> None:
-    _ = record.arrays, record.has_weights and record.weights()
-    if record.folder.name != f"{record.kind}-{digest_of(record.spec)}":
-        raise AskewError(f"{record.folder.name} holds another spec than its name says.")
+def _checked(folder: Path) -> Record:
+    record = whole(folder)
     match record.provenance:
         case {"commit": str() | None, "uncommitted_edits": bool()}:
-            return
-    raise AskewError(f"{record.folder.name} doesn't say which code made it.")
+            return record
+    raise AskewError(f"{folder.name} doesn't say which code made it.")

@@ -1,15 +1,26 @@
 """`verify`, at its three depths."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 from askew.errors import AskewError, InputError
 from askew.files import book_root
 from askew.runs import behaviour
 from askew.runs.options import Options
 from askew.runs.spec import Run, Spec, checks_of, with_sources
+from askew_book.site import figures
 from askew_book.site.chapters import Chapter, chapters, unknown
 from askew_book.verify import fits, networks, records, values
 from askew_book.verify.report import Report
+
+# The figures and tables of the two papers.
+REQUIRED = [
+    *(f"orientation/fig{number}" for number in range(1, 6)),
+    *(f"orientation/table{number}" for number in range(1, 3)),
+    *(f"orientation/figS{number}" for number in range(1, 10)),
+    *(f"perspective/fig{number}" for number in range(1, 7)),
+    *(f"perspective/table{number}" for number in range(1, 5)),
+]
 
 
 def verify(
@@ -18,7 +29,7 @@ def verify(
     """Check these chapters, or all. With `run`, check that run's records and no figures."""
     every, report = chapters(book_root()), Report()
     for id in ids:
-        if id not in every and id not in records.REQUIRED:
+        if id not in every and id not in REQUIRED:
             raise unknown("chapter", id, every)
     needs: dict[Chapter, list[Spec]] = {
         every[id]: with_sources(every[id].specs({})) for id in ids or every if id in every
@@ -34,9 +45,11 @@ def verify(
             f"numbers than at the last publish: {', '.join(changed)}."
         )
     report.say(f"Ran {len(checks)} golden checks of the code that makes the runs.")
-    records.check_chapters(every, options.results, report)
+    _check_chapters(every, options.results, report)
     sound = records.check(specs, options.results, report)
-    fits.refit(sound, report)
+    if not ids and run is None:
+        records.check_others(sound, options.results, report)
+    fits.refit(sound, report, options.jobs)
     if whole := [chapter for chapter, own in needs.items() if all(spec in sound for spec in own)]:
         with report.catching():
             values.check(whole, options, report)
@@ -53,6 +66,17 @@ def verify(
 
         report.say(f"Device: {devices.describe(devices.choose(options.device))}.")
     report.conclude()
+
+
+def _check_chapters(chapters: Mapping[str, Chapter], results: Path, report: Report) -> None:
+    folder = results / figures.FOLDER
+    published = sorted(
+        {file.parent.relative_to(folder).as_posix() for file in folder.rglob("*.csv")}
+    )
+    for id in dict.fromkeys(REQUIRED + published):
+        if id not in chapters:
+            report.mismatch(f"{id} has no chapter in book/ and _toc.yml.")
+    report.say(f"Looked for a chapter for each of the papers' {len(REQUIRED)} figures and tables.")
 
 
 def _named(name: str, specs: Sequence[Spec]) -> Run:

@@ -4,6 +4,10 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
+from joblib import Parallel, delayed
+from tqdm import tqdm
+
+from askew.machine import cores
 from askew.metrics.predictive import MODELS
 from askew.orientation.jobs.fitting import Target
 from askew.orientation.specs.analyses import Fit
@@ -14,34 +18,45 @@ from askew_book.verify.report import Report
 # In r. With several components, another machine's rounding can lead to a neighbouring maximum.
 ONE_COMPONENT, SEVERAL = 0.001, 0.01
 _ROUNDING = 1e-6
+_FITS_PER_PROCESS = 4  # fewer would take less time than starting a process
 
 
-def refit(sound: Mapping[Spec, Record], report: Report) -> None:
+def refit(sound: Mapping[Spec, Record], report: Report, jobs: int | None = None) -> None:
+    fits = [spec for spec in sound if isinstance(spec, Fit)]
+    if not fits:
+        return
+    processes = jobs or min(cores(), math.ceil(len(fits) / _FITS_PER_PROCESS))
+    found = Parallel(processes, return_as="generator", max_nbytes=None)(
+        delayed(_mismatches)(spec, sound[spec], sound[spec.predictions]) for spec in fits
+    )
+    for lines in tqdm(found, "Refitting", len(fits), leave=False, unit="fit", disable=None):
+        for line in lines:
+            report.mismatch(line)
+    report.say(f"Refitted the model {len(fits)} times.")
+
+
+def _mismatches(spec: Fit, record: Record, predictions: Record) -> list[str]:
     """Each r must follow from the stored weights, and a new fit must not be materially better.
 
     Better means by what the fit maximises: r on the half of the cubelets that it sees.
     """
-    fits = {spec: record for spec, record in sound.items() if isinstance(spec, Fit)}
-    for spec, record in fits.items():
-        with report.catching():
-            target, weights = Target(spec, sound[spec.predictions]), record.values["weights"]
-            published, stored = _scores(record.values), _scores(target.values(weights))
-            for name in published | stored:
-                if _gap(published.get(name), stored.get(name)) > _ROUNDING:
-                    report.mismatch(
-                        f"{spec.name}: {name} is published as {published.get(name)}, "
-                        f"and its own weights give {stored.get(name)}."
-                    )
-            reached = target.fitted_r(weights)
-            for model, r in target.fitted_r(target.fit()).items():
-                tolerance = ONE_COMPONENT if len(MODELS[model]) == 1 else SEVERAL
-                if not (math.isnan(r) or r <= reached.get(model, -1) + tolerance):
-                    report.mismatch(
-                        f"{spec.name}: the published weights of {model} reach an r of "
-                        f"{reached.get(model, math.nan):.3f}, and a new fit reaches {r:.3f}."
-                    )
-    if fits:
-        report.say(f"Refitted the model {len(fits)} times.")
+    target, weights, lines = Target(spec, predictions), record.values["weights"], []
+    published, stored = _scores(record.values), _scores(target.values(weights))
+    for name in published | stored:
+        if _gap(published.get(name), stored.get(name)) > _ROUNDING:
+            lines.append(
+                f"{spec.name}: {name} is published as {published.get(name)}, "
+                f"and its own weights give {stored.get(name)}."
+            )
+    reached = target.fitted_r(weights)
+    for model, r in target.fitted_r(target.fit()).items():
+        tolerance = ONE_COMPONENT if len(MODELS[model]) == 1 else SEVERAL
+        if not (math.isnan(r) or r <= reached.get(model, -1) + tolerance):
+            lines.append(
+                f"{spec.name}: the published weights of {model} reach an r of "
+                f"{reached.get(model, math.nan):.3f}, and a new fit reaches {r:.3f}."
+            )
+    return lines
 
 
 def _scores(values: Mapping[str, Any]) -> dict[str, float | None]:

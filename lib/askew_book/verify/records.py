@@ -1,4 +1,4 @@
-"""Whether the book has all its chapters, and each published record is what it says."""
+"""Whether each published record is what it says."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -7,29 +7,19 @@ from askew.errors import AskewError
 from askew.runs import store
 from askew.runs.record import INDEX, Record
 from askew.runs.spec import Spec, with_sources
-from askew_book.site import figures
-from askew_book.site.chapters import Chapter
+from askew.settings import digest_of
 from askew_book.verify.report import Report
 
-# The figures and tables of the two papers.
-REQUIRED = [
-    *(f"orientation/fig{number}" for number in range(1, 6)),
-    *(f"orientation/table{number}" for number in range(1, 3)),
-    *(f"orientation/figS{number}" for number in range(1, 10)),
-    *(f"perspective/fig{number}" for number in range(1, 7)),
-    *(f"perspective/table{number}" for number in range(1, 5)),
-]
 
-
-def check_chapters(chapters: Mapping[str, Chapter], results: Path, report: Report) -> None:
-    folder = results / figures.FOLDER
-    published = sorted(
-        {file.parent.relative_to(folder).as_posix() for file in folder.rglob("*.csv")}
-    )
-    for id in dict.fromkeys(REQUIRED + published):
-        if id not in chapters:
-            report.mismatch(f"{id} has no chapter in book/ and _toc.yml.")
-    report.say(f"Looked for a chapter for each of the papers' {len(REQUIRED)} figures and tables.")
+def whole(folder: Path) -> Record:
+    """The record, if its name is the hash of its spec and all its files match their checksums."""
+    record = Record.read(folder)
+    if folder.name != f"{record.kind}-{digest_of(record.spec)}":
+        raise AskewError(f"{folder / INDEX} holds another spec than its name says.")
+    _ = record.arrays  # reading a file checks it
+    if record.has_weights:
+        record.weights()
+    return record
 
 
 def check(specs: Sequence[Spec], results: Path, report: Report) -> dict[Spec, Record]:
@@ -37,7 +27,10 @@ def check(specs: Sequence[Spec], results: Path, report: Report) -> dict[Spec, Re
     sound: dict[Spec, Record] = {}
     for spec in (ordered := with_sources(specs)):
         with report.catching():
-            record = _whole(spec, results / "records")
+            folders = (results / "records" / name for name in spec.forms)
+            if not (folder := next(filter(Path.is_dir, folders), None)):
+                raise AskewError(f"{spec.name}, the {spec.label}, is missing from {results}.")
+            record = whole(folder)
             if all(source in sound for source in spec.sources()):
                 if not store.is_made_from(record, spec, sound):
                     names = ", ".join(each.name for each in spec.sources())
@@ -49,12 +42,12 @@ def check(specs: Sequence[Spec], results: Path, report: Report) -> dict[Spec, Re
     return sound
 
 
-def _whole(spec: Spec, results: Path) -> Record:
-    folder = next((results / name for name in spec.forms if (results / name).is_dir()), None)
-    if folder is None:
-        raise AskewError(f"{spec.name}, the {spec.label}, is missing from {results}.")
-    record = Record.read(folder)
-    if (record.kind, record.spec) != (spec.kind, spec.forms[folder.name]):
-        raise AskewError(f"{folder / INDEX} holds another spec than its name says.")
-    _ = record.arrays, record.has_weights and record.weights()
-    return record
+def check_others(sound: Mapping[Spec, Record], results: Path, report: Report) -> None:
+    """All the other folders of records, such as withdrawn runs, which no chapter lists."""
+    others = set(results.glob("records/[!.]*/")) - {record.folder for record in sound.values()}
+    for folder in sorted(others):
+        with report.catching():
+            record = whole(folder)
+            for name in record.sources:
+                store.source(record, name)
+    report.say(f"Checked the other {len(others)} records in {results}.")
