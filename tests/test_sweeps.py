@@ -20,7 +20,7 @@ from askew.runs.job import Job
 from askew.runs.options import Options
 from askew.runs.spec import Run, with_sources
 from askew_book.cli import app
-from askew_book.site import kept, provenance, reruns
+from askew_book.site import reruns
 from askew_book.site.chapters import chapters
 from askew_book.site.parameters import assign, swept
 
@@ -33,7 +33,7 @@ def test_two_sweeps_give_their_product_and_the_printed_command_gives_it_again():
     found = swept(FIG3, {}, sweeps)
     assert len(found) == 8
     assert found[1] == {"fully_seen": [10, 40], "category": "it's $(a)", "epochs": 2}
-    printed = provenance.command(FIG3, {"seed": "beta"}, found, "a")
+    printed = reruns.Rerun(FIG3, {"seed": "beta"}, found, "a").command
     given = app.parse_args(shlex.split(printed)[1:])[1].arguments
     assert given["work"].one_chapter() == (FIG3, {"seed": "beta"}, found) and given["name"] == "a"
 
@@ -47,7 +47,7 @@ def test_a_parameter_may_be_set_twice_only_to_one_value():
 def test_unnamed_sweeps_never_share_a_name():
     sweeps = [({}, "epochs=1,2"), ({}, "epochs=1,3"), ({"seed": "beta"}, "epochs=1,2")]
     names = {
-        kept.Request.of(None, FIG3, own, swept(FIG3, own, [each])).name for own, each in sweeps
+        reruns.Rerun.named(None, FIG3, own, swept(FIG3, own, [each])).name for own, each in sweeps
     }
     assert len(names) == 3
 

@@ -147,28 +147,28 @@ def _build(work: Work, name: str | None, out: Path, machine: Machine, slurm: Slu
     chosen, specs = work.chosen(), work.specs()
     options, cluster = machine.options(work.fresh), slurm.cluster()
     ours = ["html", "notebooks", "claims.json", "reruns.json", "failed.ipynb", ".source"]
-    request = None
+    rerun = None
     if name is not None or work.sweep:
-        from askew_book.site import kept
+        from askew_book.site import reruns
 
-        request = kept.Request.of(name, *work.one_chapter())
-        ours.append(kept.FOLDER)
+        rerun = reruns.Rerun.named(name, *work.one_chapter())
+        ours.append(reruns.FOLDER)
     out = claim_out(out, *ours)
-    if request:
-        request.check_name(out)
+    if rerun:
+        folder = rerun.folder(out)  # refuses a name that is taken
     with trained(specs, options, cluster) as options:
         # Only now: fetching data may import torchvision, which can crash once OpenGL has drawn.
         renderers.require_driver()
         from askew_book.site import site
 
-        if request:
-            site.keep(book_root(), request, options, out)
-            pages = [request.page]
+        if rerun:
+            site.keep(book_root(), rerun, options, out)
+            pages = [rerun.page]
         else:
             site.build(book_root(), chosen, options, out, partial=bool(work.only))
             pages = list(chosen) if work.only else [next(iter(chosen))]
-    if request and request.is_sweep:
-        print(f"Wrote {out / kept.FOLDER / request.name / kept.TABLE}")
+    if work.sweep:
+        print(f"Wrote {folder / reruns.TABLE}")
     for chapter in pages:
         print(f"Open {site.page(book_root(), chapter, out)}")
 

@@ -10,7 +10,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from askew.formats import CLAIMS, OVERVIEW, VEGA_LITE
-from askew_book.site import outputs, provenance, reruns, templates
+from askew_book.site import outputs, provenance, templates
 from askew_book.site.chapters import Chapter
 from askew_book.site.markup import chart_html
 
@@ -59,7 +59,7 @@ def staged(
     for name, display in list(outputs.figures(notebook)):
         html = figure(display) + _links(chapter, name, display, folder)
         if name in published:
-            html = reruns.beside(html, figure(published[name]))
+            html = str(templates.render("beside.html", new=html, published=figure(published[name])))
         display.clear()
         display["text/html"] = html
     for cell in notebook.cells:

@@ -1,6 +1,5 @@
 """Where a chapter's numbers came from: its runs, and the command that makes it again."""
 
-import shlex
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,27 +8,10 @@ from askew.runs.options import Options
 from askew.runs.spec import Run
 from askew_book.site import templates
 from askew_book.site.chapters import Chapter
-from askew_book.site.parameters import Values, as_typed
-from askew_book.site.private import public
+from askew_book.site.parameters import Values
 
 # A stored notebook has its keys sorted.
 _COLUMNS = ["Run", "What", "Commit", "Device", "Precision", "Seconds", "Finished", "Scale"]
-
-
-def command(
-    chapter: Chapter, changed: Values, swept: Sequence[Values] = ({},), name: str | None = None
-) -> str:
-    words = ["./run", "--only", chapter.id]
-    swept = [public(each, swept) for each in swept]
-    for key, value in public(changed).items():
-        words += ["-p", f"{key}={as_typed(value)}"]
-    for key in swept[0]:
-        values = (each[key] for each in swept)
-        typed = (
-            f"[{as_typed(each)}]" if isinstance(each, list) else as_typed(each) for each in values
-        )
-        words += ["--sweep", f"{key}={','.join(dict.fromkeys(typed))}"]
-    return shlex.join(words + (["--name", name] if name else []))
 
 
 def runs(chapter: Chapter, values: Values, options: Options) -> list[dict[str, Any]]:
@@ -37,8 +19,7 @@ def runs(chapter: Chapter, values: Values, options: Options) -> list[dict[str, A
         {
             "Run": spec.name,
             "What": spec.label,
-            "Commit": (record.provenance["commit"] or "unknown")[:7]
-            + " with edits" * record.provenance["uncommitted_edits"],
+            "Commit": _commit(record.provenance),
             "Device": record.provenance["device"],
             "Precision": record.provenance["precision"],
             "Seconds": round(record.provenance["seconds"]),
@@ -48,6 +29,11 @@ def runs(chapter: Chapter, values: Values, options: Options) -> list[dict[str, A
         for spec, record in store.find(chapter.specs(values), options).items()
         if isinstance(spec, Run)
     ]
+
+
+def _commit(provenance: dict[str, Any]) -> str:
+    commit = (provenance["commit"] or "unknown")[:7]
+    return f"{commit} with edits" if provenance["uncommitted_edits"] else commit
 
 
 def html(rows: Sequence[dict[str, Any]], command: str, notebook: str) -> str:

@@ -21,10 +21,11 @@ from askew.errors import AskewError, DiskFull
 from askew.files import UNFINISHED, locked, replacing
 from askew.runs.options import Options
 from askew_book.folders import updating
-from askew_book.site import front, kept, notebooks, outputs, overview, pages, provenance, reruns
+from askew_book.site import front, notebooks, outputs, overview, pages, provenance, reruns
 from askew_book.site.chapters import Chapter, chapters
 from askew_book.site.markup import STATIC, vega_script
 from askew_book.site.parameters import Values
+from askew_book.site.reruns import Rerun
 
 # Jupyter Book's input and its memory of it, kept so that one changed page rebuilds quickly.
 SOURCE = ".source"
@@ -44,29 +45,23 @@ def build(
         _assemble(root, executed, again, options, out, lock)
 
 
-def keep(root: Path, request: kept.Request, options: Options, out: Path) -> None:
+def keep(root: Path, rerun: Rerun, options: Options, out: Path) -> None:
     """Make a rerun or a sweep, with a page of its own. The book's pages stay as they are."""
-    chapter, changed = request.chapter, reruns.changes(request.chapter, request.fixed)
-    command = provenance.command(chapter, changed, request.swept, request.name)
-    if request.is_sweep:
+    chapter, files = rerun.chapter, {}
+    if len(rerun.swept) > 1:
         from askew_book.site import sweeps  # here, as nothing else in this process draws a chart
 
-        tasks = [notebooks.Task(chapter, each, options) for each in request.values]
+        tasks = [notebooks.Task(chapter, each, options) for each in rerun.values]
         done = _execute_all(tasks, options, out)
-        numbers = sweeps.table(request, done, overview.read(options.results), options)
-        shown = sweeps.notebook(request, done, numbers, command)
+        shown = sweeps.notebook(rerun, done, options)
         files = {f"{number}.ipynb": pages.as_text(each) for number, each in enumerate(done, 1)}
-        files[kept.TABLE] = shown.metadata.askew.tables[kept.TABLE]
+        files |= shown.metadata.askew.tables
     else:
-        shown = _execute({chapter: request.fixed}, [chapter], options, out)[chapter]
-        shown.metadata.askew.command, done, files = command, [shown], {}
-    executions = zip((changed | each for each in request.shown), done, strict=True)
-    about = kept.described(request.name, chapter, command, executions)
+        shown = _execute({chapter: rerun.fixed}, [chapter], options, out)[chapter]
+        shown.metadata.askew.command = rerun.command
+        done = [shown]
     with _held(out) as lock:
-        request.check_name(out)  # another command may have taken it meanwhile
-        kept.write(
-            out, about | {"digest": request.digest}, files | {kept.PAGE: pages.as_text(shown)}
-        )
+        rerun.write(out, done, files | {reruns.PAGE: pages.as_text(shown)})
         _assemble(root, {}, [], options, out, lock)
 
 
@@ -102,23 +97,23 @@ def _assemble(
             with suppress(AskewError):  # a damaged one is replaced anyway
                 _say_if_replaced(_read(file), executed[chapter])
     unnamed = (each.metadata.get("askew", {}).get("rerun") for each in executed.values())
-    named = [each for each in kept.read(out).values() if each["chapter"] in every]
+    named = [each for each in reruns.kept(out) if each["chapter"] in every]
     listed = sorted([*named, *filter(None, unnamed)], key=lambda each: each["page"])
-    extra = {
-        kept.page(every[each["chapter"]], each["name"]): _read(folder / kept.PAGE)
-        for each in named
-        for folder in [out / kept.FOLDER / each["name"]]
-    }
+    extra = {}
+    for each in named:
+        file = out / reruns.FOLDER / each["name"] / reruns.PAGE
+        extra[reruns.page(every[each["chapter"]], each["name"])] = _read(file)
 
     print("Building the site", file=sys.stderr)
-    listing = {Chapter(kept.FOLDER, root / f"book/{kept.FOLDER}.py"): kept.listing(listed)}
+    listing = {Chapter("reruns", root / "book/reruns.py"): reruns.listing(listed)} if listed else {}
     parts = front.parts(root, claims, ".html", executed)
-    _stage(root, executed, extra | (listing if listed else {}), parts, out / SOURCE)
+    _stage(root, executed, extra | listing, parts, out / SOURCE)
     html = _run_jupyter_book(out / SOURCE, lock)
     with (
         updating(out / "html") as site,
         updating(out / "notebooks") as folder,
         replacing(out / overview.FILE) as verdicts,
+        replacing(out / reruns.LIST) as list_of_reruns,
     ):
         shutil.copytree(html, site, dirs_exist_ok=True)
         for chapter, notebook in (executed | extra).items():
@@ -126,9 +121,9 @@ def _assemble(
         for chapter, notebook in executed.items():
             _write(folder, {chapter.link(".ipynb"): pages.as_text(notebook)})
         overview.write(claims, verdicts)
+        list_of_reruns.write_text(reruns.as_json(listed))
         if listed:
-            _write(site, pages.offered(kept.FOLDER, {kept.LIST: kept.as_json(listed)}))
-    kept.write_list(out, listed)
+            _write(site, pages.offered(reruns.FOLDER, {reruns.LIST: reruns.as_json(listed)}))
     (out / "failed.ipynb").unlink(missing_ok=True)
 
 
@@ -165,9 +160,9 @@ def _execute(
     published = dict(zip(compared, done[len(values) :], strict=True))
     for chapter, notebook in executed.items():
         changed = reruns.changes(chapter, values[chapter])
-        command = provenance.command(chapter, changed)
+        rerun = Rerun(chapter, changed)
         about: dict[str, object] = {
-            "command": command,
+            "command": rerun.command,
             "runs": provenance.runs(chapter, values[chapter], options),
         }
         if chapter in again:
@@ -176,7 +171,7 @@ def _execute(
             about |= {
                 "notice": reruns.notice(chapter, changed, *claims),
                 "published": dict(outputs.figures(before)),
-                "rerun": kept.described(None, chapter, command, [(changed, notebook)]),
+                "rerun": rerun.about([notebook]),
             }
         notebook.metadata["askew"] = about
     return executed

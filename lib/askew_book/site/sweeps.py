@@ -13,11 +13,10 @@ from askew import page, tables
 from askew.formats import CLAIMS, as_csv
 from askew.metrics.intervals import Estimate
 from askew.runs.options import Options
-from askew_book.site import outputs, pages, templates
-from askew_book.site.kept import TABLE, Request
+from askew_book.site import outputs, overview, pages, templates
 from askew_book.site.markup import chart_html
-from askew_book.site.overview import Entry
 from askew_book.site.parameters import Values, as_typed, label
+from askew_book.site.reruns import TABLE, Rerun
 
 NUMBERS = ["claim", "quantity", "case", "value", "low", "high"]
 _NAMED_LINES = 10  # a chart with more has no legend
@@ -30,18 +29,13 @@ _SETTINGS = {
 }
 
 
-def table(
-    request: Request,
-    executed: Sequence[NotebookNode],
-    published: Sequence[Entry],
-    options: Options,
-) -> pd.DataFrame:
+def _table(rerun: Rerun, executed: Sequence[NotebookNode], options: Options) -> pd.DataFrame:
     """A row for each execution and number. A claim that has none gets one for its verdict."""
-    before = {each["id"]: each["verdict"] for each in published}
+    before = {each["id"]: each["verdict"] for each in overview.read(options.results)}
     parts = []
-    for swept, shown, notebook in zip(request.swept, request.shown, executed, strict=True):
+    for swept, shown, notebook in zip(rerun.swept, rerun.shown, executed, strict=True):
         verdicts = {each["id"]: each["verdict"] for each in outputs.claims(notebook, "")}
-        rows = [*_accuracies(request, swept, options), *_of_claims(notebook)]
+        rows = [*_accuracies(rerun, swept, options), *_of_claims(notebook)]
         rows += [{"claim": id} for id in verdicts if id not in {row.get("claim") for row in rows}]
         part = pd.DataFrame(rows, columns=NUMBERS).astype(dict.fromkeys(NUMBERS[3:], float))
         part = part.assign(verdict=part.claim.map(verdicts), published=part.claim.map(before))
@@ -68,9 +62,9 @@ def _of_claims(notebook: NotebookNode) -> Iterator[dict[str, Any]]:
                 yield dict(each) | _row(Estimate(value, margin, 0))
 
 
-def _accuracies(request: Request, swept: Values, options: Options) -> Iterator[dict[str, Any]]:
+def _accuracies(rerun: Rerun, swept: Values, options: Options) -> Iterator[dict[str, Any]]:
     """Those of the chapter's runs, as means over repeats."""
-    both = tables.of_specs(request.chapter.specs(request.fixed | swept), options)
+    both = tables.of_specs(rerun.chapter.specs(rerun.fixed | swept), options)
     oriented, warped = both["orientation"], both["perspective"]
     for paper, quantity, rows, column in (
         ("orientation", "OoD accuracy", oriented, "accuracy"),
@@ -94,11 +88,10 @@ def _cases(rows: pd.DataFrame, settings: Sequence[str]) -> "pd.Series[str]":
     return cases.str.removeprefix(", ")
 
 
-def notebook(
-    request: Request, executed: Sequence[NotebookNode], numbers: pd.DataFrame, command: str
-) -> NotebookNode:
+def notebook(rerun: Rerun, executed: Sequence[NotebookNode], options: Options) -> NotebookNode:
     """The page. It is HTML from one template, under the chapter's title."""
-    labels = [label(each) for each in request.shown]
+    numbers = _table(rerun, executed, options)
+    labels = [label(each) for each in rerun.shown]
     shown = [dict(outputs.figures(each)) for each in executed]
     figures = [
         [pages.figure(each[name]) if name in each else "" for each in shown]
@@ -115,20 +108,20 @@ def notebook(
         for id, row in verdicts.iterrows()
         if len({*row, before.get(id, row[0])}) > 1
     ]
-    depth = request.chapter.id.count("/")
+    depth = rerun.chapter.id.count("/")
     values = {
         "labels": labels,
-        "command": command,
-        "smoke": any(each.get("scale") == "smoke" for each in request.values),
+        "command": rerun.command,
+        "smoke": any(each.get("scale") == "smoke" for each in rerun.values),
         "claims": len(claims),
         "moved": moved,
-        "charts": dict(_charts(request, numbers)),
+        "charts": dict(_charts(rerun, numbers)),
         "figures": differing,
         "alike": len(figures) - len(differing),
         "listing": "../" * depth + "reruns.html",
-        "table": "../" * (depth + 1) + f"downloads/{request.page.id}/{TABLE}",
+        "table": "../" * (depth + 1) + f"downloads/{rerun.page.id}/{TABLE}",
     }
-    cells = [nbformat.v4.new_markdown_cell(f"# A sweep of “{request.chapter.title}”", id="title")]
+    cells = [nbformat.v4.new_markdown_cell(f"# A sweep of “{rerun.chapter.title}”", id="title")]
     headings = "", "Verdicts that change", "The main numbers", "The figures, side by side"
     for part, heading in enumerate(headings):
         if heading:
@@ -139,11 +132,11 @@ def notebook(
     return nbformat.v4.new_notebook(cells=cells, metadata=nbformat.from_dict(about))
 
 
-def _charts(request: Request, numbers: pd.DataFrame) -> Iterator[tuple[str, str]]:
+def _charts(rerun: Rerun, numbers: pd.DataFrame) -> Iterator[tuple[str, str]]:
     """Each quantity against the first parameter. Any other parameter makes more lines."""
-    first, *others = request.swept[0]
-    along = [as_typed(each[first]) for each in request.shown]
-    rest = [label({name: each[name] for name in others}) for each in request.shown]
+    first, *others = rerun.swept[0]
+    along = [as_typed(each[first]) for each in rerun.shown]
+    rest = [label({name: each[name] for name in others}) for each in rerun.shown]
     points = numbers.dropna(subset="value").fillna({"claim": ""})
     for (claim, quantity), rows in points.groupby(["claim", "quantity"], sort=False):
         places = rows.index.get_level_values(0)
