@@ -22,6 +22,11 @@ def book_root() -> Path:
     return bundled if bundled.is_dir() else PACKAGE.parent.parent
 
 
+def python_path() -> str:
+    """A PYTHONPATH with which another Python imports this copy of askew."""
+    return os.pathsep.join(filter(None, [str(PACKAGE.parent), os.environ.get("PYTHONPATH")]))
+
+
 @contextmanager
 def replacing(target: Path) -> Iterator[Path]:
     """A path to write a file or folder to. It becomes `target` if the block succeeds."""
@@ -81,7 +86,7 @@ class Listing(NamedTuple):
 
 
 def listing(root: Path) -> Listing:
-    """All below a folder, in order, less what is hidden and what macOS adds to archives."""
+    """All below a folder, in order, without hidden files and what macOS adds to archives."""
     found = Listing([], {})
 
     def visit(folder: Path, above: tuple[Path, ...]) -> None:
@@ -122,8 +127,12 @@ def skipped_lines(root: Path, skipped: Mapping[Path, str]) -> list[str]:
 
 
 def some(names: Sequence[object], most: int = 5) -> str:
-    more = f" and {len(names) - most:,} more" * (len(names) > most)
-    return ", ".join(map(str, names[:most])) + more
+    first = ", ".join(map(str, names[:most]))
+    return f"{first} and {len(names) - most:,} more" if len(names) > most else first
+
+
+def counted(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count} {noun}s"
 
 
 def as_text(name: str) -> str:

@@ -32,19 +32,22 @@ def since(specs: Sequence[Spec], options: Options, keep: bool = True) -> Iterato
         yield options
         return
     file = stamp(specs, options)
-    if begun := file.exists():
+    if begun_earlier := file.exists():
         print(
             f"Going on with an unfinished --fresh. To start over, delete {file}.", file=sys.stderr
         )
     else:
         file.touch()
-    forget = not (keep or begun)
-    try:
-        yield replace(options, fresh_since=file.stat().st_mtime_ns)
-        forget = keep or not begun
-    except InputError:  # nothing has run
-        forget = not begun
-        raise
-    finally:
-        if forget:
+    options = replace(options, fresh_since=file.stat().st_mtime_ns)
+    if not keep:
+        if not begun_earlier:
             file.unlink(missing_ok=True)
+        yield options
+        return
+    try:
+        yield options
+    except InputError:  # nothing has run
+        if not begun_earlier:
+            file.unlink(missing_ok=True)
+        raise
+    file.unlink(missing_ok=True)

@@ -47,16 +47,17 @@ class Report:
         named = int(self._right["none"].sum())
         if not named:
             return "It names no undistorted image, so tolerance is undefined. Check the labels."
-        return f"It names only {named} undistorted images, so the intervals are rough." * (
-            named < FEW
-        )
+        if named < FEW:
+            return f"It names only {named} undistorted images, so the intervals are rough."
+        return ""
 
     def lines(self) -> dict[str, str]:
         def shown(row: "pd.Series[Any]", name: str) -> str:
             if pd.isna(row[name]):
                 return "undefined"
-            ends = f" ({row[f'{name}_low']:.3f} to {row[f'{name}_high']:.3f})"
-            return f"{row[name]:.3f}" + ends * pd.notna(row[f"{name}_low"])
+            if pd.isna(row[f"{name}_low"]):
+                return f"{row[name]:.3f}"
+            return f"{row[name]:.3f} ({row[f'{name}_low']:.3f} to {row[f'{name}_high']:.3f})"
 
         run = self._run
         lines = {

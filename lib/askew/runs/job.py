@@ -1,5 +1,6 @@
 """Making one record, in whichever process is given the job."""
 
+import math
 import os
 import pkgutil
 import re
@@ -22,6 +23,9 @@ from askew.runs.store import cached_folder
 OUT_OF_MEMORY = "Lower batch_size or image_size, or --jobs if several runs share the device."
 OUT_OF_TIME = "The time ran out."
 
+# Takes the samples trained so far and a few words on what is going on.
+Report = Callable[[int, str], None]
+
 
 def _ignore(samples: int, activity: str) -> None:
     pass
@@ -33,9 +37,21 @@ class Job:
 
     options: Options
     sources: dict[Spec, Record] = field(default_factory=dict)
-    # Takes the samples trained so far and a few words on what is going on.
-    report: Callable[[int, str], None] = _ignore
+    report: Report = _ignore
     checkpoint: Path | None = None  # where a run keeps its state as it trains
+
+
+def at_most_every(seconds: float, report: Report) -> Report:
+    """Drop the reports that come sooner than this after the last one."""
+    last = -math.inf
+
+    def sparing(samples: int, activity: str) -> None:
+        nonlocal last
+        if time.monotonic() > last + seconds:
+            last = time.monotonic()
+            report(samples, activity)
+
+    return sparing
 
 
 def outcome(spec: Spec, job: Job) -> Outcome:
@@ -46,7 +62,9 @@ def outcome(spec: Spec, job: Job) -> Outcome:
 def attempt(spec: Spec, job: Job, code: dict[str, Any]) -> str | None:
     """Like `make`, but returns why it failed, if it did. It leaves the GPU's memory free."""
     failure = _failure(spec, job, code)
-    if devices := sys.modules.get("askew.trainers.devices"):  # or the job has used none
+    if devices := sys.modules.get(
+        "askew.trainers.devices"
+    ):  # not imported if the job used no torch
         devices.release()
     return failure
 
@@ -70,8 +88,8 @@ def make(spec: Spec, job: Job, code: dict[str, Any]) -> None:
     """Do the work and leave its record in the cache. `code` is from `provenance.of_code`."""
     start, cpu_start = time.perf_counter(), time.process_time()
     os.environ["ASKEW_CACHE"] = str(job.options.cache)  # where pretrained weights go
-    # What edited code has trained is never carried on under a clean commit's name.
-    edited = "-edited" * code["uncommitted_edits"]
+    # Edited code has its own checkpoints, so that a clean commit never resumes from them.
+    edited = "-edited" if code["uncommitted_edits"] else ""
     checkpoint = job.options.cache / "checkpoints" / f"{spec.name}{edited}.pt"
     if not (resumed := job.options.usable(checkpoint)):
         checkpoint.unlink(missing_ok=True)
@@ -84,7 +102,7 @@ def make(spec: Spec, job: Job, code: dict[str, Any]) -> None:
         **({"scale": spec.scale} if isinstance(spec, Run) else {}),
         "seconds": round(time.perf_counter() - start, 1),
         "cpu_seconds": round(time.process_time() - cpu_start, 1),
-        **({"resumed": True} if resumed else {}),  # then the seconds are those since
+        **({"resumed": True} if resumed else {}),  # the seconds then count from the resumption
         **made.provenance,
     }
     sources = {source.name: record.checksum for source, record in job.sources.items()}

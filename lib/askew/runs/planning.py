@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Sequence
 
 from askew.errors import InputError
+from askew.files import counted
 from askew.machine import amount
 from askew.runs import store
 from askew.runs.options import Options
@@ -30,7 +31,7 @@ def reusable(specs: Sequence[Spec], options: Options) -> dict[Spec, Record]:
 
 
 def prepare(missing: Sequence[Spec], options: Options) -> None:
-    """All that can stop a command before any work: disk space, the question, and outside data."""
+    """Before any work starts, check the disk, ask if it will take long, and fetch its data."""
     check_disk(missing, options)
     if notice := trained_again(missing, options):
         print(notice, file=sys.stderr)
@@ -86,7 +87,7 @@ def trained_again(missing: Sequence[Spec], options: Options) -> str:
     runs = (spec for spec in missing if isinstance(spec, Run))
     if count := sum(options.usable(options.published / run.name) for run in runs):
         return (
-            f"This trains {count} published run{'s' * (count > 1)} again: an analysis with these "
+            f"This trains {counted(count, 'published run')} again: an analysis with these "
             "parameters needs weights that the book doesn't ship."
         )
     return ""
@@ -111,7 +112,7 @@ def confirm(missing: Sequence[Spec], options: Options) -> None:
         or (total := seconds(missing, options)) <= ASK_ABOVE
     ):
         return
-    cost = f"Training {len(runs)} run{'s' * (len(runs) > 1)} here takes about {duration(total)}."
+    cost = f"Training {counted(len(runs), 'run')} here takes about {duration(total)}."
     if not sys.stdin.isatty():
         raise InputError(f"{cost} Add --yes to go ahead.")
     print(f"{cost} Go ahead? [y/N] ", end="", file=sys.stderr, flush=True)

@@ -37,7 +37,9 @@ class Progress:
         if isinstance(spec, Run):
             if samples > spec.samples():
                 self._overtime.add(spec)
-            self._activities[spec] = activity + _OVERTIME * (spec in self._overtime)
+            if spec in self._overtime:
+                activity += _OVERTIME
+            self._activities[spec] = activity
             self._done[spec] = min(samples, spec.samples())
             if samples and not self._first:
                 self._first = time.monotonic(), sum(self._done.values())
@@ -53,9 +55,10 @@ class Progress:
             self._done[spec] = spec.samples()
             self._finished += 1
             self._bar.set_description_str(self._meter())
-        verb = spec.verb if isinstance(spec, Run) else ""
-        if failure or verb:
-            tqdm.write(f"{'Failed' if failure else verb}: {spec.label}", sys.stderr)
+        if failure:
+            tqdm.write(f"Failed: {spec.label}", sys.stderr)
+        elif isinstance(spec, Run):
+            tqdm.write(f"{spec.verb}: {spec.label}", sys.stderr)
 
     def drawn_by(self, names: Iterable[str]) -> None:
         """Name each rasteriser the first time that a record comes from its images."""

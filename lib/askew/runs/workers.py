@@ -20,7 +20,7 @@ from typing import Any
 from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 
 from askew.errors import InputError, warning_line
-from askew.runs.job import OUT_OF_MEMORY, Job, attempt
+from askew.runs.job import OUT_OF_MEMORY, Job, at_most_every, attempt
 from askew.runs.spec import Spec
 
 _REPORT_EVERY = 0.5  # seconds
@@ -124,12 +124,5 @@ def _start(parent: Connection) -> None:
 
 
 def _work(spec: Spec, job: Job, code: dict[str, Any]) -> str | None:
-    reported = 0.0
-
-    def report(samples: int, activity: str) -> None:
-        nonlocal reported
-        if time.monotonic() > reported + _REPORT_EVERY:
-            reported = time.monotonic()
-            _parent.send((samples, activity))
-
+    report = at_most_every(_REPORT_EVERY, lambda *news: _parent.send(news))
     return attempt(spec, replace(job, report=report), code)

@@ -26,7 +26,7 @@ _TRUTH = {
 _SEPARATORS = ";", "\t", ",", r"\|", r"\s+"
 _BLANK = " \t\n;,|"
 _ROW_NAME = re.compile(r'[1-9]\d*|"(?!-?\d*[.,]\d+").+"')  # as R writes one, and no angle
-_UNNAMED = "ROW"  # no heading is, as they are made lower case
+_UNNAMED = "ROW"  # no heading can be this, as headings are made lower case
 _PADDING = re.compile(r'" +(?=[,;|\t\n]|$)')
 _ROUNDING = 0.005  # how far past its range an angle with two decimals may be
 _HEADER_WITHIN, _AT_ONCE = 100, 250_000  # lines
@@ -108,7 +108,8 @@ def _rows(
 ) -> Iterator[tuple[int | str, ...]]:
     """Each row's line number and its fields of COLUMNS.
 
-    Not by pandas, which drops a field too many wherever it starts a chunk.
+    pandas can't do this: it takes a field too many in the first row for an index, refuses a space
+    after a quote, and names no line for a quote that is left open.
     """
     lines: Iterator[str] = islice(text, skipped, None)
     if spaced := separator == r"\s+":

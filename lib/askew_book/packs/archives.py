@@ -33,7 +33,7 @@ class Archives:
     def __init__(self, out: Path, pack: str) -> None:
         self._out, self._stem = out, f"records-{pack}"
         self._held: set[tuple[str, str]] = set()
-        self._last: Path | None = None  # of this command, as an earlier one's may have gone home
+        self._last: Path | None = None  # we never add to an earlier command's archive
         for file in self.files():
             try:
                 with zipfile.ZipFile(file) as archive:
@@ -97,7 +97,9 @@ def bring_home(files: Sequence[Path], options: Options, replace: bool) -> tuple[
         new = [
             name
             for name, record in records.items()
-            if name not in old or name in other or record.has_weights > old[name].has_weights
+            if name not in old
+            or name in other
+            or (record.has_weights and not old[name].has_weights)
         ]
         for name in new:
             with locked(folder / name):

@@ -95,7 +95,7 @@ def _train(work: Path, options: Options, last: float | None) -> int:
 
 
 def _with_data(specs: Sequence[Spec], options: Options) -> list[Spec]:
-    """Less each whose data is missing here, which is named, and all that depend on one."""
+    """Leave out, and name, the specs whose data is missing here. Those that need them go too."""
 
     def trouble(source: Input) -> str:
         try:

@@ -19,7 +19,7 @@ from nbformat import NotebookNode
 from papermill.translators import translate_parameters
 
 from askew.errors import AskewError
-from askew.files import PACKAGE
+from askew.files import python_path
 from askew.machine import cores
 from askew.runs.options import Options
 from askew_book.site import GARBAGE_THRESHOLD, SLOW_IMPORT
@@ -71,12 +71,7 @@ def execute_all(tasks: Sequence[Task], jobs: int | None) -> list[NotebookNode]:
 def _executed(task: Task) -> NotebookNode:
     sys.stderr.write(f"Executing {task.chapter.id}\n")
     with TemporaryDirectory() as scratch:
-        target = Path(scratch, "chapter.ipynb")
-        try:
-            execute(*task, target)
-        except AskewError as error:
-            raise ChapterFailed(str(error), nbformat.read(target, as_version=4)) from error
-        notebook: NotebookNode = nbformat.read(target, as_version=4)
+        notebook = _run_papermill(task, scratch)
     for path in "input_path", "output_path":
         del notebook.metadata.papermill[path]
     notebook.metadata.papermill.parameters = shown = public(task.values)
@@ -90,46 +85,42 @@ def _executed(task: Task) -> NotebookNode:
     return notebook
 
 
-def execute(chapter: Chapter, values: Mapping[str, Any], options: Options, target: Path) -> None:
-    """Write the executed notebook to `target`. If a cell fails, it goes as far as that cell."""
+def _run_papermill(task: Task, scratch: str) -> NotebookNode:
+    chapter, values, options = task
     notebook = jupytext.read(chapter.file, fmt="py:percent")
     notebook.metadata = {
         "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}
     }
-    target.parent.mkdir(parents=True, exist_ok=True)
-    jupytext.write(notebook, target)
-    paths = filter(None, [str(PACKAGE.parent), os.environ.get("PYTHONPATH")])
-    environment = os.environ | options.to_environment() | {"PYTHONPATH": os.pathsep.join(paths)}
+    jupytext.write(notebook, file := Path(scratch, "chapter.ipynb"))
+    environment = os.environ | options.to_environment()
+    environment["PYTHONPATH"] = python_path()
+    environment["IPYTHONDIR"] = scratch  # or IPython would keep its history in the user's home
     # Chapters run side by side, so each keeps its linear algebra to one thread.
     environment.setdefault("OMP_NUM_THREADS", "1")
 
     class Kernel(ThisPython):
         async def start_kernel(self, **settings: Any) -> None:  # type: ignore[override]
             # Sockets in a folder of its own, since kernels that start together race for ports.
-            self.transport, self.ip = "ipc", str(Path(sockets, "kernel"))
-            # IPython would keep its history in the user's home.
-            await super().start_kernel(**settings, env=environment | {"IPYTHONDIR": sockets})
+            self.transport, self.ip = "ipc", str(Path(scratch, "kernel"))
+            await super().start_kernel(**settings, env=environment)
 
     try:
-        with TemporaryDirectory() as sockets:
-            papermill.execute_notebook(
-                target,
-                target,
-                dict(values),
-                progress_bar=False,
-                request_save_on_cell_execute=False,
-                kernel_manager_class=Kernel,
-                shutdown_kernel="immediate",
-            )
+        papermill.execute_notebook(
+            file,
+            file,
+            dict(values),
+            progress_bar=False,
+            request_save_on_cell_execute=False,
+            kernel_manager_class=Kernel,
+            shutdown_kernel="immediate",
+        )
     except papermill.PapermillExecutionError as error:
         code = "\n".join(f"    {line}" for line in error.source.splitlines())
-        raise AskewError(
-            f"{chapter.id} failed in cell [{error.exec_count}]:\n{code}\n"
-            f"{error.ename}: {error.evalue}"
-        ) from error
+        cause = f"failed in cell [{error.exec_count}]:\n{code}\n{error.ename}: {error.evalue}"
+        raise ChapterFailed(f"{chapter.id} {cause}", nbformat.read(file, as_version=4)) from error
     except DeadKernelError as error:
-        cells = jupytext.read(target).cells
-        running = [cell for cell in cells if cell.metadata.papermill.status != "pending"][-1]
-        raise AskewError(
-            f"{chapter.id} killed its kernel in this cell:\n{running.source}"
-        ) from error
+        notebook = nbformat.read(file, as_version=4)
+        begun = [cell for cell in notebook.cells if cell.metadata.papermill.status != "pending"]
+        cause = f"killed its kernel in this cell:\n{begun[-1].source}"
+        raise ChapterFailed(f"{chapter.id} {cause}", notebook) from error
+    return nbformat.read(file, as_version=4)

@@ -21,7 +21,7 @@ from secrets import token_hex
 from typing import TYPE_CHECKING
 
 from askew.errors import AskewError, InputError
-from askew.files import PACKAGE, replacing
+from askew.files import python_path, replacing
 from askew.runs.options import Options
 from askew.runs.spec import Run, Spec, with_sources
 from askew.settings import Count, Index
@@ -112,7 +112,6 @@ class Cluster:
         work = [tuple(spec.name for spec in task.specs) for task in array]
         with replacing(folder / _WORK) as draft:
             draft.write_text(json.dumps(work))
-        paths = os.pathsep.join(filter(None, [str(PACKAGE.parent), os.environ.get("PYTHONPATH")]))
         executor = submitit.SlurmExecutor(folder, max_num_timeout=_MOST_TIMEOUTS)
         executor.update_parameters(
             job_name=folder.name,
@@ -120,12 +119,12 @@ class Cluster:
             account=self.account,
             time=self.minutes or 240,
             gres=f"gpu:{gpus}" if gpus else None,
-            cpus_per_task=self.cpus or 1 + bool(gpus),
+            cpus_per_task=self.cpus or (2 if gpus else 1),
             mem=f"{self.memory or _gigabytes(array)}G",  # a bare number would be megabytes
             array_parallelism=options.jobs or _MOST_JOBS,
             signal_delay_s=30,
             wckey=None,
-            setup=[f"export PYTHONPATH={shlex.quote(paths)}"],
+            setup=[f"export PYTHONPATH={shlex.quote(python_path())}"],
             additional_parameters={"requeue": True},
         )
         jobs = executor.submit_array(list(array))

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from askew.files import locked
+from askew.files import counted, locked
 from askew.runs import planning, store
 from askew.runs.local import Summary
 from askew.runs.options import Options
@@ -30,7 +30,7 @@ def complete(specs: Sequence[Spec], options: Options, cluster: Cluster) -> Summa
             queued = {name for job in jobs for name in job.records}
             new = _apart_from({spec for spec in missing if spec.name in queued}, missing)
             if jobs:
-                _say(f"Slurm already has {_count(len(jobs))} of this work.")
+                _say(f"Slurm already has {counted(len(jobs), 'job')} of this work.")
             if new:
                 if not prepared:  # this machine may lack the nodes' device
                     cluster.check(options)
@@ -53,7 +53,7 @@ def complete(specs: Sequence[Spec], options: Options, cluster: Cluster) -> Summa
 
 def _submitted(new: Sequence[Spec], options: Options, cluster: Cluster) -> list[Queued]:
     array = cluster.submit(new, options)
-    _say(f"Submitted {_count(len(array))}. Their logs are in {array[0].log.parent}.")
+    _say(f"Submitted {counted(len(array), 'job')}. Their logs are in {array[0].log.parent}.")
     taken = {name for job in array for name in job.records}
     if left := sum(isinstance(spec, Run) and spec.name not in taken for spec in new):
         _say(f"Slurm takes no more at once. This command submits the other {left} as these end.")
@@ -66,7 +66,7 @@ def _to_make(ordered: Sequence[Spec], options: Options, summary: Summary) -> lis
 
 
 def _apart_from(left_out: set[Spec], specs: Sequence[Spec]) -> list[Spec]:
-    """Less those left out, and less all that depend on one."""
+    """The specs without those that are left out, or that depend on one that is."""
     return [spec for spec in specs if left_out.isdisjoint(with_sources([spec]))]
 
 
@@ -92,7 +92,7 @@ def _wait(
                 unmade = [spec for spec in own if spec not in found and job.id not in excused]
                 for spec in unmade:
                     if set(spec.sources()).isdisjoint(unmade):
-                        summary.failures[spec] = _obituary(job)
+                        summary.failures[spec] = _cause_of_failure(job)
                         _say(f"Failed: {spec.label}. See {job.log}")
             if live and status != (status := _status(live)):
                 _say(f"Slurm: {status}.")
@@ -103,13 +103,11 @@ def _wait(
 
 
 def _status(jobs: Sequence[Queued]) -> str:
-    states = Counter(
-        job.state.lower() + f" ({job.reason})" * (job.reason != "None") for job in jobs
-    )
+    states = Counter(f"{job.state.lower()} ({job.reason})".removesuffix(" (None)") for job in jobs)
     return ", ".join(f"{count} {state}" for state, count in sorted(states.items()))
 
 
-def _obituary(job: Queued) -> str:
+def _cause_of_failure(job: Queued) -> str:
     if not job.log.exists():
         return (
             f"Slurm job {job.id} ended without writing {job.log}. It was cancelled before it "
@@ -117,10 +115,6 @@ def _obituary(job: Queued) -> str:
         )
     lines = job.log.read_text(errors="replace").splitlines()[-_LOG_LINES:]
     return "\n    ".join([f"Slurm job {job.id} ended early. The end of {job.log}:", *lines])
-
-
-def _count(jobs: int) -> str:
-    return f"{jobs} job{'s' * (jobs > 1)}"
 
 
 def _say(line: str) -> None:

@@ -1,7 +1,6 @@
 """What one Slurm job does: a run and its evaluations, one after the other."""
 
 import sys
-import time
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,7 +10,7 @@ from submitit.helpers import Checkpointable
 from askew.errors import warning_line
 from askew.files import locked
 from askew.runs import provenance, store
-from askew.runs.job import Job, attempt
+from askew.runs.job import Job, at_most_every, attempt
 from askew.runs.options import Options
 from askew.runs.spec import Spec
 
@@ -21,7 +20,8 @@ class Task(Checkpointable):
     """submitit requeues it on a timeout. It then skips what is made, and its run resumes."""
 
     specs: Sequence[Spec]
-    later: Sequence[Spec]  # others' work on our run's weights, which a published run may lack
+    # Other jobs' work that needs our run's weights. A published run without them is trained again.
+    later: Sequence[Spec]
     options: Options
 
     def __call__(self) -> None:
@@ -34,7 +34,8 @@ class Task(Checkpointable):
                     continue
                 print(f"Making {spec.label}", file=sys.stderr)
                 sources = {source: found[source] for source in spec.sources()}
-                if failure := attempt(spec, Job(self.options, sources, _Log()), code):
+                job = Job(self.options, sources, at_most_every(60, _log))
+                if failure := attempt(spec, job, code):
                     print(failure, file=sys.stderr)
 
 
@@ -54,13 +55,5 @@ def tasks(missing: Sequence[Spec], options: Options) -> list[Task]:
     return [Task(specs, later.get(owner, []), options) for owner, specs in groups.items()]
 
 
-class _Log:
-    """A line a minute."""
-
-    def __init__(self) -> None:
-        self._logged = time.monotonic()
-
-    def __call__(self, samples: int, activity: str) -> None:
-        if time.monotonic() > self._logged + 60:
-            self._logged = time.monotonic()
-            print(f"  {activity}, {samples:,} images", file=sys.stderr)
+def _log(samples: int, activity: str) -> None:
+    print(f"  {activity}, {samples:,} images", file=sys.stderr)

@@ -31,9 +31,8 @@ def evaluate(published: Mapping[Spec, Record], options: Options, report: Report)
         for spec in (each for each in wanted if each in ours):
             share = metrics.changed_answers(published[spec], ours[spec])
             report.say(f"Evaluated {spec.name} ({spec.label}): {share:.3%} of the answers differ.")
-            if published[spec].provenance["data_sha256"] != ours[spec].provenance[
-                "data_sha256"
-            ] or getattr(spec, "solid", False):
+            then, now = (each[spec].provenance["data_sha256"] for each in (published, ours))
+            if then != now or getattr(spec, "solid", False):
                 tolerances = dict.fromkeys(metrics.RETRAINING, metrics.OTHER_IMAGES)
                 _compare(spec, published, ours, tolerances, report)
             elif share > metrics.SAME_IMAGES:

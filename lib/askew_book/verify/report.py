@@ -29,7 +29,6 @@ class Report:
 
     def conclude(self) -> None:
         if count := len(self.mismatches):
-            raise AskewError(
-                "\n".join([f"{count} mismatch{'es' * (count > 1)}:", *self.mismatches])
-            )
+            heading = "1 mismatch:" if count == 1 else f"{count} mismatches:"
+            raise AskewError("\n".join([heading, *self.mismatches]))
         self.say("Everything that was checked matches.")
