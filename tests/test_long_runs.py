@@ -8,6 +8,7 @@ import signal
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 from itertools import permutations
 from subprocess import PIPE, CompletedProcess
@@ -22,8 +23,9 @@ from toy import Look, Toy
 
 from askew.errors import DiskFull, OutOfTime
 from askew.files import locked, replacing
+from askew.machine import amount
 from askew.perspective.setup import Setup
-from askew.runs import job, local, memos, progress, room, store
+from askew.runs import job, local, memos, progress, store
 from askew.runs.local import Summary
 from askew.trainers import checkpoint, devices, loop, speed
 from askew.trainers.networks import models
@@ -36,6 +38,15 @@ CODE = {"commit": None, "uncommitted_edits": False}
 
 class Stop(Exception):
     pass
+
+
+def workers_of(process):
+    workers = []
+    for child in process.children():
+        with suppress(psutil.NoSuchProcess):
+            if "--process-name" in child.cmdline():
+                workers.append(child)
+    return workers
 
 
 def stopping_after(samples):
@@ -141,6 +152,27 @@ def test_a_lock_has_one_holder_however_many_wait(tmp_path):
     assert most == [1] * 60 and not list(tmp_path.iterdir())
 
 
+def test_jupyter_book_keeps_a_second_build_out_after_its_command_is_killed(tmp_path):
+    """A stand-in for Jupyter Book waits for the test."""
+    (stand_in := tmp_path / "jupyter_book/cli").mkdir(parents=True)
+    (tmp_path / "jupyter_book/__init__.py").touch()
+    (stand_in / "main.py").write_text(
+        "import os, time\nopen('began', 'w')\nwhile not os.path.exists('gate'): time.sleep(0.05)"
+    )
+    command = [sys.executable, ROOT / "run_all.py", "--only", "deviations", "--out", "out"]
+    build = psutil.Popen(command, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(tmp_path)})
+    try:
+        until((tmp_path / "began").exists)
+        build.kill()
+        build.wait()
+        with pytest.raises(BlockingIOError), locked(tmp_path / "out/html", wait=False):
+            pass
+    finally:
+        (tmp_path / "gate").touch()
+    with locked(tmp_path / "out/html"):
+        pass
+
+
 def test_each_gpu_gets_its_own_runs(options, monkeypatch):
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "5,GPU-a1")
     monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
@@ -188,17 +220,38 @@ def test_a_disk_that_fills_under_jupyter_book_is_named_in_one_line(tmp_path, mon
     monkeypatch.setattr(site.subprocess, "run", lambda *_, **__: CompletedProcess([], 1, "", said))
     with pytest.raises(DiskFull, match=r"^The disk is full, so \S*html was not written.[^\n]*$"):
         site._run_jupyter_book(tmp_path / ".source", 0)
-    assert [room.amount(each) for each in (0, 2_500_000, 14e9)] == ["0.0 MB", "2.5 MB", "14.0 GB"]
+    assert [amount(each) for each in (0, 2_500_000, 14e9)] == ["0.0 MB", "2.5 MB", "14.0 GB"]
 
 
 def test_ctrl_c_stops_every_worker_and_says_how_to_go_on(tmp_path):
     work = ["train", "--only", "orientation/fig1", "-p", "epochs=1", "--cache", tmp_path, "--yes"]
     command = psutil.Popen([sys.executable, ROOT / "run_all.py", *work], stderr=PIPE, text=True)
     until(lambda: list(tmp_path.glob("images/*.npy")))
-    workers = [each for each in command.children() if "spawn_main" in " ".join(each.cmdline())]
+    workers = workers_of(command)
     command.send_signal(signal.SIGINT)
-    assert "give the same command again" in command.communicate()[1] and command.returncode == 130
+    said = command.communicate()[1]
+    assert said.endswith("give the same command again.\n") and command.returncode == 130
     assert workers and not any(each.is_running() for each in workers)
+
+
+def test_workers_die_with_a_command_that_is_killed(tmp_path):
+    code = (
+        "import toy, askew.runs.local; askew.runs.local.load([toy.Toy(number=0, trouble='gate')])"
+    )
+    environment = os.environ | {"ASKEW_CACHE": str(tmp_path), "PYTHONPATH": str(ROOT / "lib")}
+    command = psutil.Popen([sys.executable, "-c", code], cwd=ROOT / "tests", env=environment)
+    until((tmp_path / "starts").exists)
+    (worker,) = workers_of(command)
+    command.kill()
+    command.wait()
+    with suppress(psutil.NoSuchProcess):
+        until(lambda: worker.status() == psutil.STATUS_ZOMBIE, seconds=10)
+
+
+def test_a_workers_progress_reaches_the_terminal(options, monkeypatch, capsys):
+    monkeypatch.setattr(progress, "_LOG_EVERY", 0)
+    local.complete([Setup("smoke", epochs=1).run("deit_small", "diverse")], options)
+    assert len(set(re.findall(r"0/1 runs, (.*)", capsys.readouterr().err))) > 1
 
 
 def test_the_plan_lists_every_run_and_trains_nothing(tmp_path, capsys):
@@ -214,7 +267,7 @@ def test_the_plan_lists_every_run_and_trains_nothing(tmp_path, capsys):
 
 
 def test_long_work_asks_first(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr(speed, "images_per_second", lambda *_: 10)
+    monkeypatch.setattr(speed, "of_training", lambda *_: 10)
     arguments = ["train", "--only", "orientation/fig1", "-p", "epochs=9", "--cache", str(tmp_path)]
     assert main(arguments) == 2 and "about 2 days. Add --yes" in capsys.readouterr().err
     monkeypatch.setattr(sys, "stdin", terminal := io.StringIO("n\n"))

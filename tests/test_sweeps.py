@@ -19,8 +19,8 @@ from askew.runs import job, store
 from askew.runs.job import Job
 from askew.runs.options import Options
 from askew.runs.spec import Run, with_sources
-from askew_book.cli import _parsed
-from askew_book.site import kept, provenance, reruns
+from askew_book.cli import app
+from askew_book.site import reruns
 from askew_book.site.chapters import chapters
 from askew_book.site.parameters import assign, swept
 
@@ -33,9 +33,9 @@ def test_two_sweeps_give_their_product_and_the_printed_command_gives_it_again():
     found = swept(FIG3, {}, sweeps)
     assert len(found) == 8
     assert found[1] == {"fully_seen": [10, 40], "category": "it's $(a)", "epochs": 2}
-    _, given = _parsed(shlex.split(provenance.command(FIG3, {"seed": "beta"}, found, "a"))[1:])
-    assert swept(FIG3, {}, given.sweep) == found
-    assert (given.settings, given.name) == (["seed=beta"], "a")
+    printed = reruns.Rerun(FIG3, {"seed": "beta"}, found, "a").command
+    given = app.parse_args(shlex.split(printed)[1:])[1].arguments
+    assert given["work"].one_chapter() == (FIG3, {"seed": "beta"}, found) and given["name"] == "a"
 
 
 def test_a_parameter_may_be_set_twice_only_to_one_value():
@@ -47,7 +47,7 @@ def test_a_parameter_may_be_set_twice_only_to_one_value():
 def test_unnamed_sweeps_never_share_a_name():
     sweeps = [({}, "epochs=1,2"), ({}, "epochs=1,3"), ({"seed": "beta"}, "epochs=1,2")]
     names = {
-        kept.Request.of(None, FIG3, own, swept(FIG3, own, [each])).name for own, each in sweeps
+        reruns.Rerun.named(None, FIG3, own, swept(FIG3, own, [each])).name for own, each in sweeps
     }
     assert len(names) == 3
 
@@ -129,6 +129,18 @@ def test_a_script_trains_with_or_without_a_guard(guard, tmp_path):
         patch.setenv("PYTHONPATH", f"{ROOT / 'tests'}:{ROOT / 'lib'}")
         done = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=300)
     assert done.stdout == f"{{'number': {len(guard)}.0}}", done.stderr
+
+
+def test_a_network_in_the_working_folder_is_trained(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "nearby.py").write_text(
+        "from torch import nn\n"
+        "def build(num_classes, in_chans, img_size):\n"
+        "    return nn.Sequential(nn.Flatten(), nn.Linear(img_size**2, num_classes))\n"
+    )
+    work = "--scale=smoke", "--only=perspective/fig1", "-p", "architectures=nearby:build"
+    done = run_all("train", *work)
+    assert done.returncode == 0 and "Runs trained: 2." in done.stdout, done.stderr
 
 
 @pytest.mark.slow

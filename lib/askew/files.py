@@ -1,14 +1,13 @@
 """Where the book's files are, and how ours reach the disk whole or not at all."""
 
 import errno
-import fcntl
 import os
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from askew.errors import DiskFull
 
@@ -21,6 +20,11 @@ def book_root() -> Path:
     """The folder with `book/`, `results/` and the two YAML files: in a wheel, or a checkout."""
     bundled = PACKAGE / "_bundled"
     return bundled if bundled.is_dir() else PACKAGE.parent.parent
+
+
+def python_path() -> str:
+    """A PYTHONPATH with which another Python imports this copy of askew."""
+    return os.pathsep.join(filter(None, [str(PACKAGE.parent), os.environ.get("PYTHONPATH")]))
 
 
 @contextmanager
@@ -55,24 +59,25 @@ def draft_of(target: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def locked(target: Path, wait: bool = True) -> Iterator[int]:
+def locked(target: Path, wait: bool = True, **settings: Any) -> Iterator[None]:
     """Keep other processes from making `target`, until this one is done or dead.
 
-    Gives the lock's descriptor. Without `wait`, a lock that is held raises `BlockingIOError`.
+    Without `wait`, a lock that is held raises `BlockingIOError`. The settings are `FileLock`'s.
     """
+    from filelock import FileLock, Timeout  # slow to import, and reading records needs no lock
+
     target.parent.mkdir(parents=True, exist_ok=True)
-    lock = target.with_name(f".{target.name}.lock")
-    while True:
-        with open(lock, "a") as file:
-            fcntl.flock(file, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
-            # Its last holder removed this file, and a third process may have made the next one.
-            if not os.fstat(file.fileno()).st_nlink:
-                continue
-            try:
-                yield file.fileno()
-            finally:
-                lock.unlink(missing_ok=True)
-            return
+    lock = FileLock(file := target.with_name(f".{target.name}.lock"), **settings)
+    try:
+        lock.acquire(blocking=wait)
+    except Timeout as error:
+        raise BlockingIOError(f"Another process is making {target}.") from error
+    try:
+        yield
+    finally:
+        # Removed while we hold it. If a waiter then locks the removed file, filelock tries again.
+        file.unlink(missing_ok=True)
+        lock.release()
 
 
 class Listing(NamedTuple):
@@ -81,7 +86,7 @@ class Listing(NamedTuple):
 
 
 def listing(root: Path) -> Listing:
-    """All below a folder, in order, less what is hidden and what macOS adds to archives."""
+    """All below a folder, in order, without hidden files and what macOS adds to archives."""
     found = Listing([], {})
 
     def visit(folder: Path, above: tuple[Path, ...]) -> None:
@@ -122,8 +127,12 @@ def skipped_lines(root: Path, skipped: Mapping[Path, str]) -> list[str]:
 
 
 def some(names: Sequence[object], most: int = 5) -> str:
-    more = f" and {len(names) - most:,} more" * (len(names) > most)
-    return ", ".join(map(str, names[:most])) + more
+    first = ", ".join(map(str, names[:most]))
+    return f"{first} and {len(names) - most:,} more" if len(names) > most else first
+
+
+def counted(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count} {noun}s"
 
 
 def as_text(name: str) -> str:
