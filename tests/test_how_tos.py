@@ -19,6 +19,8 @@ from test_meshes import write_meshes
 import askew.tables
 from askew.orientation.setup import Condition, Setup
 from askew.trainers.networks import ready
+from askew_book.site import notebooks
+from askew_book.site.chapters import Chapter
 
 # Users' text that must stay text.
 ODD = "=1+1 <img src=x> \"a' `b` {{ 1 }} $(c) <"
@@ -181,6 +183,18 @@ def test_a_new_chapter(clone, folder):
         contents.write("      - file: book/beyond/learned_by_severity\n")
     run(*blocks("chapter", "bash"), folder, clone)
     assert len(pd.read_csv(folder / "_build/html/downloads/beyond/learned/chart1.csv")) == 6
+
+
+def test_a_chapters_cells_import_from_the_working_folder(clone, tmp_path, options, monkeypatch):
+    (tmp_path / "beside_me.py").write_text("RUNS = []\n")
+    file = clone / "book/beyond/mine.py"
+    file.write_text('# %% tags=["runs"]\nfrom beside_me import RUNS as runs\n')
+    with open(clone / "_toc.yml", "a") as contents:
+        contents.write("      - file: book/beyond/mine\n")
+    assert "0 to train" in run("./run --plan --only beyond/mine", tmp_path, clone)
+    monkeypatch.chdir(tmp_path)
+    (done,) = notebooks.execute_all([notebooks.Task(Chapter("beyond/mine", file), {}, options)], 1)
+    assert done.cells[-1].execution_count
 
 
 def test_the_librarys_examples():

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from askew.errors import AskewError
 from askew.formats import UNMET
 from askew.metrics.zones import stands_out
 from askew.orientation import plan, wording
@@ -11,6 +12,8 @@ from askew.orientation.charts import layers
 from askew.orientation.setup import Condition, Setup
 from askew.orientation.study import Study
 from askew.page import rounded
+from askew_book.site import notebooks, outputs
+from askew_book.site.chapters import Chapter
 
 
 @pytest.mark.parametrize(
@@ -80,3 +83,16 @@ def test_the_scales_note_counts_an_experiments_runs_of_both_stages():
     runs = [run for run, row in plan.runs("small").items() if row.condition == Condition("beta")]
     assert "up to 3 runs" in wording.scale_note(Setup("small"), runs * 2).text
     assert "has one run" in wording.scale_note(Setup("small"), runs[:1]).text
+
+
+def test_a_false_reading_fails_the_published_page_and_no_rerun(tmp_path, options):
+    file = tmp_path / "mine.py"
+    file.write_text(
+        '# %% tags=["parameters"]\nsize: int = 1\n\n'
+        '# %%\nfrom askew.prose import reading\n\nreading("It is large.", size > 5)\n'
+    )
+    chapter = Chapter("beyond/mine", file)
+    with pytest.raises(AskewError, match="It is large"):
+        notebooks.execute_all([notebooks.Task(chapter, {"size": 1}, options)], 1)
+    (rerun,) = notebooks.execute_all([notebooks.Task(chapter, {"size": 2}, options)], 1)
+    assert "It is large" not in outputs.displays(rerun.cells[-1])[0]["text/markdown"]

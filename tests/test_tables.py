@@ -40,6 +40,8 @@ def test_analyze_reads_a_runs_predictions_and_finds_the_tables_accuracy(tmp_path
     report = Report(predictions_file.read(tmp_path / "views.csv", False), SEEDS["alpha"], Cube(4))
     row = tables.orientation().set_index("run").loc[FIRST]
     assert report.summary()["ood_accuracy"] == pytest.approx(row.accuracy)
+    for zone in "near", "band", "holes":
+        assert report.summary()[zone] == pytest.approx(row[zone])
     assert (row.stage, row.fully_seen, round(row.accuracy, 2)) == ("pilot", 40, 0.2)
 
 

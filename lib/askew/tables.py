@@ -63,10 +63,8 @@ def _orientation(records: Sequence[Record]) -> pd.DataFrame:
     rows, fits = {}, {}
     for record in (each for each in records if each.kind == Fit.kind):
         spec = record.spec
-        if (spec["cubelets"], spec["revision"]) == (
-            20,
-            Fit.revision,
-        ) and "silhouette_axis" not in spec:
+        is_usual = spec["cubelets"] == 20 and "silhouette_axis" not in spec
+        if is_usual and spec["revision"] == Fit.revision:
             fits[next(iter(record.sources.values()))] = record.values["r"].get("all")
     for record in records:
         if record.kind == Predictions.kind and record.folder.name not in rows:

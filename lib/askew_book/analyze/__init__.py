@@ -1,11 +1,13 @@
 """The paper's analysis for anyone's predictions, with the code that the chapters use."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import altair as alt
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from askew.metrics import or_null, predictive
 from askew.metrics.components import components
@@ -15,9 +17,11 @@ from askew.metrics.cube import Cube
 from askew.metrics.intervals import wilson
 from askew.metrics.predictive import MODELS, Floats
 from askew.metrics.seeds import EVERYWHERE, Region
+from askew.metrics.zones import zones
 from askew.orientation import wording
 from askew.orientation.charts.heatmaps import cells, heatmap
 from askew.orientation.jobs import fitting, outcomes
+from askew.orientation.network import ZONES
 from askew.streams import Stream
 
 REPORTED = "small_angle", "in_plane", "all"
@@ -64,6 +68,7 @@ class Report:
         inside = seed.contains(self._angles)
         self._ood = self._accuracy(~inside, EVERYWHERE, seed, "every image is inside the seed")
         self._in_seed = self._accuracy(inside, seed, None, "no image is inside the seed")
+        self._zones = {name: self._in_zone(name) for name in ZONES}
 
         weights = None if self._uniform else self._weights
         self._by_cubelet = cube.mean(self._angles, self._correct, (), weights)[0].ravel()
@@ -85,6 +90,18 @@ class Report:
         self._uniform &= spread.uniform
         return Accuracy.of(self._correct[rows], spread)
 
+    @cached_property
+    def _zone_of_rows(self) -> NDArray[np.str_]:
+        return zones(self._angles, self._seed)
+
+    def _in_zone(self, name: str) -> Accuracy:
+        """A zone lies outside the seed, and its rows keep the weights that they have there."""
+        rows = self._zone_of_rows == name
+        if self._ood.value is None or not rows.any():
+            return Accuracy(int(rows.sum()), reason="the images don't cover it")
+        weights = self._weights[rows] / self._weights[rows].sum()
+        return Accuracy.of(self._correct[rows], Coverage(weights, False, 0.0, 0.0))
+
     def _r(self, model: str) -> float | None:
         if not self._models:
             return None
@@ -96,6 +113,7 @@ class Report:
             "images": len(self._correct),
             "ood_accuracy": self._ood.value,
             "seed_accuracy": self._in_seed.value,
+            **{name: each.value for name, each in self._zones.items()},
             "r": {name: self._r(name) for name in REPORTED},
             "ood_images": self._ood.images,
             "seed_images": self._in_seed.images,
@@ -116,6 +134,9 @@ class Report:
             "Cubelets with images": f"{filled.sum():,} of {filled.size:,}",
             "Images in each of those": f"{images / filled.sum():.1f} on average",
             "OoD accuracy": str(self._ood),
+            "  near the seed": str(self._zones["near"]),
+            "  in the band": str(self._zones["band"]),
+            "  in the holes": str(self._zones["holes"]),
             "Seed accuracy": str(self._in_seed),
         }
         if not self._uniform:

@@ -2,7 +2,6 @@
 
 import shlex
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -14,8 +13,7 @@ from askew.errors import InputError
 from askew.files import book_root
 from askew.machine import amount
 from askew.runs import behaviour, planning, store
-from askew.runs.options import Options
-from askew.runs.spec import Run, Spec, checks_of, with_sources
+from askew.runs.spec import Run, checks_of, with_sources
 from askew_book import fresh, publishing
 from askew_book.cli.arguments import (
     OUT,
@@ -72,7 +70,9 @@ def run(
     elif command == "train":
         specs = work.specs()
         with trained(specs, machine.options(work.fresh), slurm.cluster()) as options:
-            _show_accuracies(specs, options)
+            from askew_book.cli import scores
+
+            scores.show(specs, options)
     elif command == "publish":
         _publish(work, machine)
     else:
@@ -120,27 +120,6 @@ def _show_plan(work: Work, machine: Machine, slurm: Slurm) -> None:
         if notice := planning.trained_again(missing, options):
             print(notice)
     print(f"Device: {devices.describe(devices.choose(options.device))}.")
-
-
-def _show_accuracies(specs: Sequence[Spec], options: Options) -> None:
-    """A line for each run that has been tested, under a heading for its paper."""
-    from askew import tables
-
-    both = tables.of_specs(specs, options)
-    orientation, perspective = both["orientation"], both["perspective"]
-    orientation = orientation.groupby("run")[["fully_seen_accuracy", "accuracy"]].first()
-    standard = perspective[perspective.test == "standard"]
-    perspective = standard.groupby(["run", standard.severity > 0]).accuracy.mean().unstack()
-    runs = [spec for spec in with_sources(specs) if isinstance(spec, Run)]
-    for frame, first, second in (
-        (orientation, "Fully seen", "OoD"),
-        (perspective, "Undistorted", "Distorted"),
-    ):
-        if len(frame):
-            print(f"{first:>11}{second:>11}  Accuracy of")
-        for run in (each for each in runs if each.name in frame.index):
-            values = "".join(f"{each:11.3f}" for each in frame.loc[run.name])
-            print(f"{values}  {run.label} ({run.name})")
 
 
 def _build(work: Work, name: str | None, out: Path, machine: Machine, slurm: Slurm) -> None:

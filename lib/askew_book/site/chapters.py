@@ -13,6 +13,7 @@ from types import ModuleType
 from typing import Any, get_type_hints
 
 from askew.errors import AskewError, InputError
+from askew.machine import allow_working_folder
 from askew.runs import store
 from askew.runs.spec import Spec, with_sources
 
@@ -60,6 +61,7 @@ class Chapter:
     def variables(self, values: Mapping[str, Any]) -> dict[str, Any]:
         """Those of its cells of parameters and runs."""
         names: dict[str, Any] = {}
+        allow_working_folder()
         self._execute("parameters", names)
         names.update(values)
         self._execute("runs", names)

@@ -3,6 +3,7 @@
 import logging
 import os
 import sys
+import textwrap
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -22,7 +23,7 @@ from askew.errors import AskewError
 from askew.files import python_path
 from askew.machine import cores
 from askew.runs.options import Options
-from askew_book.site import GARBAGE_THRESHOLD, SLOW_IMPORT
+from askew_book.site import GARBAGE_THRESHOLD, SLOW_IMPORT, outputs
 from askew_book.site.chapters import Chapter
 from askew_book.site.private import public
 
@@ -31,6 +32,7 @@ QUICK_START = f"import gc, sys; {SKIP_SLOW_IMPORT}; gc.set_threshold({GARBAGE_TH
 # No debugger can attach to these kernels, so they are spared its import.
 _KERNEL = (
     f"{QUICK_START}; sys.modules['debugpy'] = None; "
+    "sys.path.append(''); "  # a user's modules in the working folder
     "from ipykernel.kernelapp import launch_new_instance; launch_new_instance()"
 )
 _MOST_AT_ONCE = 8  # a kernel takes up to 1 GB
@@ -82,7 +84,19 @@ def _executed(task: Task) -> NotebookNode:
         for output in [each for each in cell.get("outputs", []) if each.get("name") == "stderr"]:
             cell.outputs.remove(output)
             sys.stderr.write(output.text)
+    if (unmet := outputs.unmet(notebook)) and _shows_published_runs(task):
+        raise ChapterFailed(
+            f"{task.chapter.id} has prose whose condition is false for the published runs. "
+            f"Rewrite it:\n{textwrap.indent(unmet[0].strip(), '    ')}",
+            notebook,
+        )
     return notebook
+
+
+def _shows_published_runs(task: Task) -> bool:
+    chapter, values, options = task
+    has_defaults = all(value == chapter.parameters[name].default for name, value in values.items())
+    return has_defaults and options.fresh_since is None and chapter.is_published()
 
 
 def _run_papermill(task: Task, scratch: str) -> NotebookNode:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from askew.formats import CLAIMS, TABLE, VEGA_LITE
+from askew.formats import CLAIMS, TABLE, UNMET, VEGA_LITE
 from askew_book.site.overview import Entry, complete
 
 if TYPE_CHECKING:  # the front page's kernel imports this file, and nbformat is slow to import
@@ -21,7 +21,8 @@ def figures(notebook: NotebookNode) -> Iterator[tuple[str, dict[str, Any]]]:
     counts = {"chart": 0, "table": 0}
     for cell in notebook.cells:
         for display in displays(cell):
-            if kind := "chart" if VEGA_LITE in display else "table" * (TABLE in display):
+            if VEGA_LITE in display or TABLE in display:
+                kind = "chart" if VEGA_LITE in display else "table"
                 counts[kind] += 1
                 yield f"{kind}{counts[kind]}", display
 
@@ -47,6 +48,12 @@ def answer(notebook: NotebookNode) -> str:
         for display in displays(cell)
     )
     return next((text for text in texts if text.startswith("**")), "")
+
+
+def unmet(notebook: NotebookNode) -> list[str]:
+    """The prose that was left out because its condition is false."""
+    shown = (display for cell in notebook.cells for display in displays(cell))
+    return [display[UNMET]["text"] for display in shown if UNMET in display]
 
 
 def claims(notebook: NotebookNode, chapter: str) -> list[Entry]:
