@@ -156,7 +156,8 @@ def strips(finding: Finding) -> list[Strip]:
     known = [each for each in [*points.flat, *bounds] if math.isfinite(each)] or [0]
     padding = 0.08 * (max(known) - min(known) or 1)
     ends = min(known) - padding, max(known) + padding
-    places, (left, right) = (np.interp(each, ends, [0, 100]).round(1) for each in (points, bounds))
+    places = np.interp(points, ends, [0, 100]).round(1)
+    left, right = np.interp(np.array(bounds), ends, [0, 100]).round(1)
     return [
         Strip(case, start, middle, end, (left, right))
         for case, (start, middle, end) in zip(finding.cases, places, strict=True)

@@ -115,7 +115,8 @@ class Selection:
     def specs(self, *kinds: Kind) -> list[Spec]:
         """All that the tables of these kinds read, for a chapter's `runs`."""
         found: list[Spec] = []
-        for kind in kinds or ["accuracy"]:
+        kinds = kinds or ("accuracy",)
+        for kind in kinds:
             for each in self.having(kind):
                 found += [*self.analyses(kind, each), each]
         return list(dict.fromkeys(found))

@@ -76,7 +76,7 @@ def turn_it_yourself(networks: Sequence[Network], cube: Cube) -> Turntable:
         "turntable.html",
         data=data,
         counts=list(squares),
-        chance=networks[0].chance,
+        chance=networks[0].accuracies["chance"],
         poses=POSES,
         moves=MOVES,
     )
