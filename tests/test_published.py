@@ -23,7 +23,7 @@ from askew.runs import local, store
 from askew.runs.options import Options
 from askew.runs.record import Record
 from askew.runs.spec import Run, with_sources
-from askew_book.site import overview
+from askew_book.site import figures, overview
 from askew_book.site.chapters import chapters
 
 CHAPTERS = chapters(ROOT)
@@ -143,13 +143,23 @@ def test_the_readme_counts_the_published_verdicts():
         assert f"| {paper.title()} | {row} |" in (ROOT / "README.md").read_text()
 
 
-def test_the_readme_quotes_the_claims_on_the_model_and_on_invariance():
-    claims = {each["id"]: each for each in overview.read(ROOT / "results")}
-    for id, verdict in ("O11", "holds"), ("O15a", "fails"), ("O19", "holds"):
-        assert claims[id]["verdict"] == verdict
-        assert (
-            claims[id]["ours"].split(". ")[0].split(" in ")[0] in (ROOT / "README.md").read_text()
-        )
+@pytest.mark.parametrize(
+    "lead, chapter",
+    [
+        ("Turned pictures", "orientation/fig3"),
+        ("That score hides", "beyond/holes"),
+        ("Invariant neurons", "orientation/fig5"),
+        ("Most tolerance", "perspective/fig2"),
+        ("That paper's correlation", "perspective/fig3"),
+        ("A slanted picture", "beyond/turning"),
+    ],
+)
+def test_the_readmes_findings_have_the_numbers_of_their_chapters(lead, chapter):
+    def numbers(text):
+        return set(re.findall(r"-?\d+(?:\.\d+)?%?", text))
+
+    (finding,) = re.findall(rf"^- \*\*{lead}.*(?:\n  .*)*", (ROOT / "README.md").read_text(), re.M)
+    assert set() < numbers(finding) <= numbers(figures.answer(ROOT / "results", chapter))
 
 
 def test_every_diverse_network_learned_fashion_mnist():
