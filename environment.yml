@@ -21,7 +21,7 @@ dependencies:
   - scipy >=1.13,<2
   - submitit >=1.5,<2
   - threadpoolctl >=3.5,<4
-  - timm >=1.0.15,<2
+  - timm >=1.0.16,<2
   - pytorch >=2.13,<3
   - torchvision >=0.28,<1
   - tqdm >=4.66,<5

@@ -95,7 +95,7 @@ def test_what_is_undefined_is_null_and_has_a_reason(analyze):
         "seed_accuracy": None,
         "near": None,
         "band": None,
-        "holes": 1,
+        "holes": None,
         "r": dict.fromkeys(["small_angle", "in_plane", "all"]),
         "ood_images": 2,
         "seed_images": 0,

@@ -21,7 +21,7 @@ from askew.renderers.geometry import DISTORTIONS
 from askew.runs import local
 from askew.runs.job import Job
 from askew.trainers import inference
-from askew.trainers.networks import outside
+from askew.trainers.networks import weights
 
 # It names the brightest channel, or class 3 if over a third of the image is black.
 COLOURS = """
@@ -91,8 +91,8 @@ def test_the_books_checkpoints_are_as_timm_describes_them():
 @pytest.mark.parametrize("name", ["test_resnet.r160_in1k", "test_vit.r160_in1k", "resnet10t"])
 def test_undistorted_scores_are_timms_own(name, tmp_path, options, monkeypatch):
     """With random weights. The checkpoints differ in their size, mean and deviation."""
-    create, logits, scores = outside._create, inference.logits, []
-    monkeypatch.setattr(outside, "_create", lambda name, _, *a, **k: create(name, False, *a, **k))
+    create, logits, scores = weights.create, inference.logits, []
+    monkeypatch.setattr(weights, "create", lambda name, _, *a, **k: create(name, False, *a, **k))
     monkeypatch.setattr(inference, "logits", lambda *a: scores.append(logits(*a)) or scores[-1])
     images = Photographs.at(write(tmp_path / "images", ["0", "1"], size=(300, 300)))
     made = job.make(released.tests(name, images)[0], Job(options))

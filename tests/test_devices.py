@@ -1,5 +1,9 @@
 """What matters on a GPU. The tests marked `cuda` need one; the others stand in for it."""
 
+import json
+import os
+import subprocess
+import sys
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -9,12 +13,15 @@ import numpy as np
 import psutil
 import pytest
 import torch
-from conftest import until
+from conftest import ROOT, until
+from test_checkpoints import write as write_photographs
 from test_long_runs import workers_of
 from test_training import noisy_bars
 from toy import Toy
 
-from askew.runs import job, local, store
+from askew.errors import AskewError
+from askew.orientation.setup import Condition, Setup
+from askew.runs import job, local, planning, store
 from askew.trainers import checkpoint, devices, images, inference, speed
 from askew.trainers.networks import models, outside
 from askew_book import doctor
@@ -66,9 +73,72 @@ def test_an_idle_worker_is_dismissed_and_a_busy_one_is_not(options):
 
 def test_images_that_stay_off_the_gpu_are_announced(monkeypatch):
     monkeypatch.setattr(images, "free_memory", lambda _: 10**9)
-    assert images._fit_on(torch.device("cuda"), 4 * 10**8)
-    with pytest.warns(UserWarning, match="0.6 GB of images don't fit .* 1.0 GB"):
-        assert not images._fit_on(torch.device("cuda"), 6 * 10**8)
+    assert images._fit_on(torch.device("cuda"), 4 * 10**8, 0)
+    with pytest.warns(UserWarning, match="0.6 GB of images don't fit .* 0.5 GB"):
+        assert not images._fit_on(torch.device("cuda"), 6 * 10**8, 0)
+
+
+@pytest.mark.filterwarnings("ignore:.*images don't fit")
+@pytest.mark.parametrize("family, resident", [("resnet18", True), ("vit_base", False)])
+def test_on_a_card_of_24_gb_images_leave_room_for_the_network(family, resident, monkeypatch):
+    monkeypatch.setattr(images, "free_memory", lambda _: 24 * 10**9)
+    run = Setup("paper").run(Condition(family=family), 40)
+    size = run.training_images * run.image_size**2
+    assert images._fit_on(torch.device("cuda"), size, run.step_memory()) == resident
+
+
+def test_a_card_of_80_gb_takes_five_full_resnets(options, monkeypatch):
+    monkeypatch.setattr(devices, "choose", lambda _: torch.device("cuda"))
+    monkeypatch.setattr(devices, "cores", lambda: 16)
+    monkeypatch.setattr(devices, "free_memory", lambda on: 80e9 if on.type == "cuda" else 128e9)
+    run = Setup("paper").run(Condition(), 40)
+    assert planning.at_once([run], replace(options, jobs=None)) == 5
+
+
+def test_a_batch_that_does_not_fit_is_timed_smaller(monkeypatch):
+    class Hungry(torch.nn.Linear):
+        most = 20
+
+        def forward(self, batch):
+            if len(batch) > self.most:
+                raise torch.OutOfMemoryError("CUDA out of memory. Tried to allocate 2 GiB")
+            return super().forward(batch.flatten(1))
+
+    monkeypatch.setattr(models, "build", lambda *_, **__: Hungry(64, 10))
+    with pytest.warns(UserWarning, match="256 images .* batches of 16"):
+        assert speed.of_training.__wrapped__("vit_base", 256, 1, 8, "cpu") > 0
+    Hungry.most = 1
+    with pytest.raises(AskewError, match="two images"):
+        speed.of_training.__wrapped__("vit_base", 256, 1, 8, "cpu")
+
+
+def test_a_fatal_cuda_error_is_reported_as_itself(options, monkeypatch):
+    def fail(*_):
+        raise torch.AcceleratorError("CUDA error: an illegal memory access was encountered")
+
+    monkeypatch.setenv("ASKEW_CACHE", str(options.cache))
+    monkeypatch.setattr(devices, "claimed", torch.device("cuda"))
+    monkeypatch.setattr(torch.cuda, "empty_cache", fail)
+    monkeypatch.setattr("toy.train", fail)
+    failure = job.attempt(Toy(number=0), job.Job(options), CODE)
+    assert "Traceback" in failure and "illegal memory access" in failure
+    assert job.OUT_OF_MEMORY not in failure
+
+
+@pytest.mark.slow
+def test_every_kind_of_record_is_made_on_a_pretend_gpu(tmp_path):
+    write_photographs(tmp_path / "photographs", ["0", "1"])
+    command = [sys.executable, ROOT / "tests/pretend_gpu.py", tmp_path]
+    environment = os.environ | {"PYTHONPATH": str(ROOT / "lib")}
+    done = subprocess.run(command, capture_output=True, text=True, env=environment)
+    assert done.returncode == 0, done.stderr
+    report = json.loads(done.stdout)
+    assert not report["failures"], "\n".join(report["failures"].values())
+    assert report["devices"] == ["pretend"]
+    published = {each.name.partition("-")[0] for each in (ROOT / "results/records").iterdir()}
+    assert published <= set(report["kinds"])
+    as_numpy, left_behind = report["planted"]
+    assert "numpy" in as_numpy.splitlines()[-1] and "same device" in left_behind
 
 
 def test_claiming_a_device_switches_tf32_off():

@@ -36,16 +36,16 @@ def part(name, entries, root=ROOT):
 def test_each_main_claim_is_a_claim_of_its_paper():
     papers = {each["id"]: overview.paper(each) for each in PUBLISHED}
     for key, paper in front.PAPERS.items():
-        assert 3 <= len(paper.main) <= 5 and {papers.get(id) for id in paper.main} == {key}
+        assert 3 <= len(paper.main) <= 6 and {papers.get(id) for id in paper.main} == {key}
 
 
 @pytest.mark.parametrize(
     ("most", "first", "words"),
     [
-        ("holds", "holds", "Reproduced. Of its 5 main claims, 5 hold."),
-        ("holds", "fails", "in part, and contradicted in part. Of its 5 main claims, 4 hold and 1"),
-        ("holds", "not run", "Reproduced in part. Of its 5 main claims, 4 hold and 1 is not yet"),
-        ("inconclusive", "fails", "Contradicted in part. Of its 5 main claims, 1 fails and 4 are"),
+        ("holds", "holds", "Reproduced. Of its 6 main claims, 6 hold."),
+        ("holds", "fails", "in part, and contradicted in part. Of its 6 main claims, 5 hold and 1"),
+        ("holds", "not run", "Reproduced in part. Of its 6 main claims, 5 hold and 1 is not yet"),
+        ("inconclusive", "fails", "Contradicted in part. Of its 6 main claims, 1 fails and 5 are"),
         ("fails", "fails", "Not reproduced."),
         ("not run", "inconclusive", "Neither reproduced nor contradicted."),
         ("not run", "not run", "Not tested."),

@@ -188,7 +188,8 @@ def test_a_new_chapter(clone, folder):
 def test_a_chapters_cells_import_from_the_working_folder(clone, tmp_path, options, monkeypatch):
     (tmp_path / "beside_me.py").write_text("RUNS = []\n")
     file = clone / "book/beyond/mine.py"
-    file.write_text('# %% tags=["runs"]\nfrom beside_me import RUNS as runs\n')
+    parameters = '# %% tags=["parameters"]\nscale: str = "small"\n'
+    file.write_text(parameters + '# %% tags=["runs"]\nfrom beside_me import RUNS as runs\n')
     with open(clone / "_toc.yml", "a") as contents:
         contents.write("      - file: book/beyond/mine\n")
     assert "0 to train" in run("./run --plan --only beyond/mine", tmp_path, clone)

@@ -281,3 +281,9 @@ def test_a_test_image_that_training_has_too_is_left_out_and_counted(tmp_path, op
     write_pictures(tmp_path / "images/train", range(40))
     with pytest.raises(InputError, match="14 of the 14 images"):
         data(tmp_path / "images")
+
+
+def test_a_photograph_of_200_megapixels_is_told_the_limit(tmp_path):
+    Image.new("1", (16320, 12240)).save(tmp_path / "large.png")
+    with pytest.raises(InputError, match=r"large\.png has over 178 megapixels"):
+        decode([tmp_path / "large.png"], 32)

@@ -167,3 +167,29 @@ def test_gltf_is_refused_where_one_of_its_parts_would_be_wrong(where, change, ca
     {"part": part, "positions": positions, "node": header["nodes"][-1]}[where].update(change)
     with pytest.raises(InputError, match=cause):
         read("gltf", json.dumps(header))
+
+
+@pytest.mark.parametrize(
+    "name, content",
+    [
+        ("a.obj", b"v not read\n" + b"f 1 2 3 4\n" * 3),
+        ("a.off", b"OFF\n3 6 0\nnot read"),
+        (
+            "a.ply",
+            b"ply\nformat ascii 1.0\nelement face 6\nproperty list uchar int v\nend_header\n",
+        ),
+        ("a.stl", b"solid\n" + b"endfacet\n" * 6),
+    ],
+)
+def test_too_many_triangles_are_refused_before_any_is_read(name, content, tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "MOST_TRIANGLES", 5)
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(InputError, match=f"{name}.* 6 triangles"):
+        files.read(tmp_path / name)
+
+
+def test_a_mesh_is_not_blamed_when_memory_runs_out(tmp_path, monkeypatch):
+    monkeypatch.setattr("pathlib.Path.read_bytes", lambda _: bytearray(2**60))
+    (tmp_path / "a.obj").touch()
+    with pytest.raises(InputError, match="memory ran out"):
+        files.read(tmp_path / "a.obj")

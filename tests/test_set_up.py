@@ -5,12 +5,17 @@ import re
 import shutil
 import subprocess
 import sys
+import tempfile
 import tomllib
 import zipfile
 
 import pytest
 import yaml
 from conftest import ROOT
+from packaging.requirements import Requirement
+
+from askew_book.site import notebooks
+from askew_book.site.chapters import Chapter
 
 # Stands in for micromamba: it logs its call and makes an environment whose python echoes.
 FAKE = """#!/bin/sh
@@ -87,6 +92,39 @@ def test_the_cuda_version_makes_a_new_environment_and_is_remembered(run, clone, 
 def test_a_folder_that_is_not_our_environment_is_left_alone(run, clone):
     done, calls = run(ASKEW_ENVIRONMENT=str(clone / "book"))
     assert done.returncode == 2 and calls == 0 and (clone / "book/deviations.py").exists()
+
+
+def test_run_works_in_a_checkout_with_autocrlf(tmp_path):
+    (source := tmp_path / "source").mkdir()
+    for name in "run", ".gitattributes":
+        shutil.copy(ROOT / name, source)
+    git = ["git", "-c", "core.autocrlf=true", "-C", source]
+    for words in ["init", "-q"], ["add", "."], ["checkout-index", "-a", "--prefix=../copy/"]:
+        subprocess.run([*git, *words], check=True, capture_output=True)
+    assert (tmp_path / "copy/run").read_bytes() == (ROOT / "run").read_bytes()
+
+
+def test_windows_is_sent_to_wsl():
+    code = (
+        "import runpy, sys; sys.platform = 'win32'; runpy.run_path('run_all.py', None, '__main__')"
+    )
+    done = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True)
+    assert done.returncode == 1 and "WSL" in done.stderr and done.stderr.count("\n") == 1
+
+
+def test_a_chapter_executes_under_a_long_tmpdir(tmp_path, options, monkeypatch):
+    (folder := tmp_path / ("t" * 100)).mkdir()
+    monkeypatch.setenv("TMPDIR", str(folder))
+    monkeypatch.setattr(tempfile, "tempdir", None)
+    (file := tmp_path / "mine.py").write_text("# %%\n6 * 7\n")
+    (done,) = notebooks.execute_all([notebooks.Task(Chapter("beyond/mine", file), {}, options)], 1)
+    assert done.cells[-1].outputs[0].data["text/plain"] == "42"
+
+
+def test_no_timm_is_allowed_that_lacks_what_the_18_designs_need():
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    (timm,) = (each for each in map(Requirement, listed) if each.name == "timm")
+    assert "1.0.15" not in timm.specifier
 
 
 def test_conda_and_pip_get_the_same_dependencies():

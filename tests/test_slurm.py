@@ -167,6 +167,7 @@ if [ "${last:-0}" -ge "${LIMIT:-1000}" ]; then
     exit 1
 fi
 cp "$1" "$(dirname "$0")/script"
+env > "$(dirname "$0")/environment"
 echo "Submitted batch job 7"
 """
 
@@ -215,6 +216,16 @@ def test_cpus_and_memory_are_asked_for_by_default(received, options, monkeypatch
     cluster.Cluster().submit([Toy(number=1), Toy(number=9.5)], replace(options, device=device))
     flags = received()
     assert (flags["cpus-per-task"], flags["mem"], flags["time"]) == (cpus, "12G", "240")
+
+
+def test_jobs_inherit_nothing_of_an_allocation(received, options, monkeypatch, tmp_path):
+    inherited = "SLURM_CPU_BIND", "SLURM_MEM_PER_CPU", "SLURM_JOB_ID"
+    for name in *inherited, "SLURM_CONF", "SBATCH_QOS":
+        monkeypatch.setenv(name, "1")
+    cluster.Cluster().submit([Toy(number=1)], options)
+    given = {line.partition("=")[0] for line in (tmp_path / "environment").read_text().splitlines()}
+    assert given.isdisjoint(inherited) and {"SLURM_CONF", "SBATCH_QOS"} <= given
+    assert set(inherited) <= set(os.environ)
 
 
 def test_an_array_is_halved_until_slurm_takes_it(received, options, monkeypatch):

@@ -36,3 +36,9 @@ class OutOfTime(AskewError):
 def warning_line(message: object, *_: object, **__: object) -> str:
     """For `warnings.formatwarning`."""
     return f"Warning: {message}\n"
+
+
+def is_out_of_memory(error: Exception) -> bool:
+    """On a CPU and on MPS, PyTorch has no class for it."""
+    said = str(error)
+    return isinstance(error, MemoryError) or "out of memory" in said or "allocate memory" in said

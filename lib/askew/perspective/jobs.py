@@ -52,8 +52,8 @@ def train(run: Training, job: Job) -> Outcome:
     device = devices.claim(job.options.device)
     model = untrained(run, device)
     job.report(0, "loading")
-    training = Images(*run.dataset.load("training", job.options), device)
-    validation = Images(*run.dataset.load("validation", job.options), device)
+    training = Images(*run.dataset.load("training", job.options), device, run.step_memory())
+    validation = Images(*run.dataset.load("validation", job.options), device, run.step_memory())
     loss = _own_loss(run, training) if run.recipe.method else None
     changes = augmentation(run)
     return outcome(model, run.recipe, training, validation, run.key, changes, job, own_loss=loss)

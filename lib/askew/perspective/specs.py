@@ -73,10 +73,10 @@ class Training(NetworkRun):
         return self.dataset.cached_files()
 
     def memory(self) -> int:
-        """The process itself, its images unless they are too many, and a guess at activations."""
+        """The process itself, its images unless they are too many, and a step of training."""
         pixels = self.dataset.image_size**2
         images = self.dataset.training_images * self.dataset.channels * pixels
-        return 2**30 + min(images, 2**34) + 2500 * self.recipe.batch_size * pixels
+        return 2**30 + min(images, 2**34) + self.step_memory()
 
 
 @dataclass(frozen=True, kw_only=True)

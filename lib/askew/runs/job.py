@@ -3,7 +3,6 @@
 import math
 import os
 import pkgutil
-import re
 import sys
 import time
 import traceback
@@ -12,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from askew.errors import AskewError, OutOfTime
+from askew.errors import AskewError, OutOfTime, is_out_of_memory
 from askew.renderers import drawn_by
 from askew.runs import provenance
 from askew.runs.options import Options
@@ -62,9 +61,7 @@ def outcome(spec: Spec, job: Job) -> Outcome:
 def attempt(spec: Spec, job: Job, code: dict[str, Any]) -> str | None:
     """Like `make`, but returns why it failed, if it did. It leaves the GPU's memory free."""
     failure = _failure(spec, job, code)
-    if devices := sys.modules.get(
-        "askew.trainers.devices"
-    ):  # not imported if the job used no torch
+    if devices := sys.modules.get("askew.trainers.devices"):  # some jobs use no torch
         devices.release()
     return failure
 
@@ -77,8 +74,7 @@ def _failure(spec: Spec, job: Job, code: dict[str, Any]) -> str | None:
     except (AskewError, OSError) as error:
         return str(error)
     except Exception as error:
-        # On a CPU and on MPS, PyTorch has no class for this.
-        if isinstance(error, MemoryError) or re.search("out of memory|allocate memory", str(error)):
+        if is_out_of_memory(error):
             return f"Memory ran out. {OUT_OF_MEMORY}"
         return traceback.format_exc()
     return None

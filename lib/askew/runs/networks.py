@@ -14,6 +14,7 @@ from askew.trainers.networks.architectures import (
     BACKBONES,
     CHECKPOINTS,
     FULL_SIZE,
+    STEP_MEMORY,
     TITLES,
     check_image_size,
     is_function,
@@ -46,9 +47,12 @@ def completed(recipe: Recipe, image_size: int, channels: int) -> Recipe:
     # The book's own are known to work, and are spared the import of timm.
     if name in (["resnet18", *BACKBONES] if recipe.pretrained else TITLES):
         return recipe
+    from askew.trainers import trial
     from askew.trainers.networks import outside
 
     digest, origin = outside.check(name, image_size, channels, recipe.pretrained, recipe.is_frozen)
+    if is_function(name) and not recipe.is_frozen:
+        trial.check(recipe, image_size, channels)
     return replace(recipe, source_sha256=digest, origin=origin)
 
 
@@ -151,6 +155,13 @@ class NetworkRun(Run):
 
         shape = self.recipe.batch_size, self.channels, self.image_size
         return self.samples() / speed.of_training(self.recipe.architecture, *shape, options.device)
+
+    def step_memory(self) -> int:
+        """About how many bytes a step of training takes in mixed precision, beside the images."""
+        per_pixel, millions = STEP_MEMORY.get(self.recipe.architecture, (1600, 0))
+        # Each parameter comes with its gradient and Adam's two moments.
+        counted = per_pixel * self.recipe.batch_size * self.image_size**2 + 16e6 * millions
+        return int(1.25 * counted)  # the libraries need room to work in
 
     def least_memory(self) -> int:
         """The bytes of one batch's first layers, and of the order in which images are drawn."""

@@ -11,6 +11,7 @@ from askew.errors import InputError
 from askew.files import counted
 from askew.machine import amount
 from askew.runs import store
+from askew.runs.networks import NetworkRun
 from askew.runs.options import Options
 from askew.runs.record import Record
 from askew.runs.spec import Run, Spec, with_sources
@@ -78,8 +79,14 @@ def at_once(specs: Sequence[Spec], options: Options) -> int:
     from askew.trainers import devices  # here, so that reading records imports no torch
 
     runs = [spec for spec in with_sources(specs) if isinstance(spec, Run)]
-    memory = max((run.memory() for run in runs), default=2**30)
-    return devices.capacity(devices.choose(options.device), memory)
+    device = devices.choose(options.device)
+
+    def memory(run: Run) -> int:
+        if device.type != "cuda" and isinstance(run, NetworkRun):
+            return run.memory() + run.step_memory()  # in float32, a step takes twice as much
+        return run.memory()
+
+    return devices.capacity(device, max(map(memory, runs), default=2**30))
 
 
 def trained_again(missing: Sequence[Spec], options: Options) -> str:

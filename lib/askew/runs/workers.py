@@ -86,10 +86,12 @@ class Workers:
             if future in done:
                 try:
                     ended[spec] = future.result()
-                    self._idle.append(worker)
                 except BrokenProcessPool as error:
                     ended[spec] = _cause_of_death(error)
+                if ended[spec]:  # after a fatal CUDA error, its process can't use the GPU again
                     worker.stop()
+                else:
+                    self._idle.append(worker)
                 del self.busy[spec]
         return ended
 

@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import warnings
+from contextlib import suppress
 from pathlib import Path
 
 import torch
@@ -61,7 +62,9 @@ def release() -> None:
     """Give back the GPU memory that PyTorch keeps for tensors that are gone."""
     if claimed and claimed.type != "cpu":
         gc.collect()
-        torch.get_device_module(claimed).empty_cache()
+        # After a fatal CUDA error this raises again, and would hide the first error.
+        with suppress(RuntimeError):
+            torch.get_device_module(claimed).empty_cache()
 
 
 def describe(device: torch.device) -> str:

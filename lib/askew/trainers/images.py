@@ -17,16 +17,18 @@ class Batches(Protocol):
     def in_order(self, batch_size: int) -> Iterator[torch.Tensor]: ...
 
 
-def _fit_on(device: torch.device, size: int) -> bool:
+def _fit_on(device: torch.device, size: int, reserved: int) -> bool:
     if device.type == "cpu":
         return False
-    if size >= (free := free_memory(device)) / 2:
+    free = free_memory(device)
+    room = max(0, min(free // 2, free - reserved))
+    if size >= room:
         warnings.warn(
-            f"{amount(size)} of images don't fit into half of the {amount(free)} that are free on "
-            "the GPU. Each batch is copied there, which is slower. A lower --jobs may make room.",
+            f"{amount(size)} of images don't fit into the {amount(room)} that the GPU has for "
+            "them. Each batch is copied there, which is slower. A lower --jobs may make room.",
             stacklevel=3,
         )
-    return size < free / 2
+    return size < room
 
 
 class Images:
@@ -34,8 +36,9 @@ class Images:
 
     Each array has one label for all its images, or an array of them.
 
-    They are copied to a GPU if they fit into half of its free memory. Otherwise they stay in
-    the arrays, which may be mapped from disk, so that runs at once share one copy.
+    They are copied to a GPU if they fit into half of its free memory, and leave the bytes that are
+    `reserved` for the network. Otherwise they stay in the arrays, which may be mapped from disk,
+    so that runs at once share one copy.
     """
 
     def __init__(
@@ -43,6 +46,7 @@ class Images:
         parts: Sequence[NDArray[np.uint8]],
         labels: Sequence[int | NDArray[np.int64]],
         device: torch.device,
+        reserved: int = 0,
     ) -> None:
         counts = [len(part) for part in parts]
         self.device = device
@@ -51,7 +55,7 @@ class Images:
         self._parts = parts
         self._starts = np.cumsum([0, *counts])
         self._resident = None
-        if _fit_on(device, sum(part.nbytes for part in parts)):
+        if _fit_on(device, sum(part.nbytes for part in parts), reserved):
             shape = len(self), *parts[0].shape[1:]
             self._resident = torch.empty(shape, dtype=torch.uint8, device=device)
             for part, place in zip(parts, self._resident.split(counts), strict=True):
@@ -76,7 +80,8 @@ class Images:
             places = zip(parts, rows - self._starts[parts], strict=True)
             gathered = np.stack([self._parts[part][row] for part, row in places])
             pixels = torch.from_numpy(gathered).to(self.device)
-        return (pixels.unsqueeze(1) if pixels.ndim == 3 else pixels.permute(0, 3, 1, 2)) / 255
+        pixels = pixels.unsqueeze(1) if pixels.ndim == 3 else pixels.permute(0, 3, 1, 2)
+        return pixels.contiguous() / 255  # a user's network may call `view` on it
 
     def in_order(self, batch_size: int) -> Iterator[torch.Tensor]:
         for indices in torch.arange(len(self), device=self.device).split(batch_size):

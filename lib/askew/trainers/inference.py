@@ -14,7 +14,8 @@ from askew.trainers.images import Batches
 def logits(model: nn.Module, images: Batches, batch_size: int) -> torch.Tensor:
     """`(images, classes)`, on the CPU."""
     model.eval()
-    return torch.cat([model(batch).cpu() for batch in images.in_order(batch_size)])
+    # A network that calls `squeeze` drops the first dimension of a batch of one.
+    return torch.vstack([model(batch).cpu() for batch in images.in_order(batch_size)])
 
 
 def head(model: nn.Module) -> nn.Linear:
@@ -41,4 +42,4 @@ def penultimate(model: Any, images: Batches, batch_size: int) -> torch.Tensor:
     seen, last = [], head(model)
     with last.register_forward_pre_hook(lambda _, inputs: seen.append(inputs[0].cpu().clone())):
         logits(model, images, batch_size)
-    return torch.cat(seen)
+    return torch.vstack(seen)

@@ -1,12 +1,14 @@
 """How many images a second a network takes on a device, from a few steps on a constant batch."""
 
 import time
+import warnings
 from collections.abc import Callable
 from functools import cache
 
 import torch
 from torch import nn
 
+from askew.errors import AskewError, is_out_of_memory
 from askew.machine import Device
 from askew.trainers import devices, frozen
 from askew.trainers.networks import models, ready
@@ -67,16 +69,37 @@ def _forward(model: nn.Module, channels: int, image_size: int, wanted: Device) -
 
 
 def _measured(prepare: Preparation, batch: int, channels: int, size: int, wanted: Device) -> float:
+    """A batch that doesn't fit is halved until it does."""
     device = devices.claim(wanted)
     if device.type == "cpu":
         batch = max(2, min(batch, _CPU_PIXELS // size**2))
-    step = prepare(device, torch.rand(batch, channels, size, size, device=device))
+    for count in [batch >> halvings for halvings in range(batch.bit_length() - 1)]:
+        try:
+            speed = _timed(prepare, device, (count, channels, size, size))
+        except (RuntimeError, MemoryError) as error:
+            if not is_out_of_memory(error):
+                raise
+            speed = None
+        devices.release()  # or the workers would find that much less memory
+        if speed is None:
+            continue
+        if count < batch:
+            warnings.warn(
+                f"A batch of {batch} images at {size} px doesn't fit on {device.type} here for one "
+                f"of the networks, so its time is estimated from batches of {count}. To train it, "
+                "use a larger device.",
+                stacklevel=2,
+            )
+        return speed
+    raise AskewError(f"Not even two images of {size} px fit on {device.type} beside the network.")
+
+
+def _timed(prepare: Preparation, device: torch.device, shape: tuple[int, ...]) -> float:
+    step = prepare(device, torch.rand(shape, device=device))
     times: list[float] = []
     # The first step also sets things up, so it is left out.
     while len(times) < 2 or sum(times[1:]) < 0.3:
         start = time.perf_counter()
         step().cpu()
         times.append(time.perf_counter() - start)
-    del step
-    devices.release()  # or the workers would find that much less memory
-    return batch * (len(times) - 1) / sum(times[1:])
+    return shape[0] * (len(times) - 1) / sum(times[1:])

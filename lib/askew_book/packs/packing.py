@@ -111,7 +111,8 @@ def _data(
     if isinstance(source, Pretrained):
         from askew.trainers.networks import outside
 
-        return _named(CACHE, options.cache, outside.fetched(source.architecture, options.cache))
+        files = outside.fetched(source.architecture, options.cache)
+        return {f"{CACHE}/{name}": each for name, each in files.items()}
     return {}
 
 

@@ -7,7 +7,7 @@ import textwrap
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, gettempdir
 from typing import Any, NamedTuple
 
 import jupytext
@@ -72,7 +72,9 @@ def execute_all(tasks: Sequence[Task], jobs: int | None) -> list[NotebookNode]:
 
 def _executed(task: Task) -> NotebookNode:
     sys.stderr.write(f"Executing {task.chapter.id}\n")
-    with TemporaryDirectory() as scratch:
+    # The kernel's sockets lie there, and a socket's path may have only about 100 bytes.
+    short = "/tmp" if len(os.fsencode(gettempdir())) > 60 else None
+    with TemporaryDirectory(dir=short) as scratch:
         notebook = _run_papermill(task, scratch)
     for path in "input_path", "output_path":
         del notebook.metadata.papermill[path]

@@ -33,6 +33,8 @@ _MOST_JOBS = 1000  # in an array, by Slurm's default
 _MOST_TIMEOUTS = 100
 _FEWEST_MINUTES = 5  # a job has to start, and to reach its first checkpoint
 _WORK = "work.json"
+# Variables by which a user says where Slurm is, and what sbatch takes by default.
+_SETTINGS = "SLURM_CONF", "SLURM_CLUSTERS", "SLURM_JWT", "SBATCH_"
 _SPARE_GB = 2  # beside what a run expects to need
 # What sbatch says when an array exceeds MaxSubmitJobs, in any of its forms, or MaxArraySize.
 _TOO_MANY = re.compile(r"(Max|Grp)SubmitJob|Invalid job array specification")
@@ -127,7 +129,11 @@ class Cluster:
             setup=[f"export PYTHONPATH={shlex.quote(python_path())}"],
             additional_parameters={"requeue": True},
         )
-        jobs = executor.submit_array(list(array))
+        # Within an allocation, the jobs would inherit its binding to CPUs and its memory.
+        kept = {name: value for name, value in os.environ.items() if name.startswith(_SETTINGS)}
+        with submitit.helpers.clean_env():
+            os.environ.update(kept)
+            jobs = executor.submit_array(list(array))
         pairs = zip(jobs, work, strict=True)
         return [Queued(job.job_id, records, _log(folder, job.job_id)) for job, records in pairs]
 

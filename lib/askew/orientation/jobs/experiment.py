@@ -21,12 +21,12 @@ from askew.trainers.images import Images
 from askew.trainers.networks import models
 
 
-def images(views: Sequence[Views], job: Job, device: torch.device) -> Images:
+def images(views: Sequence[Views], job: Job, device: torch.device, reserved: int = 0) -> Images:
     parts = []
     for number, each in enumerate(views, 1):
         job.report(0, f"rendering {number}/{len(views)}")
         parts.append(each.images(job.options))
-    return Images(parts, [each.instance for each in views], device)
+    return Images(parts, [each.instance for each in views], device, reserved)
 
 
 def inputs(run: Training, views: Sequence[Views], job: Job, device: torch.device) -> Images:
@@ -60,8 +60,8 @@ def train(run: Training, job: Job) -> Outcome:
     if run.recipe.is_frozen:
         return probing.train(run, job, device)
     model = untrained(run, device, run.recipe.pretrained)
-    training = images(run.training_views(), job, device)
-    validation = images(run.validation_views(), job, device)
+    training = images(run.training_views(), job, device, run.step_memory())
+    validation = images(run.validation_views(), job, device, run.step_memory())
     in_plane = partial(augment.in_plane, rotate=run.rotate, jitter=run.jitter)
     changes = in_plane if run.rotate or run.jitter else None
     watched = _watched(run, job, device) if run.watched_views else None
@@ -88,7 +88,7 @@ def _watched(run: Training, job: Job, device: torch.device) -> Images:
     """The tested instances' first test views, less those inside the seed."""
     sets = [run.views(each, None, "test", run.watched_views) for each in run.tested_instances]
     parts = [each.images(job.options)[~SEEDS[run.seed].contains(each.angles())] for each in sets]
-    return Images(parts, run.tested_instances, device)
+    return Images(parts, run.tested_instances, device, run.step_memory())
 
 
 def predict(spec: Predictions, job: Job) -> Outcome:

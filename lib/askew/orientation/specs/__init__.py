@@ -192,12 +192,12 @@ class Training(NetworkRun):
         }
 
     def memory(self) -> int:
-        """The process itself, its images, and a generous guess at activations."""
+        """The process itself, its images, and a step of training."""
         if self.recipe.is_frozen:  # its features are held four times over while they are whitened
             return 2**31 + 4 * _FEATURE_BYTES * self.instances * self.views_per_instance
         pixels = self.imaging.image_size**2
         images = self.instances * self.views_per_instance * pixels
-        return 2**30 + images + 2000 * self.recipe.batch_size * pixels
+        return 2**30 + images + self.step_memory()
 
 
 @dataclass(frozen=True, kw_only=True)

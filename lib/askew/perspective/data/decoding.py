@@ -14,6 +14,7 @@ from PIL import Image, ImageOps
 from askew.errors import InputError
 from askew.perspective.data import depth
 
+MOST_MEGAPIXELS = 178  # Pillow refuses more
 # Pillow knows these, but draws them only with another program, or not at all.
 _UNDRAWN = {"BUFR", "EPS", "GRIB", "HDF5", "MPEG", "WMF"}
 
@@ -46,6 +47,8 @@ def decode(
         try:
             with Image.open(files[row]) as image:
                 images[row] = np.asarray(ImageOps.fit(_as_shown(image, scales), (size, size)))
+        except Image.DecompressionBombError:
+            return f"{files[row]} has over {MOST_MEGAPIXELS} megapixels, the most that we read."
         except Exception as error:  # as above
             return f"{files[row]} can't be read: {str(error) or type(error).__name__}"
         return None

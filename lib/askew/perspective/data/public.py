@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from http.client import HTTPException
 from pathlib import Path
 from typing import Any, Literal
 
@@ -105,7 +106,7 @@ def _cifar10(train: bool, root: Path) -> Arrays:
 def _downloading(title: str, advice: str) -> Iterator[None]:
     try:
         yield
-    except (OSError, RuntimeError) as error:
+    except (OSError, RuntimeError, HTTPException) as error:
         cause = " ".join(str(error).split())
         raise AskewError(
             f"{title} is not here, and its download failed ({cause}). {advice}"

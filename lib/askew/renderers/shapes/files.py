@@ -32,6 +32,8 @@ def read(file: Path, up: Axis = "+y", forward: Axis = "-z") -> Mesh:
         raise InputError(
             f"{file} can't be used: a file that it needs is missing ({error})."
         ) from error
+    except MemoryError as error:
+        raise InputError(f"{file} can't be used: memory ran out while it was read.") from error
     except Exception as error:  # each of trimesh's readers fails in its own way
         reason = str(error).rstrip(".!")
         if not (reason and isinstance(error, ValueError | OSError)):
@@ -45,18 +47,19 @@ def _triangles(file: Path) -> Mesh:
         raise ValueError(f"it has over {MOST_BYTES // 10**6} MB, the most that we read")
     if (suffix := file.suffix.lower()) not in SUFFIXES:
         raise ValueError("it is not OBJ, OFF, PLY, STL or glTF")
-    if reader := {".obj": obj, ".off": off, ".ply": ply, ".stl": stl}.get(suffix):
-        mesh: Mesh = reader.read(file)
-        _check(len(mesh))
-        return mesh
-    return gltf.read(file, _check)
+    reader = {".obj": obj, ".off": off, ".ply": ply, ".stl": stl}.get(suffix, gltf)
+    mesh: Mesh = reader.read(file, _check)
+    _check(len(mesh))
+    if not len(mesh):
+        raise ValueError("it has no faces")
+    return mesh
 
 
 def _check(count: int) -> None:
     if count > MOST_TRIANGLES:
-        raise ValueError(f"it has {count:,} triangles, and we take up to {MOST_TRIANGLES:,}")
-    if not count:
-        raise ValueError("it has no faces")
+        raise ValueError(
+            f"it has {count:,} triangles or more, and we take up to {MOST_TRIANGLES:,}"
+        )
 
 
 def axes(up: Axis, forward: Axis) -> Mesh:

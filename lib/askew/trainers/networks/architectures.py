@@ -66,6 +66,17 @@ PATCH_SIZES: dict[str, int] = {
     "narrow_mixer_base": 8,
 }
 
+# The bytes that a step in bfloat16 saves for its gradients, for each pixel of a batch at 224 px,
+# and the millions of parameters.
+STEP_MEMORY: dict[str, tuple[int, int]] = {
+    "resnet18": (240, 12),
+    "densenet121": (1320, 8),
+    "cornet_s": (660, 53),
+    "vit_base": (1330, 87),
+    "resnet50": (860, 26),
+    "mixer_base": (1170, 60),
+}
+
 NARROW: dict[Architecture, Architecture] = {
     "resnet18": "narrow_resnet18",
     "densenet121": "narrow_densenet121",

@@ -26,6 +26,8 @@ from askew.trainers.networks.cornet import cornet_s
 from askew.trainers.networks.narrow_resnet import narrow_resnet
 from askew.trainers.recipe import Recipe
 
+_ANY_LAYOUT = "torch.nn.", "torchvision.", "timm.", "askew."  # modules whose layers take any
+
 
 @dataclass(frozen=True)
 class Model:
@@ -149,8 +151,13 @@ def is_convolutional(architecture: str) -> bool:
 
 
 def place(model: nn.Module, device: torch.device) -> nn.Module:
-    """Move a network to the device. Channels-last trains about 1.5× as fast on a CPU."""
+    """Move a network to the device. Channels-last trains about 1.5× as fast on a CPU.
+
+    A network with layers of a user's keeps its layout, as they may call `view` on a feature map.
+    """
     small_maps.adopt(model)
+    if not all(type(each).__module__.startswith(_ANY_LAYOUT) for each in model.modules()):
+        return model.to(device)
     layout = torch.contiguous_format if device.type == "mps" else torch.channels_last
     return model.to(device, memory_format=layout)  # type: ignore[call-overload,no-any-return]
 
@@ -160,8 +167,9 @@ def parameter_count(model: nn.Module) -> int:
 
 
 def save(model: nn.Module) -> bytes:
-    tensors = {name: tensor.cpu().contiguous() for name, tensor in model.state_dict().items()}
-    return safetensors.torch.save(tensors)
+    """Each tensor is copied, as safetensors refuses a layer that is used twice."""
+    state = model.state_dict().items()
+    return safetensors.torch.save({name: each.cpu().contiguous().clone() for name, each in state})
 
 
 def restore(model: nn.Module, weights: bytes) -> None:

@@ -4,20 +4,16 @@ import difflib
 import inspect
 import pkgutil
 from collections.abc import Callable
-from dataclasses import fields
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 import timm
 import torch
-from safetensors import SafetensorError
-from timm.models import PretrainedCfg, load_model_config_from_hf
 from torch import nn
 
-from askew.errors import AskewError, InputError
+from askew.errors import InputError
 from askew.machine import allow_working_folder, default_cache
-from askew.trainers.networks import origins
+from askew.trainers.networks import origins, weights
 from askew.trainers.networks.architectures import HUB, TITLES, is_function
 
 # timm's names for those of ours that have ImageNet weights.
@@ -42,16 +38,16 @@ def build(name: str, classes: int, image_size: int, channels: int, pretrained: b
     if name == "swin_tiny":  # as ours does from scratch, it drops no blocks at random
         shape["drop_path_rate"] = 0.0
     name = PRETRAINED.get(name, name)
-    if settings(name).fixed_input_size:
+    if weights.settings(name).fixed_input_size:
         shape["img_size"] = image_size
-    return _create(name, pretrained, default_cache(), **shape)
+    return weights.create(name, pretrained, default_cache(), **shape)
 
 
 def normalising(name: str, classes: int, image_size: int, pretrained: bool) -> nn.Module:
     """One of timm's, which scales its images as its checkpoint's were. Grey ones become colour."""
     model = build(name, classes, image_size, 3, pretrained)
     for key in "mean", "std":
-        values = torch.tensor(getattr(settings(PRETRAINED.get(name, name)), key))
+        values = torch.tensor(getattr(weights.settings(PRETRAINED.get(name, name)), key))
         model.register_buffer(f"image_{key}", values.view(-1, 1, 1), False)
     model.register_forward_pre_hook(_normalised)
     return model
@@ -63,44 +59,12 @@ def _normalised(model: Any, inputs: tuple[torch.Tensor]) -> tuple[torch.Tensor]:
 
 def fetch(name: str, cache: Path) -> None:
     """Have the network's pretrained weights in the cache."""
-    _create(PRETRAINED.get(name, name), True, cache)
+    weights.create(PRETRAINED.get(name, name), True, cache)
 
 
-def fetched(name: str, cache: Path) -> list[Path]:
+def fetched(name: str, cache: Path) -> dict[str, Path]:
     """The files with which another cache would need no network for these weights."""
-    repository = settings(PRETRAINED.get(name, name)).hf_hub_id.partition("@")[0]
-    folder = cache / "weights" / f"models--{repository.replace('/', '--')}"
-    return [*folder.glob("refs/*"), *folder.glob("snapshots/*/*")]
-
-
-@cache
-def settings(name: str) -> Any:
-    """What timm knows of a checkpoint, such as its size and its classes."""
-    if not name.startswith(HUB):
-        return timm.get_pretrained_cfg(name) or PretrainedCfg()
-    try:
-        found, *_ = load_model_config_from_hf(name.partition(":")[2], default_cache() / "weights")
-    except (OSError, ValueError, LookupError) as error:
-        raise InputError(
-            f"{name} can't be loaded as a timm model ({type(error).__name__}: {error}). Wrap any "
-            "other model as module:function."
-        ) from error
-    known = {each.name for each in fields(PretrainedCfg)}
-    return PretrainedCfg(**{key: value for key, value in found.items() if key in known})
-
-
-def _create(name: str, pretrained: bool, cache: Path, **shape: Any) -> nn.Module:
-    folder = cache / "weights"
-    try:
-        return timm.create_model(name, pretrained, cache_dir=folder, **shape)
-    except OSError as error:
-        raise AskewError(
-            f"The pretrained weights could not be had from huggingface.co for {name}: {error}"
-        ) from error
-    except SafetensorError as error:
-        raise AskewError(
-            f"The weights of {name} in {folder} are damaged ({error}). Delete that folder."
-        ) from error
+    return weights.files(PRETRAINED.get(name, name), cache)
 
 
 def check(
@@ -159,7 +123,7 @@ def three_way(name: str, image_size: int, channels: int, seed: int = 0) -> nn.Mo
 
 def check_timm(name: str, pretrained: bool) -> None:
     if name.startswith(HUB):
-        settings(name)
+        weights.settings(name)
         return
     if not timm.is_model(name):
         near = difflib.get_close_matches(name, list(dict.fromkeys([*TITLES, *timm.list_models()])))

@@ -8,7 +8,7 @@ import torch
 from torch import nn
 
 from askew.errors import InputError
-from askew.trainers.networks import origins, outside
+from askew.trainers.networks import origins, outside, weights
 from askew.trainers.networks.architectures import HUB, is_function, plain_name
 
 
@@ -25,7 +25,7 @@ def load(name: str, image_size: int, download: bool = True, seed: int = 0) -> nn
     torch.manual_seed(seed)
     if not is_function(name):
         return outside.normalising(
-            name, outside.settings(name).num_classes, image_size, download
+            name, weights.settings(name).num_classes, image_size, download
         ).eval()
     function: Callable[..., nn.Module] = outside.function(name)
     shape = {"num_classes": 1000, "in_chans": 3, "img_size": image_size}
@@ -40,7 +40,7 @@ def examine(name: str, image_size: int | None, usual_size: int) -> Examined:
         return _examined_function(name, image_size or usual_size)
     name = outside.PRETRAINED.get(name, plain_name(name))
     outside.check_timm(name, pretrained=True)
-    settings = outside.settings(name)
+    settings = weights.settings(name)
     _, height, width = settings.input_size
     if not _has_classifier(settings):
         raise InputError(

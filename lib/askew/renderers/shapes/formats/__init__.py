@@ -11,3 +11,8 @@ ourselves, for want of a library that gets them right:
 
 The triangles' order enters the names of runs, so each reader keeps its own, however odd.
 """
+
+from collections.abc import Callable
+
+# Each reader gives this the fewest triangles that its file can have, before the slow work.
+Check = Callable[[int], None]

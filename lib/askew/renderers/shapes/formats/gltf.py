@@ -4,17 +4,14 @@ import json
 import logging
 import os
 import warnings
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
 import numpy as np
 
+from askew.renderers.shapes.formats import Check
 from askew.renderers.shapes.parts import Mesh
-
-# Takes the number of triangles before they are placed, as a small file may repeat a part.
-Check = Callable[[int], None]
 
 _FAN = 6  # among glTF's modes; the lower ones are points, lines, triangles and strips
 
@@ -92,7 +89,7 @@ def _triangles(file: Path, check: Check) -> Mesh:
         for pose, name in placed
         if isinstance(part := scene.geometry[name], trimesh.Trimesh) and len(part.faces)
     ]
-    check(sum(len(part.faces) for _, part in parts))
+    check(sum(len(part.faces) for _, part in parts))  # a small file may repeat a part
     if any(part.faces.max() >= len(part.vertices) for _, part in parts):
         raise ValueError("a face needs a vertex that the file lacks")
     moved = [part.triangles @ pose[:3, :3].T + pose[:3, 3] for pose, part in parts]

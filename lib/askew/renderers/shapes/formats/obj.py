@@ -6,20 +6,23 @@ from pathlib import Path
 
 import numpy as np
 
-from askew.renderers.shapes.formats import text
+from askew.renderers.shapes.formats import Check, text
 from askew.renderers.shapes.formats.polygons import triangles
 from askew.renderers.shapes.parts import Mesh
 
+_FACE = re.compile(rb"[\r\n]f ([^#\\\r\n]*)")
 # Other statements hold no faces, but to pass over these would lose or shift some.
 _MISSPELT = re.compile(r"[^a-z]*[vf]([^a-z].*)?", re.IGNORECASE)
 
 
-def read(file: Path) -> Mesh:
+def read(file: Path, check: Check) -> Mesh:
+    content = file.read_bytes()
+    check(sum(max(0, len(face[1].split()) - 2) for face in _FACE.finditer(content)))
     vertices: list[list[float]] = []
     # By material, its faces and how many numbers each is written with.
     parts: dict[str | None, tuple[list[list[int]], set[int]]] = {}
     material, line = None, (0, [""])
-    for line in _statements(file.read_bytes()):
+    for line in _statements(content):
         keyword, *rest = line[1]
         if keyword == "v":
             vertices.append(text.vertex(line, (1, 2, 3)))

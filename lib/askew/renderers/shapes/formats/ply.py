@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from askew.renderers.shapes.formats import text
+from askew.renderers.shapes.formats import Check, text
 from askew.renderers.shapes.formats.polygons import triangles
 from askew.renderers.shapes.parts import Mesh
 
@@ -34,7 +34,7 @@ class _Element(NamedTuple):
         return {"vertex": _AXES, "face": tuple(corners[:1])}.get(self.name, ())
 
 
-def read(file: Path) -> Mesh:
+def read(file: Path, check: Check) -> Mesh:
     content = file.read_bytes()
     if not (end := re.search(rb"(?<=\s)end_header[ \t]*(\r\n|\n|\r)", content)):
         raise ValueError("it is cut short, or has no PLY header")
@@ -42,8 +42,9 @@ def read(file: Path) -> Mesh:
     order, elements = _header(head)
     if any(each.name == "tristrips" and each.rows for each in elements):
         raise ValueError("it has triangle strips. Export it with faces")
+    check(sum(each.rows for each in elements if each.name == "face"))
     if order == "=":
-        columns = _from_text(text.words(body, len(head.splitlines()) + 2), elements)
+        columns = _from_text(list(text.words(body, len(head.splitlines()) + 2)), elements)
     else:
         columns = _from_binary(body, elements)
     if not (columns.get("face") and columns.get("vertex")):

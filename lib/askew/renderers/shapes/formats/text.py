@@ -1,7 +1,7 @@
 """The lines of a mesh file, with their numbers for what an error says."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 Line = tuple[int, list[str]]  # its number and its words
 
@@ -12,10 +12,10 @@ def decoded(content: bytes) -> io.StringIO:
     return io.StringIO(decode_text(content, "utf-8-sig"), newline=None)
 
 
-def words(content: bytes, first: int = 1) -> list[Line]:
+def words(content: bytes, first: int = 1) -> Iterator[Line]:
     """Of the lines that have any, without comments."""
     split = (line.partition("#")[0].split() for line in decoded(content))
-    return [line for line in enumerate(split, first) if line[1]]
+    return (line for line in enumerate(split, first) if line[1])
 
 
 def malformed(line: Line, expected: str) -> ValueError:

@@ -1,0 +1,41 @@
+"""A whole training in miniature, so that a user's network that passes can finish a real one."""
+
+from dataclasses import replace
+
+import numpy as np
+import torch
+from torch import nn
+
+from askew.errors import InputError
+from askew.trainers import inference, loop
+from askew.trainers.images import Images
+from askew.trainers.networks import models
+from askew.trainers.recipe import Recipe
+
+_CPU = torch.device("cpu")
+
+
+def check(recipe: Recipe, image_size: int, channels: int) -> None:
+    shape = (3, image_size, image_size) if channels == 1 else (3, image_size, image_size, channels)
+    pixels = np.random.default_rng(0).integers(0, 256, shape, np.uint8)
+    # In batches of two, three images end with a batch of one, as an evaluation may.
+    images = Images([pixels], [np.arange(3)], _CPU)
+    brief = replace(recipe, epochs=1, patience=0, batch_size=2, learning_rate=1e-8)
+
+    def network() -> nn.Module:
+        built = models.of_recipe(brief, False, classes=3, image_size=image_size, channels=channels)
+        return models.place(built, _CPU)
+
+    stage = "trained"
+    try:
+        with torch.enable_grad():
+            model = network()
+            loop.train(model, brief, images, images, key=("trial",), precision=torch.float32)
+        stage = "saved and loaded again"
+        restored = network()
+        models.restore(restored, models.save(model))
+        inference.logits(restored, images, 2)
+    except Exception as error:  # a network may raise anything
+        raise InputError(
+            f"{recipe.architecture} can't be {stage}: {type(error).__name__}: {error}"
+        ) from error
