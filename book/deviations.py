@@ -9,9 +9,12 @@
 # once.
 
 # %% tags=["parameters", "hide-input"]
-from askew import parameters as allowed
+from askew.parameters import Scale, check
 
-scale: allowed.Scale = "small"
+scale: Scale = "small"
+
+# %% tags=["runs", "remove-input"]
+check(globals())
 
 # %% tags=["remove-input"]
 from askew.orientation import wording

@@ -5,19 +5,20 @@
 # We repeated two papers' experiments on that question, with networks that we trained ourselves.
 
 # %% tags=["parameters", "remove-input"]
-from askew import parameters as allowed
+from askew.parameters import Count, Index, Optional, Scale, check
 
-scale: allowed.Scale = "small"
-random_seed: allowed.Index = 0
-repeats: allowed.Count | None = None
-epochs: allowed.Count | None = None
-dataset: str | None = None  # the perspective paper's images
+scale: Scale = "small"
+random_seed: Index = 0
+repeats: Optional[Count] = None
+epochs: Optional[Count] = None
+dataset: Optional[str] = None  # the perspective paper's images
 
 # %% tags=["runs", "remove-input"]
 from askew.orientation.setup import Condition, Setup
 from askew.orientation.study import Study
 from askew.perspective import setup as perspective
 
+check(globals())
 setup = Setup(scale, random_seed, repeats, epochs=epochs)
 study = Study(setup, [Condition()], [10, 40])
 warped = perspective.Setup(scale, dataset, random_seed=random_seed, repeats=repeats, epochs=epochs)

@@ -13,10 +13,11 @@ from askew import __version__, tables
 from askew.perspective.released import Released
 from askew.runs import store
 from askew.runs.options import Options
+from askew.settings import as_typed
 from askew_book import publishing
 from askew_book.cli import main
 from askew_book.site.chapters import chapters
-from askew_book.site.parameters import as_typed, assign
+from askew_book.site.parameters import assign
 
 CHAPTERS = chapters(ROOT)
 FIG3 = ["--only", "orientation/fig3"]

@@ -19,6 +19,7 @@ from typing import get_args
 import jupytext
 import nbclient
 import pandas as pd
+import papermill
 import pytest
 from browser import DRAWN, FAULTS, MARKS, in_firefox, offline_chromium, screen, visit, wait
 from conftest import ROOT
@@ -27,7 +28,9 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.select import Select
 from selenium.webdriver.support.wait import WebDriverWait
 
+from askew import __version__
 from askew.claims.findings import Verdict
+from askew.errors import InputError
 from askew.renderers import egl
 from askew.runs.spec import with_sources
 from askew_book.site import front, overview
@@ -336,6 +339,52 @@ def test_a_figure_downloads_in_each_form(book, browser, tmp_path):
     assert len(data) == 24 and data.paper["innate"].max() == 0.6432
     assert "narrow Mixer" in files["svg"].read_text() and Image.open(files["png"]).width > 800
     assert "layers.stacked" in jupytext.writes(jupytext.read(files["ipynb"]), "py:percent")
+
+
+def test_papermill_finds_every_parameter_of_every_chapter(tmp_path):
+    for chapter in CHAPTERS.values():
+        notebook = jupytext.read(chapter.file)
+        notebook.metadata.kernelspec = {"name": "python3", "display_name": "", "language": "python"}
+        jupytext.write(notebook, file := tmp_path / "chapter.ipynb")
+        assert list(papermill.inspect_notebook(file)) == list(chapter.parameters), chapter.id
+
+
+def test_a_downloaded_notebook_runs_under_plain_papermill(installed, sample, tmp_path):
+    chapter = CHAPTERS["orientation/fig3"]
+    (given,) = (sample[1] / "html/downloads" / chapter.id).glob("*.ipynb")
+
+    def run(*arguments):
+        environment = {"PATH": str(installed.parent), "HOME": str(tmp_path), "OMP_NUM_THREADS": "1"}
+        environment["__EGL_VENDOR_LIBRARY_DIRS"] = os.environ["__EGL_VENDOR_LIBRARY_DIRS"]
+        command = [installed.with_name("python"), "-m", "papermill", given, *arguments]
+        return subprocess.run(
+            command, cwd=tmp_path, env=environment, capture_output=True, text=True
+        )
+
+    listed = re.findall(r"^  (\w+): ", run("--help-notebook").stdout, re.MULTILINE)
+    assert listed == list(chapter.parameters)
+    done = run("mine.ipynb", "-p", "fully_seen", "40", "-p", "pretrained", "false")
+    assert done.returncode == 0 and "unknown parameter" not in done.stderr, done.stderr
+    notebook = jupytext.read(tmp_path / "mine.ipynb")
+    assert f"askew {__version__}" in notebook.cells[0].source
+    assert "askew" not in notebook.metadata
+    shown = notebook.cells[-1].outputs[0].data["text/html"]
+    assert f"./run --only {chapter.id} -p fully_seen=40<" in shown
+    runs = {spec.run.name for spec in chapter.specs({"fully_seen": [40]})}
+    assert set(re.findall(r"orientation-[0-9a-f]{16}", shown)) == runs
+
+
+@pytest.mark.parametrize(
+    ("given", "read"),
+    [(40, [40]), ("10,40", [10, 40]), ([10, 40], [10, 40]), (0, None), ("x", None)],
+)
+def test_a_value_in_a_cell_is_read_as_on_the_command_line(given, read):
+    chapter = CHAPTERS["orientation/fig3"]
+    if read:
+        assert chapter.variables({"fully_seen": given})["fully_seen"] == read
+    else:
+        with pytest.raises(InputError, match="fully_seen must be"):
+            chapter.variables({"fully_seen": given})
 
 
 def test_a_rerun_stands_beside_the_published_figure_and_leaves_the_rest(

@@ -6,9 +6,12 @@
 # is worked out from the paper's.** The page is the same at every scale.
 
 # %% tags=["parameters", "hide-input"]
-from askew import parameters as allowed
+from askew.parameters import Scale, check
 
-scale: allowed.Scale = "small"
+scale: Scale = "small"
+
+# %% tags=["runs", "remove-input"]
+check(globals())
 
 # %% tags=["remove-input"]
 import altair as alt

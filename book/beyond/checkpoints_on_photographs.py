@@ -8,16 +8,17 @@
 # *Tolerance* is the accuracy under distortion, as a share of that without it.
 
 # %% tags=["parameters", "hide-input"]
-from askew import parameters as allowed
+from askew.parameters import Optional, Scale, check
 
-scale: allowed.Scale = "small"
-images: str | None = None  # a folder of photographs, with a subfolder for each WordNet id
+scale: Scale = "small"
+images: Optional[str] = None  # a folder of photographs, with a subfolder for each WordNet id
 evaluate: bool = False  # also test the checkpoints that are not published, which needs images
 
 # %% tags=["runs", "hide-input"]
 from askew.perspective import released
 from askew.runs import store
 
+check(globals())
 photographs = released.photographs(images)
 every = {name: released.tests(name, photographs, scale=scale) for name in released.CHECKPOINTS}
 test_all = evaluate or images is not None

@@ -11,21 +11,23 @@
 # paper's own convolutional network; both learned ImageNet's classes.
 
 # %% tags=["parameters", "hide-input"]
-from askew import parameters as allowed
+from askew.parameters import (  # isort: skip
+    AnyNetwork, Count, FullySeen, ImageSize, Index, Optional, Scale, TestViews, check,
+)  # fmt: skip
 
-scale: allowed.Scale = "small"
-backbones: list[allowed.AnyNetwork] = [
+scale: Scale = "small"
+backbones: list[AnyNetwork] = [
     "vit_small_patch14_dinov2.lvd142m",
     "deit_small_patch16_224.fb_in1k",
     "resnet18.tv_in1k",
 ]
-fully_seen: list[allowed.FullySeen] = [10, 20, 30, 40]  # N
-random_seed: allowed.Index = 0
-repeats: allowed.Count | None = None  # of the readouts
-epochs: allowed.Count | None = None  # of the readouts
-image_size: allowed.ImageSize | None = None  # in pixels, for the backbones
-views_per_instance: allowed.Count | None = None  # the readouts' training images
-test_views: allowed.TestViews | None = None  # of the ten tested instances together
+fully_seen: list[FullySeen] = [10, 20, 30, 40]  # N
+random_seed: Index = 0
+repeats: Optional[Count] = None  # of the readouts
+epochs: Optional[Count] = None  # of the readouts
+image_size: Optional[ImageSize] = None  # in pixels, for the backbones
+views_per_instance: Optional[Count] = None  # the readouts' training images
+test_views: Optional[TestViews] = None  # of the ten tested instances together
 train_readouts: bool = False  # also make the runs that are not published, which downloads weights
 
 # %% tags=["runs", "hide-input"]
@@ -35,6 +37,7 @@ from askew.orientation.setup import Condition, Setup
 from askew.orientation.study import Study
 from askew.runs import store
 
+check(globals())
 usual = {"repeats": 2 if scale == "smoke" else 5}
 if scale == "small":
     usual |= {"image_size": 112, "views_per_instance": 1000, "test_views": 5000}

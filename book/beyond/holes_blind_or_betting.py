@@ -11,25 +11,29 @@
 # *ten tested instances* scores highest. All ten had the same training, and chance is 0.10.
 
 # %% tags=["parameters", "hide-input"]
-from askew import parameters as allowed
+from askew.parameters import (  # isort: skip
+    Axis, Count, Cubelets, FullySeen, Index, Instances, MethodName, Objects, Optional, Scale, Seed,
+    check,
+)  # fmt: skip
 
-scale: allowed.Scale = "small"
-category: allowed.Objects = "airplane"
-up: allowed.Axis = "+y"  # in a folder's mesh files
-forward: allowed.Axis = "-z"  # likewise
-instances: allowed.Instances | None = None  # how many of a folder's meshes to take
-seed: allowed.Seed = "alpha"  # the seen orientations
-fully_seen: list[allowed.FullySeen] = [10, 20, 30, 40]  # N
-random_seed: allowed.Index = 0
-repeats: allowed.Count | None = None
-epochs: allowed.Count | None = None
-method: allowed.MethodName | None = None  # your own loss
-cubelets: allowed.Cubelets | None = None  # along each side of the cube
+scale: Scale = "small"
+category: Objects = "airplane"
+up: Axis = "+y"  # in a folder's mesh files
+forward: Axis = "-z"  # likewise
+instances: Optional[Instances] = None  # how many of a folder's meshes to take
+seed: Seed = "alpha"  # the seen orientations
+fully_seen: list[FullySeen] = [10, 20, 30, 40]  # N
+random_seed: Index = 0
+repeats: Optional[Count] = None
+epochs: Optional[Count] = None
+method: Optional[MethodName] = None  # your own loss
+cubelets: Optional[Cubelets] = None  # along each side of the cube
 
 # %% tags=["runs", "hide-input"]
 from askew.orientation.setup import Condition, Setup
 from askew.orientation.study import Study
 
+check(globals())
 setup = Setup(
     scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets, up=up,
     forward=forward, instances=instances, method=method,

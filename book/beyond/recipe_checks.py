@@ -9,20 +9,21 @@
 # it also shows what pretraining itself adds. All are on airplanes at seed $\hat{\alpha}$.
 
 # %% tags=["parameters", "hide-input"]
-from askew import parameters as allowed
+from askew.parameters import Count, Cubelets, FullySeen, Index, Optional, Scale, check
 
-scale: allowed.Scale = "small"
-fully_seen: list[allowed.FullySeen] = [10, 40]  # N
-random_seed: allowed.Index = 0
-repeats: allowed.Count | None = None
-epochs: allowed.Count | None = None
-cubelets: allowed.Cubelets | None = None  # along each side of the cube
+scale: Scale = "small"
+fully_seen: list[FullySeen] = [10, 40]  # N
+random_seed: Index = 0
+repeats: Optional[Count] = None
+epochs: Optional[Count] = None
+cubelets: Optional[Cubelets] = None  # along each side of the cube
 whole_grid: bool = False  # also train the experiments that the scale leaves out
 
 # %% tags=["runs", "hide-input"]
 from askew.orientation.setup import Condition, Setup
 from askew.orientation.study import Study
 
+check(globals())
 setup = Setup(
     scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets,
 )  # fmt: skip

@@ -11,18 +11,19 @@
 # at seed $\hat{\alpha}$ and $N = 40$.
 
 # %% tags=["parameters", "hide-input"]
-from askew import parameters as allowed
+from askew.parameters import Count, Index, Optional, Scale, SilencedCount, check
 
-scale: allowed.Scale = "small"
-silenced: allowed.SilencedCount = 32  # neurons in each group
-random_seed: allowed.Index = 0
-repeats: allowed.Count | None = None
-epochs: allowed.Count | None = None
+scale: Scale = "small"
+silenced: SilencedCount = 32  # neurons in each group
+random_seed: Index = 0
+repeats: Optional[Count] = None
+epochs: Optional[Count] = None
 
 # %% tags=["runs", "hide-input"]
 from askew.orientation.setup import Condition, Setup
 from askew.orientation.study import Study
 
+check(globals())
 setup = Setup(scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs)
 study = Study(setup, [Condition()], [40], silenced=silenced)
 runs = study.specs("silencing")

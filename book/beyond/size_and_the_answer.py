@@ -7,20 +7,21 @@
 # All runs are on airplanes at seed $\hat{\alpha}$.
 
 # %% tags=["parameters", "hide-input"]
-from askew import parameters as allowed
+from askew.parameters import Count, Index, Optional, Scale, check
 
-scale: allowed.Scale = "small"
-random_seed: allowed.Index = 0
-repeats: allowed.Count | None = None
-epochs: allowed.Count | None = None  # at 32 px
+scale: Scale = "small"
+random_seed: Index = 0
+repeats: Optional[Count] = None
+epochs: Optional[Count] = None  # at 32 px
 full_size: bool = False  # train the two runs at 224 px, which needs a GPU
-full_size_epochs: allowed.Count = 24
+full_size_epochs: Count = 24
 
 # %% tags=["runs", "hide-input"]
 from askew.orientation.setup import Condition, Setup
 from askew.orientation.study import Study
 from askew.runs import store
 
+check(globals())
 setup = Setup(scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs)
 study = Study(setup, [Condition(), Condition(control="from_scratch")], [10, 40])
 papers = Setup(scale="paper", random_seed=random_seed, repeats=repeats, epochs=full_size_epochs)

@@ -7,25 +7,28 @@
 # the image moves by a pixel or two. Does it predict what $\sigma$ is said to?
 
 # %% tags=["parameters", "hide-input"]
-from askew import parameters as allowed
+from askew.parameters import (  # isort: skip
+    Angle, AnyNetwork, BatchSize, Count, FocalLength, ImageSize, Index, LearningRate, MethodName,
+    Offset, Optional, Scale, Severity, TestImages, check,
+)  # fmt: skip
 
-scale: allowed.Scale = "small"
-dataset: str | None = None  # fashion_mnist, cifar10, renders, or a folder of images
-architectures: list[allowed.AnyNetwork] | None = None  # the paper's six, unless you name some
-narrow: bool | None = None  # narrow networks in place of the full-size ones
+scale: Scale = "small"
+dataset: Optional[str] = None  # fashion_mnist, cifar10, renders, or a folder of images
+architectures: Optional[list[AnyNetwork]] = None  # the paper's six, unless you name some
+narrow: Optional[bool] = None  # narrow networks in place of the full-size ones
 pretrained: bool = False  # start full-size networks from their ImageNet weights
-random_seed: allowed.Index = 0
-repeats: allowed.Count | None = None
-epochs: allowed.Count | None = None
-method: allowed.MethodName | None = None  # your own loss
-learning_rate: allowed.LearningRate | None = None
-batch_size: allowed.BatchSize | None = None
-image_size: allowed.ImageSize | None = None  # in pixels
-test_images: allowed.TestImages | None = None  # under 500 or over 4000 retrains
-focal_length: allowed.FocalLength = 1.0  # in image widths
-max_angle: allowed.Angle = 60.0  # in degrees, at severity 1
-off_axis: allowed.Offset = 0.175  # the shift at severity 1, in image widths
-restricted_severity: allowed.Severity = 0.1  # the most that restricted training shows
+random_seed: Index = 0
+repeats: Optional[Count] = None
+epochs: Optional[Count] = None
+method: Optional[MethodName] = None  # your own loss
+learning_rate: Optional[LearningRate] = None
+batch_size: Optional[BatchSize] = None
+image_size: Optional[ImageSize] = None  # in pixels
+test_images: Optional[TestImages] = None  # under 500 or over 4000 retrains
+focal_length: FocalLength = 1.0  # in image widths
+max_angle: Angle = 60.0  # in degrees, at severity 1
+off_axis: Offset = 0.175  # the shift at severity 1, in image widths
+restricted_severity: Severity = 0.1  # the most that restricted training shows
 include_zero: bool = False  # let severity 0 into the six stand-ins' means
 train_designs: bool = False  # train those of the 18 designs' runs that are not published
 
@@ -33,6 +36,7 @@ train_designs: bool = False  # train those of the 18 designs' runs that are not 
 from askew.perspective.setup import Setup
 from askew.runs import store
 
+check(globals())
 setup = Setup(
     scale=scale, dataset=dataset, architectures=architectures, narrow=narrow, pretrained=pretrained,
     random_seed=random_seed, repeats=repeats, epochs=epochs, learning_rate=learning_rate,

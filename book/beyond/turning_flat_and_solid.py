@@ -11,29 +11,33 @@
 # and Shepard-Metzler objects are not.
 
 # %% tags=["parameters", "hide-input"]
-from askew import parameters as allowed
+from askew.parameters import (  # isort: skip
+    Angle, AnyNetwork, BatchSize, Category, Count, ImageSize, Index, LearningRate, MethodName,
+    Offset, Optional, Scale, Severity, TestImages, check,
+)  # fmt: skip
 
-scale: allowed.Scale = "small"
-categories: list[allowed.Category] = ["airplane", "shepard_metzler"]
-architectures: list[allowed.AnyNetwork] = ["resnet50"]
-narrow: bool | None = None  # narrow networks in place of the full-size ones
+scale: Scale = "small"
+categories: list[Category] = ["airplane", "shepard_metzler"]
+architectures: list[AnyNetwork] = ["resnet50"]
+narrow: Optional[bool] = None  # narrow networks in place of the full-size ones
 pretrained: bool = False  # start full-size networks from their ImageNet weights
-random_seed: allowed.Index = 0
-repeats: allowed.Count | None = None
-epochs: allowed.Count | None = None
-method: allowed.MethodName | None = None  # your own loss
-learning_rate: allowed.LearningRate | None = None
-batch_size: allowed.BatchSize | None = None
-image_size: allowed.ImageSize | None = None  # in pixels
-test_images: allowed.TestImages | None = None  # in each condition; over 4000 retrains
-max_angle: allowed.Angle = 60.0  # in degrees, at severity 1
-off_axis: allowed.Offset = 0.175  # the shift at severity 1, in image widths
-restricted_severity: allowed.Severity = 0.1  # the most that restricted training shows
-views_per_instance: allowed.Count | None = None  # training images
+random_seed: Index = 0
+repeats: Optional[Count] = None
+epochs: Optional[Count] = None
+method: Optional[MethodName] = None  # your own loss
+learning_rate: Optional[LearningRate] = None
+batch_size: Optional[BatchSize] = None
+image_size: Optional[ImageSize] = None  # in pixels
+test_images: Optional[TestImages] = None  # in each condition; over 4000 retrains
+max_angle: Angle = 60.0  # in degrees, at severity 1
+off_axis: Offset = 0.175  # the shift at severity 1, in image widths
+restricted_severity: Severity = 0.1  # the most that restricted training shows
+views_per_instance: Optional[Count] = None  # training images
 
 # %% tags=["runs", "hide-input"]
 from askew.perspective.setup import Setup
 
+check(globals())
 common = Setup(
     scale=scale, architectures=architectures, narrow=narrow, pretrained=pretrained,
     random_seed=random_seed, repeats=repeats, epochs=epochs, learning_rate=learning_rate,

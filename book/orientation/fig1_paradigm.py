@@ -9,26 +9,30 @@
 # *partially-seen* ones only in a thin slice of orientations, the *seed*.
 
 # %% tags=["parameters", "hide-input"]
-from askew import parameters as allowed
+from askew.parameters import (  # isort: skip
+    Axis, Count, FullySeen, ImageSize, Index, Instances, MethodName, Objects, Optional, Renderer,
+    Scale, Seed, check,
+)  # fmt: skip
 
-scale: allowed.Scale = "small"
-category: allowed.Objects = "airplane"
-up: allowed.Axis = "+y"  # in a folder's mesh files
-forward: allowed.Axis = "-z"  # likewise
-instances: allowed.Instances | None = None  # how many of a folder's meshes to take
-seed: allowed.Seed = "alpha"  # the seen orientations
-fully_seen: list[allowed.FullySeen] = [40]  # N; the largest is drawn
-random_seed: allowed.Index = 0
-repeats: allowed.Count | None = None
-epochs: allowed.Count | None = None
-method: allowed.MethodName | None = None  # your own loss
-image_size: allowed.ImageSize | None = None  # in pixels
-renderer: allowed.Renderer = "batched"
+scale: Scale = "small"
+category: Objects = "airplane"
+up: Axis = "+y"  # in a folder's mesh files
+forward: Axis = "-z"  # likewise
+instances: Optional[Instances] = None  # how many of a folder's meshes to take
+seed: Seed = "alpha"  # the seen orientations
+fully_seen: list[FullySeen] = [40]  # N; the largest is drawn
+random_seed: Index = 0
+repeats: Optional[Count] = None
+epochs: Optional[Count] = None
+method: Optional[MethodName] = None  # your own loss
+image_size: Optional[ImageSize] = None  # in pixels
+renderer: Renderer = "batched"
 
 # %% tags=["runs", "hide-input"]
 from askew.orientation.setup import Condition, Setup
 from askew.orientation.study import Study
 
+check(globals())
 setup = Setup(
     scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, image_size=image_size,
     renderer=renderer, up=up, forward=forward, instances=instances, method=method,

@@ -10,30 +10,33 @@
 # $\hat{\alpha}$ these draw a figure 8 around two dark holes.
 
 # %% tags=["parameters", "hide-input"]
-from askew import parameters as allowed
+from askew.parameters import (  # isort: skip
+    AnyNetwork, Axis, BatchSize, Count, Cubelets, FullySeen, ImageSize, Index, Instances,
+    LearningRate, MethodName, Objects, Optional, Probe, Renderer, Scale, Seed, TestViews, check,
+)  # fmt: skip
 
-scale: allowed.Scale = "small"
-category: allowed.Objects = "airplane"
-up: allowed.Axis = "+y"  # in a folder's mesh files
-forward: allowed.Axis = "-z"  # likewise
-instances: allowed.Instances | None = None  # how many of a folder's meshes to take
-seed: allowed.Seed = "alpha"  # the seen orientations in panel b
-fully_seen: list[allowed.FullySeen] = [10, 20, 30, 40]  # N
-other_seed: allowed.Seed = "gamma"  # for panel c; if it equals seed, another is taken
-random_seed: allowed.Index = 0
-repeats: allowed.Count | None = None
-architecture: allowed.AnyNetwork | None = None
+scale: Scale = "small"
+category: Objects = "airplane"
+up: Axis = "+y"  # in a folder's mesh files
+forward: Axis = "-z"  # likewise
+instances: Optional[Instances] = None  # how many of a folder's meshes to take
+seed: Seed = "alpha"  # the seen orientations in panel b
+fully_seen: list[FullySeen] = [10, 20, 30, 40]  # N
+other_seed: Seed = "gamma"  # for panel c; if it equals seed, another is taken
+random_seed: Index = 0
+repeats: Optional[Count] = None
+architecture: Optional[AnyNetwork] = None
 pretrained: bool = False  # start from its ImageNet weights
-probe: allowed.Probe = "none"  # linear: keep those weights frozen, and train only a readout
-epochs: allowed.Count | None = None
-method: allowed.MethodName | None = None  # your own loss
-learning_rate: allowed.LearningRate | None = None
-batch_size: allowed.BatchSize | None = None
-image_size: allowed.ImageSize | None = None  # in pixels
-views_per_instance: allowed.Count | None = None  # training images
-test_views: allowed.TestViews | None = None  # of all tested instances; over 50000 retrains
-cubelets: allowed.Cubelets | None = None  # squares along a heatmap's side
-renderer: allowed.Renderer = "batched"
+probe: Probe = "none"  # linear: keep those weights frozen, and train only a readout
+epochs: Optional[Count] = None
+method: Optional[MethodName] = None  # your own loss
+learning_rate: Optional[LearningRate] = None
+batch_size: Optional[BatchSize] = None
+image_size: Optional[ImageSize] = None  # in pixels
+views_per_instance: Optional[Count] = None  # training images
+test_views: Optional[TestViews] = None  # of all tested instances; over 50000 retrains
+cubelets: Optional[Cubelets] = None  # squares along a heatmap's side
+renderer: Renderer = "batched"
 rotate: bool = False  # turn the training images at random
 jitter: bool = False  # shift and zoom the training images at random
 
@@ -41,6 +44,7 @@ jitter: bool = False  # shift and zoom the training images at random
 from askew.orientation.setup import Condition, Setup
 from askew.orientation.study import Study
 
+check(globals())
 setup = Setup(
     scale=scale, random_seed=random_seed, repeats=repeats, architecture=architecture,
     pretrained=pretrained, epochs=epochs, learning_rate=learning_rate, batch_size=batch_size,

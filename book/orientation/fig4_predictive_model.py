@@ -7,33 +7,37 @@
 # above 0.8 in every condition, and that the in-plane part is what grows with $N$.
 
 # %% tags=["parameters", "hide-input"]
-from askew import parameters as allowed
+from askew.parameters import (  # isort: skip
+    AnyNetwork, Axis, Count, Cubelets, FullySeen, ImageSize, Index, Instances, MethodName, Objects,
+    Optional, Probe, Scale, Seed, SilhouetteAxis, TestViews, check,
+)  # fmt: skip
 
-scale: allowed.Scale = "small"
-category: allowed.Objects | None = None  # only these objects, such as a folder of meshes
-up: allowed.Axis = "+y"  # in a folder's mesh files
-forward: allowed.Axis = "-z"  # likewise
-instances: allowed.Instances | None = None  # how many of a folder's meshes to take
-seed: allowed.Seed | None = None  # only these seen orientations
-architecture: allowed.AnyNetwork | None = None
+scale: Scale = "small"
+category: Optional[Objects] = None  # only these objects, such as a folder of meshes
+up: Axis = "+y"  # in a folder's mesh files
+forward: Axis = "-z"  # likewise
+instances: Optional[Instances] = None  # how many of a folder's meshes to take
+seed: Optional[Seed] = None  # only these seen orientations
+architecture: Optional[AnyNetwork] = None
 pretrained: bool = False  # start from its ImageNet weights
-probe: allowed.Probe = "none"  # linear: keep those weights frozen, and train only a readout
-fully_seen: list[allowed.FullySeen] = [10, 20, 30, 40]  # N
-random_seed: allowed.Index = 0
-repeats: allowed.Count | None = None
-epochs: allowed.Count | None = None
-method: allowed.MethodName | None = None  # your own loss
-image_size: allowed.ImageSize | None = None  # in pixels
-views_per_instance: allowed.Count | None = None  # training images
-test_views: allowed.TestViews | None = None  # of all tested instances; over 50000 retrains
-cubelets: allowed.Cubelets | None = None  # along each side of the cube
-silhouette_axis: allowed.SilhouetteAxis = "z"  # z: the authors' code; x: their text
+probe: Probe = "none"  # linear: keep those weights frozen, and train only a readout
+fully_seen: list[FullySeen] = [10, 20, 30, 40]  # N
+random_seed: Index = 0
+repeats: Optional[Count] = None
+epochs: Optional[Count] = None
+method: Optional[MethodName] = None  # your own loss
+image_size: Optional[ImageSize] = None  # in pixels
+views_per_instance: Optional[Count] = None  # training images
+test_views: Optional[TestViews] = None  # of all tested instances; over 50000 retrains
+cubelets: Optional[Cubelets] = None  # along each side of the cube
+silhouette_axis: SilhouetteAxis = "z"  # z: the authors' code; x: their text
 whole_grid: bool = False  # also train the experiments that the scale leaves out
 
 # %% tags=["runs", "hide-input"]
 from askew.orientation.setup import Setup
 from askew.orientation.study import Study
 
+check(globals())
 setup = Setup(
     scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets,
     architecture=architecture, pretrained=pretrained, up=up, forward=forward, instances=instances,

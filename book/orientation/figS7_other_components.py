@@ -6,22 +6,25 @@
 # can trade one for the other, stays level.
 
 # %% tags=["parameters", "hide-input"]
-from askew import parameters as allowed
+from askew.parameters import (  # isort: skip
+    Count, Cubelets, FullySeen, Index, MethodName, Optional, Scale, SilhouetteAxis, check,
+)  # fmt: skip
 
-scale: allowed.Scale = "small"
-fully_seen: list[allowed.FullySeen] = [10, 20, 30, 40]  # N
-random_seed: allowed.Index = 0
-repeats: allowed.Count | None = None
-epochs: allowed.Count | None = None
-method: allowed.MethodName | None = None  # your own loss
-cubelets: allowed.Cubelets | None = None  # along each side of the cube
-silhouette_axis: allowed.SilhouetteAxis = "z"  # z: the authors' code; x: their text
+scale: Scale = "small"
+fully_seen: list[FullySeen] = [10, 20, 30, 40]  # N
+random_seed: Index = 0
+repeats: Optional[Count] = None
+epochs: Optional[Count] = None
+method: Optional[MethodName] = None  # your own loss
+cubelets: Optional[Cubelets] = None  # along each side of the cube
+silhouette_axis: SilhouetteAxis = "z"  # z: the authors' code; x: their text
 whole_grid: bool = False  # also train the experiments that the scale leaves out
 
 # %% tags=["runs", "hide-input"]
 from askew.orientation.setup import Setup
 from askew.orientation.study import Study
 
+check(globals())
 setup = Setup(
     scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets,
     method=method,

@@ -9,21 +9,24 @@
 # that of [Figure 5a](fig5_neurons.ipynb): airplanes, seed $\hat{\alpha}$, $N = 40$.
 
 # %% tags=["parameters", "hide-input"]
-from askew import parameters as allowed
+from askew.parameters import (  # isort: skip
+    Count, Cubelets, Index, MethodName, Optional, PointCount, Scale, SilhouetteAxis, check,
+)  # fmt: skip
 
-scale: allowed.Scale = "small"
-points_per_instance: allowed.PointCount = 60
-random_seed: allowed.Index = 0
-repeats: allowed.Count | None = None
-epochs: allowed.Count | None = None
-method: allowed.MethodName | None = None  # your own loss
-cubelets: allowed.Cubelets | None = None  # along each side of the cube
-silhouette_axis: allowed.SilhouetteAxis = "z"  # z: the authors' code; x: their text
+scale: Scale = "small"
+points_per_instance: PointCount = 60
+random_seed: Index = 0
+repeats: Optional[Count] = None
+epochs: Optional[Count] = None
+method: Optional[MethodName] = None  # your own loss
+cubelets: Optional[Cubelets] = None  # along each side of the cube
+silhouette_axis: SilhouetteAxis = "z"  # z: the authors' code; x: their text
 
 # %% tags=["runs", "hide-input"]
 from askew.orientation.setup import Condition, Setup
 from askew.orientation.study import Study
 
+check(globals())
 setup = Setup(
     scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets,
     method=method,

@@ -7,14 +7,15 @@
 # **confirmation**. Each claim shows the pilot's verdict beside its own.
 
 # %% tags=["parameters", "hide-input"]
-from askew import parameters as allowed
+from askew.parameters import Scale, check
 
-scale: allowed.Scale = "small"
+scale: Scale = "small"
 unfinished: bool = False  # also train the planned runs that are not published yet
 
 # %% tags=["runs", "hide-input"]
 from askew.orientation import selection
 
+check(globals())
 runs = selection.everything(scale, unfinished)
 
 # %% tags=["remove-input"]

@@ -12,20 +12,21 @@
 # the free one. How little of an object does that show?
 
 # %% tags=["parameters", "hide-input"]
-from askew import parameters as allowed
+from askew.parameters import Axis, ImageSize, Instances, Objects, Optional, Renderer, Scale, check
 
-scale: allowed.Scale = "small"
-category: allowed.Objects = "airplane"  # of the object in the pictures
-up: allowed.Axis = "+y"  # in a folder's mesh files
-forward: allowed.Axis = "-z"  # likewise
-instances: allowed.Instances | None = None  # how many of a folder's meshes to take
-image_size: allowed.ImageSize | None = None  # in pixels
-renderer: allowed.Renderer = "batched"
+scale: Scale = "small"
+category: Objects = "airplane"  # of the object in the pictures
+up: Axis = "+y"  # in a folder's mesh files
+forward: Axis = "-z"  # likewise
+instances: Optional[Instances] = None  # how many of a folder's meshes to take
+image_size: Optional[ImageSize] = None  # in pixels
+renderer: Renderer = "batched"
 
 # %% tags=["runs", "hide-input"]
 from askew.metrics.seeds import SEEDS
 from askew.orientation.setup import Condition, Setup
 
+check(globals())
 setup = Setup(
     scale=scale, image_size=image_size, renderer=renderer, up=up, forward=forward,
     instances=instances,

@@ -6,30 +6,34 @@
 # of runs. What do we train in their place, and is it enough?
 
 # %% tags=["parameters", "hide-input"]
-from askew import parameters as allowed
+from askew.parameters import (  # isort: skip
+    AnyNetwork, Axis, BatchSize, Count, FullySeen, Index, Instances, LearningRate, MethodName,
+    Objects, Optional, Scale, Seed, TestViews, check,
+)  # fmt: skip
 
-scale: allowed.Scale = "small"
-category: allowed.Objects = "airplane"
-up: allowed.Axis = "+y"  # in a folder's mesh files
-forward: allowed.Axis = "-z"  # likewise
-instances: allowed.Instances | None = None  # how many of a folder's meshes to take
-seed: allowed.Seed = "alpha"  # the seen orientations
-fully_seen: list[allowed.FullySeen] = [10, 20, 30, 40]  # N
-random_seed: allowed.Index = 0
-repeats: allowed.Count | None = None
-architecture: allowed.AnyNetwork | None = None
+scale: Scale = "small"
+category: Objects = "airplane"
+up: Axis = "+y"  # in a folder's mesh files
+forward: Axis = "-z"  # likewise
+instances: Optional[Instances] = None  # how many of a folder's meshes to take
+seed: Seed = "alpha"  # the seen orientations
+fully_seen: list[FullySeen] = [10, 20, 30, 40]  # N
+random_seed: Index = 0
+repeats: Optional[Count] = None
+architecture: Optional[AnyNetwork] = None
 pretrained: bool = False  # start from its ImageNet weights
-epochs: allowed.Count | None = None
-method: allowed.MethodName | None = None  # your own loss
-learning_rate: allowed.LearningRate | None = None
-batch_size: allowed.BatchSize | None = None
-views_per_instance: allowed.Count | None = None  # training images
-test_views: allowed.TestViews | None = None  # of the ten tested instances together
+epochs: Optional[Count] = None
+method: Optional[MethodName] = None  # your own loss
+learning_rate: Optional[LearningRate] = None
+batch_size: Optional[BatchSize] = None
+views_per_instance: Optional[Count] = None  # training images
+test_views: Optional[TestViews] = None  # of the ten tested instances together
 
 # %% tags=["runs", "hide-input"]
 from askew.orientation.setup import Condition, Setup
 from askew.orientation.study import Study
 
+check(globals())
 setup = Setup(
     scale=scale, random_seed=random_seed, repeats=repeats, architecture=architecture,
     pretrained=pretrained, epochs=epochs, learning_rate=learning_rate, batch_size=batch_size,

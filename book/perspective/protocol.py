@@ -6,9 +6,12 @@
 # lists the tests that we changed after seeing our results, and fixes a further study in advance.
 
 # %% tags=["parameters", "hide-input"]
-from askew import parameters as allowed
+from askew.parameters import Scale, check
 
-scale: allowed.Scale = "small"
+scale: Scale = "small"
+
+# %% tags=["runs", "remove-input"]
+check(globals())
 
 # %% tags=["remove-input"]
 import altair as alt

@@ -1,4 +1,9 @@
-"""The types that chapters give their parameters. `-p` values are checked against them."""
+"""The types that chapters give their parameters, and the check of values against them.
+
+papermill reads no annotation with a dot or a bar, so chapters import these names and `Optional`.
+"""
+
+from typing import Any, Optional
 
 from askew.metrics.cube import Cubelets
 from askew.metrics.seeds import Seed
@@ -18,7 +23,7 @@ from askew.renderers.geometry import Angle, FocalLength, Offset, Severity
 from askew.renderers.shapes import Category
 from askew.renderers.shapes.files import Axis
 from askew.runs.scales import Scale
-from askew.settings import Count, Index
+from askew.settings import Count, Index, as_typed, parsed
 from askew.trainers.networks.architectures import AnyNetwork, Architecture, Design
 from askew.trainers.recipe import BatchSize, LearningRate, MethodName, Probe
 
@@ -43,6 +48,7 @@ __all__ = [
     "NeuronCount",
     "Objects",
     "Offset",
+    "Optional",
     "PointCount",
     "Probe",
     "Renderer",
@@ -53,4 +59,11 @@ __all__ = [
     "SilhouetteAxis",
     "TestImages",
     "TestViews",
+    "check",
 ]
+
+
+def check(variables: dict[str, Any]) -> None:
+    """Read each annotated variable as `-p` would, whether papermill or an edit gave its value."""
+    for name, annotation in variables.get("__annotations__", {}).items():
+        variables[name] = parsed(name, as_typed(variables[name]), annotation)

@@ -83,6 +83,13 @@ def parsed(name: str, text: str, annotation: Any) -> Any:
         raise InputError(f"{name} must be {describe(annotation)}, not {text!r}.") from None
 
 
+def as_typed(value: Any) -> str:
+    """A value in the form that `-p` takes."""
+    if isinstance(value, list):
+        return ",".join(map(as_typed, value))
+    return value if isinstance(value, str) else str(value).lower()
+
+
 def _conform(value: Any, annotation: Any, from_text: bool) -> Any:
     origin, arguments = get_origin(annotation), get_args(annotation)
     if origin in (Union, UnionType):

@@ -7,8 +7,9 @@ from askew.runs import store
 from askew.runs.options import Options
 from askew.runs.record import INDEX, Record
 from askew.runs.spec import Spec, with_sources
+from askew.settings import as_typed
 from askew_book.site.chapters import Chapter
-from askew_book.site.parameters import Values, as_typed
+from askew_book.site.parameters import Values
 
 
 def check_values(chapter: Chapter, values: Values) -> None:

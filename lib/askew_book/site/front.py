@@ -10,7 +10,9 @@ from typing import Any, NamedTuple
 import yaml
 from markdown_it import MarkdownIt
 
+from askew import __version__
 from askew.prose import subscripted
+from askew.runs.provenance import of_code
 from askew_book.site import figures, outputs, overview, templates
 from askew_book.site.chapters import Chapter, chapters
 from askew_book.site.overview import Entry
@@ -80,6 +82,18 @@ def repository(root: Path) -> str:
     server, name = (os.environ.get(f"GITHUB_{each}") for each in ("SERVER_URL", "REPOSITORY"))
     given = (config.get("repository") or {}).get("url")
     return str(given or (f"{server}/{name}" if server and name else ""))
+
+
+class Edition(NamedTuple):
+    name: str  # as in "askew 0.1.0, commit 2a083ca"
+    commit: str | None  # an installed copy knows none
+    address: str
+
+
+def edition(root: Path) -> Edition:
+    commit = of_code()["commit"]
+    name = f"askew {__version__}" + (f", commit {commit[:7]}" if commit else "")
+    return Edition(name, commit, repository(root))
 
 
 def parts(

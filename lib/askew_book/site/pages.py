@@ -25,7 +25,10 @@ def downloads(chapter: Chapter, notebook: NotebookNode) -> dict[str, str]:
     tables = outputs.data(notebook) | notebook.metadata.get("askew", {}).get("tables", {})
     # Without the byte-order mark, Excel would garble Greek letters.
     files = {name: f"\ufeff{text}" for name, text in tables.items()}
-    return offered(chapter.id, files | {f"{chapter.file.stem}.ipynb": as_text(notebook)})
+    # papermill would carry what the page says of this execution into the next.
+    metadata = {key: value for key, value in notebook.metadata.items() if key != "askew"}
+    files[f"{chapter.file.stem}.ipynb"] = as_text(NotebookNode({**notebook, "metadata": metadata}))
+    return offered(chapter.id, files)
 
 
 def offered(folder: str, texts: Mapping[str, str]) -> dict[str, str]:
@@ -53,6 +56,9 @@ def staged(
     An output may ask for one of the front page's `parts`, or else for the `overview` of all claims.
     """
     notebook = copy.deepcopy(executed)
+    notebook.cells = [
+        cell for cell in notebook.cells if "remove-cell" not in cell.metadata.get("tags", [])
+    ]
     about = notebook.metadata.pop("askew", {})
     folder = "../" * (chapter.id.count("/") + 1) + f"downloads/{chapter.id}"
     published = about.get("published", {})

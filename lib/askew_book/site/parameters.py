@@ -8,7 +8,7 @@ from typing import Any
 from askew.errors import InputError
 from askew.runs.scales import Scaled
 from askew.runs.spec import with_sources
-from askew.settings import describe, parsed
+from askew.settings import as_typed, describe, parsed
 from askew_book.site.chapters import Chapter, unknown
 
 Values = dict[str, Any]
@@ -57,13 +57,6 @@ def _takers(chapters: Sequence[Chapter], name: str) -> list[Chapter]:
         return takers
     known = dict.fromkeys(each for chapter in chapters for each in chapter.parameters)
     raise unknown("parameter", name, known)
-
-
-def as_typed(value: Any) -> str:
-    """A value in the form that `-p` takes."""
-    if isinstance(value, list):
-        return ",".join(map(as_typed, value))
-    return value if isinstance(value, str) else str(value).lower()
 
 
 def label(values: Values) -> str:

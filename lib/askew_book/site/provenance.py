@@ -36,7 +36,7 @@ def _commit(provenance: dict[str, Any]) -> str:
     return f"{commit} with edits" if provenance["uncommitted_edits"] else commit
 
 
-def html(rows: Sequence[dict[str, Any]], command: str, notebook: str) -> str:
+def html(rows: Sequence[dict[str, Any]], command: str, notebook: str = "") -> str:
     """`notebook` is the link to the executed one."""
     return str(
         templates.render(

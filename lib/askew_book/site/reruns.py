@@ -12,12 +12,12 @@ import nbformat
 from nbformat import NotebookNode
 
 from askew.errors import AskewError, InputError
-from askew.settings import digest_of
+from askew.settings import as_typed, digest_of
 from askew_book.folders import updating
 from askew_book.site import outputs, pages, templates
 from askew_book.site.chapters import Chapter
 from askew_book.site.overview import Entry
-from askew_book.site.parameters import Values, as_typed, by_scale, label
+from askew_book.site.parameters import Values, by_scale, label
 from askew_book.site.private import public
 
 FOLDER, LIST = "reruns", "reruns.json"

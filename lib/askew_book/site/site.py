@@ -21,7 +21,16 @@ from askew.errors import AskewError, DiskFull
 from askew.files import UNFINISHED, locked, replacing
 from askew.runs.options import Options
 from askew_book.folders import updating
-from askew_book.site import front, notebooks, outputs, overview, pages, provenance, reruns
+from askew_book.site import (
+    front,
+    notebooks,
+    outputs,
+    overview,
+    pages,
+    provenance,
+    reruns,
+    standalone,
+)
 from askew_book.site.chapters import Chapter, chapters
 from askew_book.site.markup import STATIC, vega_script
 from askew_book.site.parameters import Values
@@ -40,7 +49,7 @@ def build(
     published one, and the book's verdicts stay as they are.
     """
     again = [chapter for chapter in values if partial and reruns.changes(chapter, values[chapter])]
-    executed = _execute(values, again, options, out)
+    executed = _execute(root, values, again, options, out)
     with _held(out) as lock:
         _assemble(root, executed, again, options, out, lock)
 
@@ -57,7 +66,7 @@ def keep(root: Path, rerun: Rerun, options: Options, out: Path) -> None:
         files = {f"{number}.ipynb": pages.as_text(each) for number, each in enumerate(done, 1)}
         files |= shown.metadata.askew.tables
     else:
-        shown = _execute({chapter: rerun.fixed}, [chapter], options, out)[chapter]
+        shown = _execute(root, {chapter: rerun.fixed}, [chapter], options, out)[chapter]
         shown.metadata.askew.command = rerun.command
         done = [shown]
     with _held(out) as lock:
@@ -149,7 +158,7 @@ def page(root: Path, chapter: Chapter, out: Path) -> Path:
 
 
 def _execute(
-    values: Mapping[Chapter, Values], again: list[Chapter], options: Options, out: Path
+    root: Path, values: Mapping[Chapter, Values], again: list[Chapter], options: Options, out: Path
 ) -> dict[Chapter, NotebookNode]:
     """Each notebook has what its page adds under `askew` in its metadata."""
     compared = [chapter for chapter in again if chapter.is_published()]
@@ -174,6 +183,7 @@ def _execute(
                 "rerun": rerun.about([notebook]),
             }
         notebook.metadata["askew"] = about
+        standalone.add_cells(notebook, chapter, root)
     return executed
 
 

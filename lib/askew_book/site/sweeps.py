@@ -13,9 +13,10 @@ from askew import page, tables
 from askew.formats import CLAIMS, as_csv
 from askew.metrics.intervals import Estimate
 from askew.runs.options import Options
+from askew.settings import as_typed
 from askew_book.site import outputs, overview, pages, templates
 from askew_book.site.markup import chart_html
-from askew_book.site.parameters import Values, as_typed, label
+from askew_book.site.parameters import Values, label
 from askew_book.site.reruns import TABLE, Rerun
 
 NUMBERS = ["claim", "quantity", "case", "value", "low", "high"]
