@@ -338,7 +338,7 @@ def test_a_figure_downloads_in_each_form(book, browser, tmp_path):
     data = pd.read_csv(files["csv"]).set_index(["measure", "Network"])
     assert len(data) == 24 and data.paper["innate"].max() == 0.6432
     assert "narrow Mixer" in files["svg"].read_text() and Image.open(files["png"]).width > 800
-    assert "layers.stacked" in jupytext.writes(jupytext.read(files["ipynb"]), "py:percent")
+    assert "charts.stacked" in jupytext.writes(jupytext.read(files["ipynb"]), "py:percent")
 
 
 def test_papermill_finds_every_parameter_of_every_chapter(tmp_path):
@@ -385,6 +385,24 @@ def test_a_value_in_a_cell_is_read_as_on_the_command_line(given, read):
     else:
         with pytest.raises(InputError, match="fully_seen must be"):
             chapter.variables({"fully_seen": given})
+
+
+def test_export_writes_a_chapters_figures_and_tables_beside_the_users_files(installed, tmp_path):
+    said = build(installed, tmp_path, "export", "--only=perspective/table3")
+    folder = tmp_path / "export/perspective/table3"
+    assert str(folder) in said and not (tmp_path / "html").exists()
+    (folder / "notes.tex").write_text("mine")
+    build(
+        installed, tmp_path, "export", "--only=perspective/table3", "-p", "architectures=resnet50"
+    )
+    assert (folder / "notes.tex").read_text() == "mine"
+    chart, table = (folder / f"perspective-table3-{each}" for each in ("chart1", "table1"))
+    assert chart.with_suffix(".pdf").read_bytes().startswith(b"%PDF")
+    assert Image.open(chart.with_suffix(".png")).width > 1000
+    for file in chart.with_suffix(".svg"), table.with_suffix(".tex"):
+        assert "ResNet" in file.read_text() and "Swin" not in file.read_text()
+    (row,) = pd.read_csv(table.with_suffix(".csv")).to_numpy()
+    assert "±" in row[1] and f" & {row[1]} & " in table.with_suffix(".tex").read_text()
 
 
 def test_a_rerun_stands_beside_the_published_figure_and_leaves_the_rest(
@@ -465,6 +483,18 @@ def test_each_panel_of_a_grid_stands_under_its_own_headings(book, browser):
     """)
     assert len({(name, y) for name, y, _, _ in panels}) == len({y for _, y, _, _ in panels}) == 5
     assert len({(seed, x) for _, _, seed, x in panels}) == 4
+
+
+def test_a_printed_page_has_its_charts_whole(sample, browser):
+    visit(browser, page(ROOT, CHAPTERS["orientation/fig4"], sample[1]))
+    browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"media": "print"})
+    # In one script, as no chart is drawn again while a page is laid out for paper.
+    widths = browser.execute_script("""
+        const charts = [...document.querySelectorAll('.askew-chart')];
+        for (const chart of charts) chart.style.width = '300px';
+        return charts.map(chart => chart.querySelector('svg').getBoundingClientRect().width)""")
+    browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"media": ""})
+    assert set(widths) == {300}
 
 
 def test_formulas_are_typeset(book, browser):

@@ -1,5 +1,6 @@
 """The HTML that the site is made of, read back by a parser."""
 
+import io
 import json
 import random
 import re
@@ -10,7 +11,7 @@ from bs4 import BeautifulSoup
 from conftest import ROOT
 
 from askew.page import Table
-from askew_book.site import markup, overview, provenance, reruns
+from askew_book.site import export, markup, overview, provenance, reruns
 from askew_book.site.chapters import chapters
 
 PIECES = [*"<>&\"' é", "<b>", "</script>", "<!--", "&amp;", "{{ 1 }}", "</td>", '" onclick="']
@@ -91,3 +92,30 @@ def test_the_site_builds_no_html_from_strings():
         package / "page.py",
     ]
     assert not [file.name for file in files if re.search(r"</\w+>", file.read_text())]
+
+
+def exported(frame):
+    table = Table(frame)
+    return dict(export.files({"text/html": table._repr_html_()}))
+
+
+def test_an_exported_table_holds_what_the_page_shows():
+    files = exported(pd.DataFrame({"Name": [*TEXTS[:2], "=1+1"], "τI": [-0.5, 0.12345, None]}))
+    assert pd.read_csv(io.BytesIO(files["csv"]), dtype=str).to_dict("list") == {
+        "Name": [*TEXTS[:2], "'=1+1"],
+        "τI": ["-0.500", "0.123", "–"],
+    }
+    assert rb"Name & $\tau$\textsubscript{I} \\" in files["tex"]
+
+
+@pytest.mark.parametrize(
+    ("text", "latex"),
+    [
+        (r"\input{a_b}", r"\textbackslash{}input\{a\_b\}"),
+        ("5% & $1 #2", r"5\% \& \$1 \#2"),
+        ("[a]--^^", r"{[}a]-{}-\textasciicircum{}\textasciicircum{}"),
+        ("<sub>", r"\textless{}sub\textgreater{}"),
+    ],
+)
+def test_text_stays_text_in_latex(text, latex):
+    assert f"\n{latex} \\\\\n" in exported(pd.DataFrame({"Name": [text]}))["tex"].decode()

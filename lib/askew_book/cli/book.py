@@ -30,7 +30,7 @@ from askew_book.cli.arguments import (
 from askew_book.site.chapters import chapters
 from askew_book.site.parameters import listing
 
-COMMANDS = "build", "train", "publish"
+COMMANDS = "build", "train", "publish", "export"
 
 
 def run(
@@ -51,14 +51,15 @@ def run(
         command: `build` trains what is missing, executes the chapters and builds the site.
             `train` does the training alone, and needs no Jupyter.
             `publish` copies the book's finished runs to results/, with their figures' values.
+            `export` writes the chapters' figures and tables as files, and builds no site.
         list_: Show the chapters and their parameters.
         plan: Show what would be trained, and about how long that takes.
         name: Keep this rerun or sweep of one chapter on a page of its own.
     """
     if command not in COMMANDS:
         raise InputError(
-            f"Only build, train and publish may follow options, so {command} must come before "
-            "its options if it is a command."
+            f"Only build, train, publish and export may follow options, so {command} must come "
+            "before its options if it is a command."
         )
     if name is not None and command != "build":
         raise InputError(f"--name keeps a page, and {command} builds none.")
@@ -75,6 +76,8 @@ def run(
             scores.show(specs, options)
     elif command == "publish":
         _publish(work, machine)
+    elif command == "export":
+        _export(work, out, machine, slurm)
     else:
         _build(work, name, out, machine, slurm)
 
@@ -150,6 +153,23 @@ def _build(work: Work, name: str | None, out: Path, machine: Machine, slurm: Slu
         print(f"Wrote {folder / reruns.TABLE}")
     for chapter in pages:
         print(f"Open {site.page(book_root(), chapter, out)}")
+
+
+def _export(work: Work, out: Path, machine: Machine, slurm: Slurm) -> None:
+    if work.sweep:
+        raise InputError("export writes one version of each figure, so it takes no --sweep.")
+    chosen, specs = work.chosen(), work.specs()
+    options, cluster = machine.options(work.fresh), slurm.cluster()
+    out = claim_out(out, "export")
+    with trained(specs, options, cluster) as options:
+        renderers.require_driver()
+        from askew_book.site import export
+
+        folders = export.write(chosen, options, out / "export")
+    for folder in folders:
+        print(f"Wrote {folder}")
+    if not folders:
+        print("These chapters have no figure and no table.")
 
 
 def _publish(work: Work, machine: Machine) -> None:

@@ -6,6 +6,7 @@ import sys
 import textwrap
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
@@ -15,6 +16,7 @@ import nbformat
 import papermill
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
+from jupyter_core.utils import ensure_event_loop
 from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
 from papermill.translators import translate_parameters
@@ -72,7 +74,8 @@ def execute_all(tasks: Sequence[Task], jobs: int | None) -> list[NotebookNode]:
 
 def _executed(task: Task) -> NotebookNode:
     sys.stderr.write(f"Executing {task.chapter.id}\n")
-    with TemporaryDirectory() as scratch:
+    # Jupyter would leave this thread's event loop open, and Python may then print a traceback.
+    with TemporaryDirectory() as scratch, closing(ensure_event_loop()):
         notebook = _run_papermill(task, scratch)
     for path in "input_path", "output_path":
         del notebook.metadata.papermill[path]

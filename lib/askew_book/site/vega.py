@@ -4,6 +4,7 @@ Its JavaScript engine reserves over 64 GB of addresses, and kills its process if
 """
 
 import json
+import re
 import resource
 import subprocess
 import sys
@@ -30,6 +31,16 @@ def bundle() -> str:
 
 def png(chart: object, scale: float) -> bytes:
     return _call("vegalite_to_png", {"vl_spec": chart, "scale": scale})
+
+
+def pictures(chart: object) -> dict[str, bytes]:
+    """As SVG, PDF and PNG, by suffix. It is laid out once."""
+    svg = _call("vegalite_to_svg", {"vl_spec": chart}).decode()
+    # A heatmap's squares get a rim of their own colour, or a PDF would show seams between them.
+    square = r'(<path d="[^"]*Z" fill=("rgb[^"]*"))/>'
+    svg = re.sub(square, r'\1 stroke=\2 stroke-width="0.8"/>', svg)
+    pdf, png = _call("svg_to_pdf", {"svg": svg}), _call("svg_to_png", {"svg": svg, "scale": 3})
+    return {"svg": svg.encode(), "pdf": pdf, "png": png}
 
 
 def _call(function: str, arguments: dict[str, object]) -> bytes:
