@@ -21,6 +21,7 @@ import nbclient
 import pandas as pd
 import papermill
 import pytest
+import yaml
 from browser import DRAWN, FAULTS, MARKS, in_firefox, offline_chromium, screen, visit, wait
 from conftest import ROOT
 from PIL import Image
@@ -244,6 +245,20 @@ def test_the_front_page_answers_on_its_first_screen_from_the_sites_verdicts(book
         assert answer.text == front.answer([verdicts[id] for id in paper.main])
         assert (answer.text == "Not tested.") == (scale == "smoke") and answer.rect["y"] < 700
     assert browser.find_element("css selector", ".askew-turntable output").text.endswith("%")
+
+
+def test_the_site_says_which_version_it_is_and_how_to_cite_it(sample, browser):
+    visit(browser, page(ROOT, CHAPTERS["introduction"], sample[1]))
+    cited = yaml.safe_load((ROOT / "CITATION.cff").read_bytes())
+    citation = browser.find_element("css selector", "#cite + blockquote").text
+    assert all(each in citation for each in (cited["title"], cited["authors"][0]["name"]))
+    assert __version__ in citation
+    assert __version__ in browser.find_element("css selector", ".bd-footer-content").text
+
+
+def test_a_site_from_a_checkout_names_its_commit(monkeypatch):
+    monkeypatch.setattr(front, "of_code", lambda: {"commit": "abc1234" + 33 * "0"})
+    assert "abc1234" in front.parts(ROOT, [], ".html")["repository"]
 
 
 def test_the_list_of_claims_filters_them_and_links_to_them(whole, browser):

@@ -85,15 +85,15 @@ def repository(root: Path) -> str:
 
 
 class Edition(NamedTuple):
-    name: str  # as in "askew 0.1.0, commit 2a083ca"
+    version: str  # as in "0.1.0, commit 2a083ca"
     commit: str | None  # an installed copy knows none
     address: str
 
 
 def edition(root: Path) -> Edition:
     commit = of_code()["commit"]
-    name = f"askew {__version__}" + (f", commit {commit[:7]}" if commit else "")
-    return Edition(name, commit, repository(root))
+    version = __version__ + (f", commit {commit[:7]}" if commit else "")
+    return Edition(version, commit, repository(root))
 
 
 def parts(
@@ -143,7 +143,7 @@ def parts(
         for id, chapter in every.items()
         if id.startswith(f"{overview.OWN}/")
     ]
-    values = {"papers": papers, "questions": questions, "links": links, "address": repository(root)}
+    values = {"papers": papers, "questions": questions, "links": links, "edition": edition(root)}
     made = {
         name: str(templates.render("front.html", part=name, **values))
         for name in ("answers", "main", "beyond", "repository", "counts")

@@ -21,7 +21,7 @@ def add_cells(notebook: NotebookNode, chapter: Chapter, root: Path) -> None:
     install = "`pip install .` in a checkout of that version"
     if edition.address and edition.commit:
         install = f"`pip install git+{edition.address}@{edition.commit}`"
-    note = f"This notebook is for {edition.name}. To install that, run {install}."
+    note = f"This notebook is for askew {edition.version}. To install that, run {install}."
     code = (
         "from askew_book.site.standalone import show_provenance\n\n"
         f'show_provenance("{chapter.id}", globals())'
