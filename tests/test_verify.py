@@ -150,7 +150,7 @@ def test_wrong_input_exits_2(arguments, message, capsys):
     assert main(["verify", *arguments]) == 2 and message in capsys.readouterr().err
 
 
-def test_forged_weights_with_the_r_that_they_give(clone):
+def test_forged_weights_with_the_r_that_they_give(clone, capsys):
     record, source = (
         Record.read(clone / "results/records" / each.name) for each in (FIT, FIT.predictions)
     )
@@ -160,6 +160,7 @@ def test_forged_weights_with_the_r_that_they_give(clone):
     fits.refit(records.check([FIT], clone / "results", report), report, jobs=2)
     (said,) = report.mismatches
     assert "weights of all reach" in said and "a new fit reaches" in said
+    assert "1 of 1" in capsys.readouterr().out
 
 
 @pytest.mark.slow

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from joblib import Parallel, delayed
-from tqdm import tqdm
 
 from askew.machine import cores
 from askew.metrics.predictive import MODELS
@@ -18,6 +17,7 @@ from askew_book.verify.report import Report
 # In r. With several components, another machine's rounding can lead to a neighbouring maximum.
 ONE_COMPONENT, SEVERAL = 0.001, 0.01
 _ROUNDING = 1e-6
+_FITS_PER_LINE = 20  # of progress
 _FITS_PER_PROCESS = 4  # fewer would take less time than starting a process
 
 
@@ -29,10 +29,12 @@ def refit(sound: Mapping[Spec, Record], report: Report, jobs: int | None = None)
     found = Parallel(processes, return_as="generator", max_nbytes=None)(
         delayed(_mismatches)(spec, sound[spec], sound[spec.predictions]) for spec in fits
     )
-    for lines in tqdm(found, "Refitting", len(fits), leave=False, unit="fit", disable=None):
+    report.say(f"Refitting the model {len(fits)} times.")
+    for done, lines in enumerate(found, 1):
         for line in lines:
             report.mismatch(line)
-    report.say(f"Refitted the model {len(fits)} times.")
+        if done % _FITS_PER_LINE == 0 or done == len(fits):
+            report.say(f"Refitted {done} of {len(fits)}.")
 
 
 def _mismatches(spec: Fit, record: Record, predictions: Record) -> list[str]:
