@@ -177,6 +177,8 @@ def test_each_column_of_a_charts_download_is_explained_and_no_number_is_text():
     explained = set(re.findall("`(.*?)`", (ROOT / "book/columns.md").read_text(encoding="utf-8")))
     for file in (ROOT / "results/figures").rglob("*.csv"):
         table = pd.read_csv(file)
-        assert file.name.startswith("table") or set(table) <= explained, file
+        # A table's page explains its headings, but not the keys that only its file has.
+        keys = {each for each in table if re.fullmatch("[a-z_]+", each)}
+        assert (keys if file.name.startswith("table") else set(table)) <= explained, file
         words = table.select_dtypes(exclude=["number", "bool"]).stack().astype(str)
         assert not words.str.fullmatch(r"'?[-−+]?[\d.,]+( ±.*| to .*| of .*|%)?").any(), file

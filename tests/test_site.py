@@ -29,10 +29,11 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.select import Select
 from selenium.webdriver.support.wait import WebDriverWait
 
-from askew import __version__
+from askew import __version__, tables
 from askew.claims.findings import Verdict
 from askew.errors import InputError
 from askew.renderers import egl
+from askew.runs.options import Options
 from askew.runs.spec import with_sources
 from askew_book.site import front, overview
 from askew_book.site.chapters import chapters
@@ -234,6 +235,16 @@ def test_the_published_values_are_those_of_the_book(name, request):
         data = {file.name: file.read_text(encoding="utf-8-sig") for file in files}
         values.compare_data(id, data, results, report)
     assert not report.mismatches
+
+
+def test_a_pages_csv_joins_the_table_of_results_by_run(sample):
+    ours = pd.read_csv(sample[1] / "html/downloads/orientation/fig4/chart1.csv").set_index("run")
+    specs = CHAPTERS["orientation/fig3"].specs({})  # some of the same runs
+    results = tables.of_specs(specs, Options())["orientation"].set_index("run")
+    shared = list(ours.columns.intersection(results.columns))
+    assert {"repeat", "fully_seen", "seed", "accuracy"} <= set(shared) and len(results) > 20
+    joined = ours.loc[results.index, shared]
+    pd.testing.assert_frame_equal(joined, results[shared], check_dtype=False, atol=0.00051)
 
 
 def test_the_front_page_answers_on_its_first_screen_from_the_sites_verdicts(book, browser):

@@ -104,12 +104,12 @@ Table(table.reset_index(names=["Network", "Undistorted accuracy"])) if right els
 
 # %%
 curves = tables.curves(right)
-table = curves.assign(distortion=curves.distortion.map(charts.DISTORTIONS)).pipe(rounded, 4)
-table = table.rename(columns=str.title).rename(columns={"Accuracy": "mean"})
+table = curves.assign(Distortion=curves.distortion.map(charts.DISTORTIONS)).pipe(rounded, 4)
+table = table.rename(columns={"network": "Network", "accuracy": "mean"})
 legend = alt.Legend(orient="bottom", direction="vertical")
 lines = alt.Chart(table, width=220, height=160).mark_line(point=True)
 lines = lines.encode(
-    alt.X("Severity:Q"),
+    alt.X("severity:Q", title="Severity"),
     alt.Y("mean:Q", title="Accuracy", scale={"domain": [0, 1]}),
     alt.Color("Network:N", sort=list(right), title=None, legend=legend),
     tooltip=list(table),

@@ -115,7 +115,8 @@ columns = {
     "holes_among_tested": "Holes, among the tested",
 }
 means = networks.groupby(["Experiment", "fully_seen"], sort=False)[list(columns)].mean()
-Table(means.rename(columns=columns).reset_index(names=["Network", "N"]))
+shown = means.rename(columns=columns).reset_index(names=["Network", "N"])
+Table(shown, numbers=means.reset_index(names=["Network", "fully_seen"]))
 
 # %% tags=["remove-input"]
 learned = many.groupby("Experiment").fully_seen_accuracy.mean()

@@ -74,7 +74,8 @@ study.note("beyond/holes")
 heatmaps.by_experiment(study.by_heading(), study.cube)
 
 # %% [markdown]
-# And now among the ten.
+# And now among the ten. A view is `correct_among_tested` if its own instance scores highest
+# among them.
 
 # %%
 heatmaps.by_experiment(study.by_heading(), study.cube, "correct_among_tested")
@@ -115,17 +116,17 @@ airplane. Errors that were spread evenly would do so in {40 / 49:.1%}.
 
 # %%
 choices = [
-    networks.assign(Experiment="Among all", accuracy=networks.holes),
+    networks.assign(Experiment="Among all", in_holes=networks.holes, guess=networks.chance),
     networks.assign(
-        Experiment="Among the tested", accuracy=networks.holes_among_tested, chance=chance
+        Experiment="Among the tested", in_holes=networks.holes_among_tested, guess=chance
     ),
 ]
-bars = layers.bars(layers.ALONG_N, "accuracy", "Accuracy in the holes", layers.BY_N)
+bars = layers.bars(layers.ALONG_N, "in_holes", "Accuracy in the holes", layers.BY_N)
 layers.panels(
     pd.concat(choices),
     "Accuracy in the holes by N, under both choices.",
     *bars,
-    layers.line("chance"),
+    layers.line("guess"),
 )
 
 # %% tags=["remove-input"]

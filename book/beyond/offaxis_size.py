@@ -62,9 +62,9 @@ study, parts = PairedStudy(setup), []
 for size in sorted({*off_axis_sizes, setup.camera.off_axis}):
     conditions = tolerance.decompose(study.retested(size))
     distorted = conditions[(conditions.severity > 0) | include_zero]
-    parts.append(tolerance.summary(distorted, ["distortion"], "innate").assign(shift=size))
+    parts.append(tolerance.summary(distorted, ["distortion"], "innate").assign(test_off_axis=size))
 innate = pd.concat(parts, ignore_index=True).drop(columns="over_conditions")
-levels = innate.pivot(index="shift", columns="distortion", values="mean")
+levels = innate.pivot(index="test_off_axis", columns="distortion", values="mean")
 levels = levels[list(geometry.DISTORTIONS)]
 
 small, large = levels.iloc[0], levels.iloc[-1]
@@ -83,8 +83,8 @@ study.reading(answer, given=flips and as_published)
 wording.scale_note(setup)
 
 # %%
-table = study.labelled(innate).rename(columns={"shift": "Off-axis size"}).pipe(rounded, 4)
-x = alt.X("Off-axis size:Q", title="Off-axis shift at severity 1, of the width")
+table = study.labelled(innate).pipe(rounded, 4)
+x = alt.X("test_off_axis:Q", title="Off-axis shift at severity 1, of the width")
 base = alt.Chart(table, width=380, height=240)
 base = base.encode(x=x.axis(format="%", tickCount=5), tooltip=list(table))
 ours = base.encode(y=alt.Y("mean:Q", title="Innate tolerance, τI"), detail="Distortion:N")
@@ -117,7 +117,9 @@ shown = shown.rename(columns=wording.LABELS["distortion"]).rename_axis(columns=N
 orders = [row.sort_values(ascending=False, kind="stable").index for _, row in shown.iterrows()]
 rankings = pd.Series([", ".join(each).lower() for each in orders], shown.index)
 rankings = rankings.where(shown.notna().all(axis=1), "undefined").rename_axis("Off-axis size")
-Table(rankings.reset_index(name="Easiest first"), numbers=levels.reset_index())
+numbers = pd.concat([levels, authors.DISTORTIONS.innate.to_frame(float("nan")).T])
+numbers = numbers.assign(ranking=rankings.to_numpy()).reset_index(names="test_off_axis")
+Table(rankings.reset_index(name="Easiest first"), numbers=numbers)
 
 # %% [markdown]
 # ## Provenance

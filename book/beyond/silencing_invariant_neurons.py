@@ -58,7 +58,7 @@ study.note("beyond/silencing", kind="silencing")
 # the seed. The *matched* neurons are the control.
 
 # %%
-drawn = layers.drawn(groups)[["stage", "repeat", "silenced", "in_g", "in_seed"]].pipe(rounded, 4)
+drawn = groups[["run", "stage", "repeat", "silenced", "in_g", "in_seed"]].pipe(rounded, 4)
 lines = (
     alt.Chart(drawn, width=220, height=200)
     .mark_line(point=True)

@@ -40,14 +40,16 @@ from askew.page import Table, described, rounded
 networks = pd.DataFrame(
     {
         "Network": f"{each.run.recipe.title} at {each.run.image_size} px",
-        "N": each.run.fully_seen,
+        "run": each.settings["run"],
+        "fully_seen": each.run.fully_seen,
         **each.accuracies,
         **each.by_zone,
     }
     for each in network.load(runs)
 )
-means = networks.groupby(["Network", "N"], sort=False).mean()
-last = means.xs(40, level="N").reindex(["narrow ResNet at 32 px", "ResNet-18 at 32 px"])
+groups = networks.groupby(["Network", "fully_seen"], sort=False)
+means = groups.mean(numeric_only=True)
+last = means.xs(40, level="fully_seen").reindex(["narrow ResNet at 32 px", "ResNet-18 at 32 px"])
 narrow, full = last.iloc[0], last.iloc[1]
 study.reading(
     f"""
@@ -67,13 +69,13 @@ wording.scale_note(setup, [spec.run for spec in study.runs])
 # differ from ours in their objects and in a wider seed too.
 
 # %%
-drawn = networks[["Network", "N", "accuracy"]].pipe(rounded, 3)
-drawn["authors"] = [authors.quoted(Condition(), count, "accuracy") for count in drawn.N]
+drawn = networks[["run", "Network", "fully_seen", "accuracy"]].pipe(rounded, 3)
+drawn["authors"] = [authors.quoted(Condition(), count, "accuracy") for count in drawn.fully_seen]
 base = alt.Chart(drawn, width=260).encode(layers.ALONG_N)
 colour = alt.Color("Network:N", title=None)
 chart = alt.layer(
     base.mark_line().encode(alt.Y("mean(accuracy):Q", title="OoD accuracy"), colour),
-    base.mark_circle().encode(alt.Y("accuracy:Q"), colour, tooltip=["Network", "N", "accuracy"]),
+    base.mark_circle().encode(alt.Y("accuracy:Q"), colour, tooltip=["Network", "run", "accuracy"]),
     layers.marks(base, "authors"),
 ).configure_legend(orient="bottom", direction="vertical")
 described(chart, "OoD accuracy by N, for each size of network and image.", drawn)
@@ -85,8 +87,8 @@ described(chart, "OoD accuracy by N, for each size of network and image.", drawn
 
 # %%
 columns = {"fully_seen_accuracy": "Fully seen", "accuracy": "OoD", "band": "Band", "holes": "Holes"}
-runs_each = networks.groupby(["Network", "N"], sort=False).size()
-Table(means[list(columns)].rename(columns=columns).assign(Runs=runs_each).reset_index())
+numbers = means[list(columns)].assign(repeats=groups.size()).reset_index()
+Table(numbers.rename(columns=columns | {"fully_seen": "N", "repeats": "Runs"}), numbers=numbers)
 
 # %% [markdown]
 # ## Running the last step

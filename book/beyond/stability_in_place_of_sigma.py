@@ -383,7 +383,7 @@ study.reading(text, given=found == [["Stability, trained", "Tilt and pan"]] and 
 # These are the scores themselves, as means over repeats.
 
 # %% tags=["hide-input"]
-by_network = study.labelled(six[[*scores, "fraction"]].reset_index())
+by_network = study.labelled(six[[*scores, "fraction"]].reset_index()).drop(columns="design")
 Table(by_network.rename(columns=scores | wording.LABELS["measure"]), missing="undefined")
 
 # %% tags=["remove-input"]

@@ -113,11 +113,13 @@ charts.with_slider(rows, "Objects under a pan: their picture warped, and themsel
 # %%
 accuracies["Objects"] = accuracies.category.map(wording.LABELS["category"])
 accuracies["Test"] = accuracies.solid.map(tests)
-keys = ["Objects", "Test", "Severity"]
-long = accuracies.rename(columns={"severity": "Severity"}).melt(keys, regimes, "Training")
-groups = long.groupby([*keys, "Training"], sort=False).value
+accuracies["test"] = accuracies.solid.map({False: "standard", True: "solid"})
+keys = ["Objects", "Test", "category", "test", "severity"]
+groups = accuracies.melt(keys, regimes, "regime").groupby([*keys, "regime"], sort=False).value
 table = groups.agg(mean="mean", sd="std", repeats="size").reset_index().pipe(rounded, 4)
-base = alt.Chart().encode(x=charts.SEVERITY, tooltip=[*keys, "Training", "mean", "sd"])
+base = alt.Chart().encode(
+    x=charts.SEVERITY, tooltip=["Objects", "Test", "severity", "regime", "mean", "sd"]
+)
 lines = base.mark_line().encode(y=charts.ACCURACY, **charts.BY_REGIME)
 panel = alt.layer(lines, charts.whiskers(base, "y"), data=table, width=210, height=150)
 column = alt.Column("Test:N", sort=list(tests.values()), title=None)

@@ -159,16 +159,19 @@ where the holes score {moved.holes:.1%}.
 # conclusion from it.
 
 # %%
-both = pd.concat([study.table(), other.table()]).rename(columns={"fully_seen": "N"})
-learned = both.groupby(["Seed", "N"], sort=False).agg(
-    **{
-        "Runs": ("accuracy", "size"),
-        "Fully seen": ("fully_seen_accuracy", "mean"),
-        "Tested, in the seed": ("seed_accuracy", "mean"),
-        "Tested, OoD": ("accuracy", "mean"),
-    }
+headings = {
+    "fully_seen": "N",
+    "repeats": "Runs",
+    "fully_seen_accuracy": "Fully seen",
+    "seed_accuracy": "Tested, in the seed",
+    "accuracy": "Tested, OoD",
+}
+groups = pd.concat([study.table(), other.table()]).groupby(
+    ["Seed", "seed", "fully_seen"], sort=False
 )
-Table(learned.reset_index())
+means = groups[["fully_seen_accuracy", "seed_accuracy", "accuracy"]].mean()
+learned = means.assign(repeats=groups.size()).reset_index()
+Table(learned[["Seed", *headings]].rename(columns=headings), numbers=learned)
 
 # %% [markdown]
 # ## The paper's claims

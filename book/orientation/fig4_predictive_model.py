@@ -102,15 +102,17 @@ layers.panels(networks, text, *bars, layers.line("chance"))
 # %% tags=["hide-input"]
 drawn = layers.drawn(networks).assign(condition=networks.Experiment + " at " + networks.Seed)
 drawn = drawn.set_index(["condition", "stage", "repeat"])
-few, many = (drawn[count == drawn.N] for count in (study.counts[0], study.counts[-1]))
-gains = many.assign(gain=many.accuracy - few.accuracy.reindex(many.index))
-gains = gains.assign(authors=many.authors - few.authors.reindex(many.index)).dropna(subset="gain")
+few, many = (drawn[count == drawn.fully_seen] for count in (study.counts[0], study.counts[-1]))
+few = few.reindex(many.index)
+gains = many.assign(gain=many.accuracy - few.accuracy, smallest_run=few.run, largest_run=many.run)
+gains = gains.assign(authors=many.authors - few.authors).dropna(subset="gain")
 
 data = rounded(gains.reset_index(), 3)
 by_condition = data.groupby("condition", sort=False).gain.agg(list)
 ends = by_condition.map(lambda each: Estimate.of(each, Spread.pooled(by_condition)).ends)
 data["low"], data["high"] = (rounded(data.condition.map(ends.str[end]), 3) for end in (0, 1))
-data = data[["condition", "stage", "repeat", "gain", "low", "high", "authors"]]
+about = ["condition", "stage", "repeat", "smallest_run", "largest_run"]
+data = data[[*about, "gain", "low", "high", "authors"]]
 
 y = alt.Y("condition:N", sort=list(by_condition.index), title=None).axis(labelLimit=240)
 base = alt.Chart(data, width=260, height=alt.Step(19)).encode(y)

@@ -118,7 +118,7 @@ chart = alt.concat(a.add_params(chosen), *rest, columns=2).resolve_scale(color="
 described(
     chart.configure_legend(orient="bottom"),
     "A t-SNE map of the test views, coloured in four ways.",
-    first,
+    first.assign(run=points.run[0]),
 )
 
 # %% [markdown]

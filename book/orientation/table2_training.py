@@ -122,12 +122,12 @@ def by_epoch(study: Study) -> object:
     titles = {"loss": "Training loss", "error": "Validation error", "accuracy": "OoD accuracy"}
     curves = layers.drawn(study.table("curves"))
     curves["error"] = 1 - curves.validation_accuracy
-    data = curves[["stage", "repeat", "N", "epoch", *titles]].astype(dict.fromkeys(titles, float))
-    data = rounded(data, 4)
+    data = curves[["run", "stage", "repeat", "fully_seen", "epoch", *titles]]
+    data = rounded(data.astype(dict.fromkeys(titles, float)), 4)
     lines = alt.Chart(data, width=190, height=170).mark_line(point={"size": 12})
     lines = lines.encode(
         alt.X("epoch:Q", title="Epoch").axis(tickMinStep=1, format="d").scale(zero=False),
-        alt.Color("N:O", scale=colours.FULLY_SEEN),
+        alt.Color("fully_seen:O", title="N", scale=colours.FULLY_SEEN),
         detail=["stage:N", "repeat:N"],
         tooltip=list(data),
     )

@@ -82,7 +82,7 @@ curves = pd.concat(
 curves["paper"] = curves.paper.where(curves.severity == 1)
 table = study.labelled(curves).drop(columns="over_conditions").pipe(rounded, 4)
 base = alt.Chart().encode(
-    x=charts.SEVERITY, tooltip=["Network", "Training", "Severity", "mean", "sd", "paper"]
+    x=charts.SEVERITY, tooltip=["Network", "regime", "severity", "mean", "sd", "paper"]
 )
 lines = base.mark_line().encode(y=charts.ACCURACY, **charts.BY_REGIME)
 panel = lines + charts.whiskers(base, "y") + charts.diamonds(base).encode(y="paper:Q")

@@ -76,7 +76,7 @@ wording.scale_note(setup)
 curves = tolerance.summary(combined, ["design", "severity"], "gap")
 curves["paper"] = curves.design.map(authors.SEVEREST.gap).where(curves.severity == 1)
 table = study.labelled(curves).drop(columns="over_conditions").pipe(rounded, 4)
-base = alt.Chart().encode(x=charts.SEVERITY, tooltip=["Network", "Severity", "mean", "sd", "paper"])
+base = alt.Chart().encode(x=charts.SEVERITY, tooltip=["Network", "severity", "mean", "sd", "paper"])
 line = base.mark_line(color=colours.LEARNED).encode(y=alt.Y("mean:Q", title="Gap in accuracy"))
 panel = line + charts.whiskers(base, "y") + charts.diamonds(base).encode(y="paper:Q")
 text = "The gap between the regimes' accuracy against the combined distortion's severity."

@@ -105,10 +105,10 @@ curves = study.learning_curves()
 table = study.labelled(curves).pipe(rounded, 4)
 lines = alt.Chart().mark_line(strokeWidth=1.2, point=bool(curves.epoch.max() == 1))
 lines = lines.encode(
-    x=alt.X("Epoch:Q").axis(tickMinStep=1).scale(zero=False),
+    x=alt.X("epoch:Q", title="Epoch").axis(tickMinStep=1).scale(zero=False),
     y=alt.Y("validation_accuracy:Q", title="Validation accuracy").scale(zero=False),
-    detail="Repeat:N",
-    tooltip=["Training", "Repeat", "Epoch", "validation_accuracy", "loss"],
+    detail="repeat:N",
+    tooltip=["run", "regime", "repeat", "epoch", "validation_accuracy", "loss"],
     **charts.BY_REGIME,
 )
 text = "Accuracy on undistorted validation images after each epoch, a line for each run."

@@ -17,10 +17,14 @@ from askew.renderers.geometry import SEVERITIES
 REGIMES = alt.Scale(domain=["diverse", "restricted"], range=[colours.TOTAL, colours.INNATE])
 DASHES = alt.Scale(domain=["diverse", "restricted"], range=[[1, 0], [5, 3]])
 BY_REGIME: dict[str, Any] = {
-    "color": alt.Color("Training:N", scale=REGIMES).legend(symbolType="stroke", orient="bottom"),
-    "strokeDash": alt.StrokeDash("Training:N", scale=DASHES),
+    "color": alt.Color("regime:N", title="Training", scale=REGIMES).legend(
+        symbolType="stroke", orient="bottom"
+    ),
+    "strokeDash": alt.StrokeDash("regime:N", title="Training", scale=DASHES),
 }
-SEVERITY = alt.X("Severity:Q", axis=alt.Axis(values=list(SEVERITIES), format=".1~f"))
+SEVERITY = alt.X(
+    "severity:Q", title="Severity", axis=alt.Axis(values=list(SEVERITIES), format=".1~f")
+)
 ACCURACY = alt.Y("mean:Q", title="Accuracy").scale(domain=[0, 1]).axis(tickCount=5)
 PARTS = alt.Scale(domain=["Innate, τI", "Learned, τL"], range=[colours.INNATE, colours.LEARNED])
 DISTORTIONS = {**LABELS["distortion"], ALL: "All four"}
@@ -142,6 +146,7 @@ def beside_the_paper(summary: pd.DataFrame, paper: pd.DataFrame, measure: str) -
     if f"{measure}_sd" not in paper:
         ours = ours.assign(over_conditions=float("nan"))
     numbers = ours.assign(paper_over_conditions=paper.get(f"{measure}_sd", float("nan")))
+    numbers = numbers.drop(columns="sd")  # over repeats, which would be taken for the page's ±
     theirs = with_spread(numbers.paper, numbers.paper_over_conditions, 4)
     columns = {
         f"Our {symbol}": with_spread(ours["mean"], ours.over_conditions),
@@ -161,6 +166,7 @@ def tolerances(summary: pd.DataFrame, marked: str = "") -> alt.TopLevelMixin:
         "mean": summary.tolerance,
         "low": summary.tolerance_low,
         "high": summary.tolerance_high,
+        "distortion": summary.distortion,
     }
     data = pd.DataFrame(columns).pipe(rounded, 4)
     colour = alt.when(alt.datum.Network == marked).then(alt.value(colours.TOTAL))

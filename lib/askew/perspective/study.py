@@ -77,7 +77,8 @@ class PairedStudy:
         records = local.load(self.setup.answers())
         curves = (
             pd.DataFrame(records[spec.run].values["curve"])
-            .assign(design=pair.design, repeat=spec.run.repeat, regime=regime)
+            .assign(run=records[spec.run].folder.name, repeat=spec.run.repeat)
+            .assign(design=pair.design, regime=regime)
             .assign(epoch=lambda curve: curve.index + 1)
             for pair in self.setup.pairs()
             for regime, spec in zip(["diverse", "restricted"], pair.specs, strict=True)
@@ -96,10 +97,11 @@ class PairedStudy:
         return prose.reading(text, given and self._is_published)
 
     def labelled(self, table: pd.DataFrame) -> pd.DataFrame:
-        """With labels in place of keys, and repeats counted from 1."""
-        labels = {key: table[key].map(self._labels(key)) for key in table if self._labels(key)}
-        numbers = {"repeat": table["repeat"] + 1} if "repeat" in table else {}
-        return table.assign(**labels, **numbers).rename(columns=wording.HEADINGS)
+        """With labels under a heading in each key's place, and the keys themselves at the end."""
+        keys = {key: table[key] for key in table if self._labels(key)}
+        labels = {key: values.map(self._labels(key)) for key, values in keys.items()}
+        headings = {key: wording.HEADINGS[key] for key in keys}
+        return table.assign(**labels).rename(columns=headings).assign(**keys)
 
     def summary(self, rows: pd.DataFrame, key: str, measures: Sequence[str]) -> pd.DataFrame:
         """`tolerance.summary` for each `measure`, labelled, and with the `paper`'s value."""

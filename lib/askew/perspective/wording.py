@@ -53,10 +53,7 @@ HEADINGS = {
     "family": "Family",
     "distortion": "Distortion",
     "category": "Objects",
-    "regime": "Training",
     "severity": "Severity",
-    "repeat": "Repeat",
-    "epoch": "Epoch",
 }
 
 

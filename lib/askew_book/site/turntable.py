@@ -114,7 +114,7 @@ def _chart(squares: dict[int, pd.DataFrame], draw: heatmaps.Draw, cube: Cube) ->
     data = pd.concat(
         heatmaps.with_angles(values, SEED, cube)
         .rename(columns={"value": "accuracy"})
-        .assign(seed="alpha", N=count)
+        .assign(seed="alpha", fully_seen=count)
         for count, values in squares.items()
     )
     return described(alt.concat(*panels, columns=2, spacing=14).add_params(*pose), _ALT, data)

@@ -183,7 +183,8 @@ def _pooled(networks: Sequence[Network], cube: Cube, column: str) -> pd.DataFram
 def _data(networks: Sequence[Network], cube: Cube, column: str = "correct") -> pd.DataFrame:
     run = networks[0].run
     table = with_angles(_pooled(networks, cube, column), networks[0].seed, cube)
-    return table.rename(columns={"value": "accuracy"}).assign(seed=run.seed, N=run.fully_seen)
+    table = table.rename(columns={"value": column.replace("correct", "accuracy")})
+    return table.assign(seed=run.seed, fully_seen=run.fully_seen)
 
 
 def drawing(network: Network, instance: int | None = None) -> Draw:

@@ -11,7 +11,7 @@ from askew.metrics.correlation import pearson
 from askew.orientation import authors, wording
 from askew.page import Table, described, not_run, rounded
 
-BY_N = alt.Color("N:O", scale=colours.FULLY_SEEN, legend=None)
+BY_N = alt.Color("fully_seen:O", title="N", scale=colours.FULLY_SEEN, legend=None)
 BY_SET = alt.Color(
     "set:N",
     scale=alt.Scale(
@@ -25,7 +25,7 @@ BY_MODEL = alt.Color(
     scale=alt.Scale(domain=list(wording.MODELS.values()), range=[*colours.NULLS, *_PARTS]),
     title=None,
 )
-ALONG_N = alt.X("N:O", axis=alt.Axis(labelAngle=0))
+ALONG_N = alt.X("fully_seen:O", title="N", axis=alt.Axis(labelAngle=0))
 ALONG_MODELS = alt.X("Model:N", sort=list(wording.MODELS.values()), axis=None)
 UNIT = alt.Scale(domain=[0, 1])
 BY_STAGE = alt.Opacity(
@@ -41,7 +41,7 @@ _MARKS = {
     "r_coarse": ("Ours, on cubelets twice as wide", "triangle-up"),
     "ceiling": ("Ceiling from noise", "stroke"),
 }
-_ABOUT = ["Experiment", "Seed", "N", "stage", "repeat", "undertrained"]
+_ABOUT = ["Experiment", "Seed", "fully_seen", "stage", "repeat", "run", "undertrained"]
 
 
 def bars(x: alt.X, column: str, title: str, colour: alt.Color, *marked: str) -> list[alt.Chart]:
@@ -117,7 +117,7 @@ def panels(table: pd.DataFrame, alt_text: str, *layers: alt.Chart) -> alt.TopLev
         # If a sorted grid has a gap, Vega-Lite draws the other panels under the wrong headings.
         grid = pd.MultiIndex.from_product([experiments, seeds], names=["Experiment", "Seed"])
         filled = grid.to_frame(index=False).merge(data, how="left")
-        valid = [each.transform_filter("isValid(datum.N)") for each in layers]
+        valid = [each.transform_filter("isValid(datum.fully_seen)") for each in layers]
         chart = alt.layer(*valid, data=filled, width=560 // max(2, len(seeds)), height=105).facet(
             row=alt.Row("Experiment:N", **heading),
             column=alt.Column("Seed:N", sort=seeds, title=None),
@@ -130,13 +130,13 @@ def accuracy_by_invariance(scores: pd.DataFrame) -> alt.TopLevelMixin:
     """Figure 5b, which has points for both kinds of instance."""
     x = alt.X("tested:Q", title="Invariance", scale=UNIT)
     y = alt.Y("accuracy:Q", title="Accuracy", scale=UNIT)
-    fully = _points(alt.X("fully_seen:Q"), alt.Y("fully_seen_accuracy:Q"), filled=False)
+    fully = _points(alt.X("fully_seen_score:Q"), alt.Y("fully_seen_accuracy:Q"), filled=False)
     return _scatter(scores, "A scatter plot of accuracy against invariance.", _points(x, y), fully)
 
 
 def tested_by_fully_seen(scores: pd.DataFrame) -> alt.TopLevelMixin:
     """Figure 5c."""
-    x = alt.X("fully_seen:Q", title="Invariance, fully seen", scale=UNIT)
+    x = alt.X("fully_seen_score:Q", title="Invariance, fully seen", scale=UNIT)
     y = alt.Y("tested:Q", title="Invariance, partially seen", scale=UNIT)
     text = "A scatter plot of partially-seen against fully-seen invariance."
     return _scatter(scores, text, _diagonal(), _points(x, y))
@@ -173,11 +173,9 @@ def _diagonal() -> alt.Chart:
 
 
 def drawn(table: pd.DataFrame) -> pd.DataFrame:
-    """A study's table as charts and their downloads have it, with repeats counted from 1."""
-    about = ["stage", "undertrained", "category", "tested_category", "family", "control", "seed"]
-    own = list(table.columns[table.columns.get_loc("Experiment") :])
-    shown = table[about].assign(repeat=table["repeat"] + 1, N=table.fully_seen).join(table[own])
-    return shown.rename(columns={"fully_seen_score": "fully_seen"})
+    """A study's table as charts and their downloads have it, with the main settings alone."""
+    about = "run stage undertrained category tested_category family control seed repeat fully_seen"
+    return table[[*about.split(), *table.columns[table.columns.get_loc("Experiment") :]]]
 
 
 def _drawn(table: pd.DataFrame) -> pd.DataFrame:

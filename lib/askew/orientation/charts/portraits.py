@@ -39,7 +39,7 @@ def gallery(spec: Portraits) -> alt.VConcatChart:
                 }
             )
             cells = cells.reset_index(names="cell")
-            about = {"neuron": neuron, "instance": instance, "kind": kind}
+            about = {"neuron": neuron, "instance": instance, "kind": kind, "run": run.name}
             data.append(with_angles(cells, seed, cube).assign(**about))
             panel = f"Neuron {neuron}: instance {instance}, {kind}"
             drawn.append({"panel": panel, **cells.to_dict("list"), **top.to_dict("list")})
