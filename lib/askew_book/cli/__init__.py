@@ -50,6 +50,7 @@ app.command(book.pack)
 app.command(book.import_records, name="import")
 app.command(tools.doctor)
 app.command(test)
+app.register_install_completion_command()
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
