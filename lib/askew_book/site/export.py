@@ -16,7 +16,7 @@ from askew_book.site import notebooks, outputs, vega
 from askew_book.site.chapters import Chapter
 from askew_book.site.parameters import Values
 
-_LATEX = {
+_LATEX: dict[str, str | int | None] = {
     **{each: f"\\{each}" for each in "&%$#_{}"},
     **{each: f"{{{each}}}" for each in "[*"},  # at a row's start, they would belong to its \\
     "\\": r"\textbackslash{}",
