@@ -9,7 +9,7 @@ from typing import Any
 import nbformat
 from nbformat import NotebookNode
 
-from askew.formats import CLAIMS, OVERVIEW, VEGA_LITE
+from askew.formats import CLAIMS, OVERVIEW, UNMET, VEGA_LITE
 from askew_book.site import outputs, provenance, templates
 from askew_book.site.chapters import Chapter
 from askew_book.site.markup import chart_html
@@ -74,6 +74,7 @@ def staged(
             cell.metadata["mystnb"] = prompts
         for display in outputs.displays(cell):
             display.pop(CLAIMS, None)
+            display.pop(UNMET, None)
             if (asked := display.pop(OVERVIEW, None)) is not None:
                 display["text/html"] = (parts or {}).get(asked.get("part"), overview)
     if notice := about.get("notice"):

@@ -29,7 +29,7 @@ ALONG_N = alt.X("fully_seen:O", title="N", axis=alt.Axis(labelAngle=0))
 ALONG_MODELS = alt.X("Model:N", sort=list(wording.MODELS.values()), axis=None)
 UNIT = alt.Scale(domain=[0, 1])
 BY_STAGE = alt.Opacity(
-    "deciding:N",
+    "deciding:O",
     scale=alt.Scale(domain=["of the confirmation", "of another stage"], range=[1, 0.4]),
     title="A dot is a run",
 )
