@@ -10,7 +10,14 @@ execute:
 sphinx:
   extra_extensions:
     - askew_book.site.mathml
+    - sphinx.ext.autodoc
+    - sphinx.ext.viewcode
   config:
+    autodoc_default_options: {members: true, undoc-members: true, member-order: bysource}
+    autodoc_typehints: none
+    add_module_names: false
+    toc_object_entries: false
+    default_role: literal
     html_math_renderer: mathml
     # Summaries would fetch pages, which browsers forbid under file://.
     html_show_search_summary: false

@@ -54,5 +54,6 @@ parts:
       - file: book/verdicts
       - file: book/deviations
       - file: book/columns
+      - file: book/library
       - file: book/glossary
       - file: book/bibliography

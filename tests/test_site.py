@@ -523,6 +523,16 @@ def test_a_printed_page_has_its_charts_whole(sample, browser):
     assert set(widths) == {300}
 
 
+def test_two_clicks_lead_from_an_equation_to_its_code(sample, browser):
+    visit(browser, page(ROOT, CHAPTERS["orientation/fig4"], sample[1]))
+    centred(browser, browser.find_element("css selector", "a[href$='.predict']")).click()
+    centred(
+        browser, wait(browser, "return document.querySelector(':target .viewcode-link')")
+    ).click()
+    code = wait(browser, "return document.querySelector('.viewcode-block:target')?.innerText")
+    assert "def predict(" in code
+
+
 def test_formulas_are_typeset(book, browser):
     visit(browser, page(ROOT, CHAPTERS["orientation/fig4"], book[1]))
     above, below = browser.find_elements("css selector", "math mfrac > *")[:2]

@@ -150,7 +150,7 @@ the seeds in this way after seeing the runs.
 #
 # Between an orientation $\theta$ and a seen one $\theta_s$ lies one turn, by an angle $\phi$ about
 # an axis $\hat{e}$. With $\mathbf{c}$ the camera's axis, the *small-angle* and the *in-plane*
-# component are the paper's Eqs. 1 and 2:
+# component are the paper's [Eqs. 1 and 2](#askew.metrics.components.closeness):
 #
 # $$
 # A(\theta) = \max_{\theta_s} \, (1 - \phi / \pi)
@@ -159,7 +159,7 @@ the seeds in this way after seeing the runs.
 #
 # Two *silhouette* components, $S_A$ and $S_E$, are the same for the seed seen from behind, where
 # the outline is the same. Each component $x$ passes through a logistic function with weights of
-# its own, and the model is their sum (Eqs. 3 and 4):
+# its own, and the model is their sum ([Eqs. 3 and 4](#askew.metrics.predictive.predict)):
 #
 # $$
 # f(\theta) = \sum_{x} \frac{1}{1 + e^{b (a - x^c)}}

@@ -124,14 +124,15 @@ lowers the mean likeness, from {likeness[False]:.2f} to {likeness[True]:.2f}.
 #
 # Take a neuron's mean activity for one instance in the seed, $s$, and in a set of OoD
 # orientations, $o$. Its invariance is 1 if the two are equal and 0 if it fires for one only (the
-# paper's Eq. 6):
+# paper's [Eq. 6](#askew.metrics.invariance.delta)):
 #
 # $$
 # \delta = 1 - \frac{| o - s |}{o + s}
 # $$
 #
 # A network's score is the mean of $\delta$ over the neurons and instances that are active enough
-# (Eqs. 7 and 8). The paper's text asks that *both* means pass a threshold, and its authors' code
+# ([Eqs. 7 and 8](#askew.metrics.invariance.score)).
+# The paper's text asks that *both* means pass a threshold, and its authors' code
 # that *either* does. The first drops the neurons that fire for one set only, so we show both
 # readings.
 

@@ -102,7 +102,7 @@ study.footnote()
 #
 # *Diverse* training shows distortions of every severity, and *restricted* training only faint ones.
 # With $a_d$ and $a_r$ the accuracy after each, and $a_0$ the diverse network's on undistorted
-# images, the paper's Eqs. 1 to 4 are:
+# images, the paper's [Eqs. 1 to 4](#askew.metrics.tolerance.decompose) are:
 #
 # $$
 # \tau_{total} = \frac{a_d}{a_0} \qquad \tau_I = \frac{a_r}{a_0}
