@@ -107,7 +107,7 @@ def test_each_question_of_ours_shows_its_chapters_answer(clone):
 
 def test_an_address_is_shown_only_where_one_is_given(clone, monkeypatch):
     monkeypatch.delenv("GITHUB_REPOSITORY", raising=False)
-    assert not part("repository", [], clone).text.strip()
+    assert not part("repository", [], clone).a
     monkeypatch.setenv("GITHUB_SERVER_URL", "https://example.org")
     monkeypatch.setenv("GITHUB_REPOSITORY", "some/fork")
     assert part("repository", [], clone).a["href"] == "https://example.org/some/fork"
