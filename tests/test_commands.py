@@ -13,10 +13,11 @@ from askew import __version__, tables
 from askew.perspective.released import Released
 from askew.runs import store
 from askew.runs.options import Options
+from askew.settings import as_typed
 from askew_book import publishing
 from askew_book.cli import main
 from askew_book.site.chapters import chapters
-from askew_book.site.parameters import as_typed, assign
+from askew_book.site.parameters import assign
 
 CHAPTERS = chapters(ROOT)
 FIG3 = ["--only", "orientation/fig3"]
@@ -53,7 +54,10 @@ FIG3 = ["--only", "orientation/fig3"]
         (["--only", "perspective/fig1", "-p", "focal_length=0.1"], "from 0.75 to 100"),
         (["--only", "deviations", "-p", "epochs=1"], "Choose from scale"),
         (["--only", "fig3"], "Did you mean orientation/fig3 or perspective/fig3?"),
-        (["trian"], "Choose from build, train, publish, verify, analyze, tolerance, views, table,"),
+        (
+            ["trian"],
+            "Choose from build, train, publish, export, verify, analyze, tolerance, views,",
+        ),
         (["--scale", "smoke", "verify"], "verify must come before its options"),
         ([*FIG3, "-p", "epochs=1", "-p", "epochs=2"], "epochs is set twice"),
         ([*FIG3, "--scale", "smoke", "-p", "scale=small"], "scale is set twice"),
@@ -76,6 +80,7 @@ FIG3 = ["--only", "orientation/fig3"]
         (["--no-fresh"], "--no-fresh"),
         (["--empty-only"], "--empty-only"),
         (["-pepochs=0", "--only=orientation/fig3", "train"], "1 or more"),
+        (["export", *FIG3, "--sweep", "epochs=1,2"], "takes no --sweep"),
         (["publish", "--fresh"], "takes no --fresh"),
         (["publish", "--scale", "smoke", "-p", "epochs=3"], "the published book doesn't show"),
         (["publish", *FIG3, "-p", "epochs=3"], "With epochs=3, orientation/fig3 has runs"),
@@ -175,7 +180,8 @@ def test_a_table_needs_a_cache_that_exists(tmp_path, capsys):
 def test_train_ends_with_each_runs_accuracy(capsys):
     assert main(["train", *FIG3, "--only", "perspective/fig1"]) == 0
     said = capsys.readouterr().out
-    rows = {name: row for *row, name in re.findall(r"(\d\.\d+) +(\d\.\d+) .*\((.*)\)", said)}
+    lines = re.findall(r"(\d\.\d+) +(\d\.\d+) .*\((.*)\)", said)
+    rows = {name: row for *row, name in reversed(lines)}  # each run's first line
     assert f"Runs reused: {len(rows)}." in said.splitlines()[-1]
     assert rows["orientation-d9956b2b15ba480f"] == ["0.995", "0.202"]
     answers = CHAPTERS["perspective/fig1"].specs({})[0]

@@ -133,7 +133,7 @@ def test_a_missing_driver_is_named(renderer, tmp_path):
 import numpy as np
 from askew import errors, render, shapes
 try:
-    render.render(shapes.instance("car", 0), np.eye(3)[None], 32, {renderer!r})
+    renderers.render(shapes.instance("car", 0), np.eye(3)[None], 32, {renderer!r})
 except errors.AskewError as error:
     print(error)
 """
@@ -153,9 +153,9 @@ def test_workers_do_not_race_to_make_mesas_folder():
     code = """
 import os
 from pathlib import Path
-from askew import render
+from askew import renderers
 os.environ.pop("XDG_RUNTIME_DIR", None)
-render.require_driver()
+renderers.require_driver()
 print([file.resolve() for file in Path("/proc/self/fd").iterdir()])
 """
     environment = os.environ | {"PYTHONPATH": str(ROOT / "lib")}

@@ -19,7 +19,9 @@ from typing import get_args
 import jupytext
 import nbclient
 import pandas as pd
+import papermill
 import pytest
+import yaml
 from browser import DRAWN, FAULTS, MARKS, in_firefox, offline_chromium, screen, visit, wait
 from conftest import ROOT
 from PIL import Image
@@ -27,8 +29,11 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.select import Select
 from selenium.webdriver.support.wait import WebDriverWait
 
+from askew import __version__, tables
 from askew.claims.findings import Verdict
+from askew.errors import InputError
 from askew.renderers import egl
+from askew.runs.options import Options
 from askew.runs.spec import with_sources
 from askew_book.site import front, overview
 from askew_book.site.chapters import chapters
@@ -232,6 +237,16 @@ def test_the_published_values_are_those_of_the_book(name, request):
     assert not report.mismatches
 
 
+def test_a_pages_csv_joins_the_table_of_results_by_run(sample):
+    ours = pd.read_csv(sample[1] / "html/downloads/orientation/fig4/chart1.csv").set_index("run")
+    specs = CHAPTERS["orientation/fig3"].specs({})  # some of the same runs
+    results = tables.of_specs(specs, Options())["orientation"].set_index("run")
+    shared = list(ours.columns.intersection(results.columns))
+    assert {"repeat", "fully_seen", "seed", "accuracy"} <= set(shared) and len(results) > 20
+    joined = ours.loc[results.index, shared]
+    pd.testing.assert_frame_equal(joined, results[shared], check_dtype=False, atol=0.00051)
+
+
 def test_the_front_page_answers_on_its_first_screen_from_the_sites_verdicts(book, browser):
     scale, folder, _ = book
     visit(browser, page(ROOT, CHAPTERS["introduction"], folder))
@@ -241,6 +256,20 @@ def test_the_front_page_answers_on_its_first_screen_from_the_sites_verdicts(book
         assert answer.text == front.answer([verdicts[id] for id in paper.main])
         assert (answer.text == "Not tested.") == (scale == "smoke") and answer.rect["y"] < 700
     assert browser.find_element("css selector", ".askew-turntable output").text.endswith("%")
+
+
+def test_the_site_says_which_version_it_is_and_how_to_cite_it(sample, browser):
+    visit(browser, page(ROOT, CHAPTERS["introduction"], sample[1]))
+    cited = yaml.safe_load((ROOT / "CITATION.cff").read_bytes())
+    citation = browser.find_element("css selector", "#cite + blockquote").text
+    assert all(each in citation for each in (cited["title"], cited["authors"][0]["name"]))
+    assert __version__ in citation
+    assert __version__ in browser.find_element("css selector", ".bd-footer-content").text
+
+
+def test_a_site_from_a_checkout_names_its_commit(monkeypatch):
+    monkeypatch.setattr(front, "of_code", lambda: {"commit": "abc1234" + 33 * "0"})
+    assert "abc1234" in front.parts(ROOT, [], ".html")["repository"]
 
 
 def test_the_list_of_claims_filters_them_and_links_to_them(whole, browser):
@@ -335,7 +364,71 @@ def test_a_figure_downloads_in_each_form(book, browser, tmp_path):
     data = pd.read_csv(files["csv"]).set_index(["measure", "Network"])
     assert len(data) == 24 and data.paper["innate"].max() == 0.6432
     assert "narrow Mixer" in files["svg"].read_text() and Image.open(files["png"]).width > 800
-    assert "layers.stacked" in jupytext.writes(jupytext.read(files["ipynb"]), "py:percent")
+    assert "charts.stacked" in jupytext.writes(jupytext.read(files["ipynb"]), "py:percent")
+
+
+def test_papermill_finds_every_parameter_of_every_chapter(tmp_path):
+    for chapter in CHAPTERS.values():
+        notebook = jupytext.read(chapter.file)
+        notebook.metadata.kernelspec = {"name": "python3", "display_name": "", "language": "python"}
+        jupytext.write(notebook, file := tmp_path / "chapter.ipynb")
+        assert list(papermill.inspect_notebook(file)) == list(chapter.parameters), chapter.id
+
+
+def test_a_downloaded_notebook_runs_under_plain_papermill(installed, sample, tmp_path):
+    chapter = CHAPTERS["orientation/fig3"]
+    (given,) = (sample[1] / "html/downloads" / chapter.id).glob("*.ipynb")
+
+    def run(*arguments):
+        environment = {"PATH": str(installed.parent), "HOME": str(tmp_path), "OMP_NUM_THREADS": "1"}
+        environment["__EGL_VENDOR_LIBRARY_DIRS"] = os.environ["__EGL_VENDOR_LIBRARY_DIRS"]
+        command = [installed.with_name("python"), "-m", "papermill", given, *arguments]
+        return subprocess.run(
+            command, cwd=tmp_path, env=environment, capture_output=True, text=True
+        )
+
+    listed = re.findall(r"^  (\w+): ", run("--help-notebook").stdout, re.MULTILINE)
+    assert listed == list(chapter.parameters)
+    done = run("mine.ipynb", "-p", "fully_seen", "40", "-p", "pretrained", "false")
+    assert done.returncode == 0 and "unknown parameter" not in done.stderr, done.stderr
+    notebook = jupytext.read(tmp_path / "mine.ipynb")
+    assert f"askew {__version__}" in notebook.cells[0].source
+    assert "askew" not in notebook.metadata
+    shown = notebook.cells[-1].outputs[0].data["text/html"]
+    assert f"./run --only {chapter.id} -p fully_seen=40<" in shown
+    runs = {spec.run.name for spec in chapter.specs({"fully_seen": [40]})}
+    assert set(re.findall(r"orientation-[0-9a-f]{16}", shown)) == runs
+
+
+@pytest.mark.parametrize(
+    ("given", "read"),
+    [(40, [40]), ("10,40", [10, 40]), ([10, 40], [10, 40]), (0, None), ("x", None)],
+)
+def test_a_value_in_a_cell_is_read_as_on_the_command_line(given, read):
+    chapter = CHAPTERS["orientation/fig3"]
+    if read:
+        assert chapter.variables({"fully_seen": given})["fully_seen"] == read
+    else:
+        with pytest.raises(InputError, match="fully_seen must be"):
+            chapter.variables({"fully_seen": given})
+
+
+def test_export_writes_a_chapters_figures_and_tables_beside_the_users_files(installed, tmp_path):
+    said = build(installed, tmp_path, "export", "--only=perspective/table3")
+    folder = tmp_path / "export/perspective/table3"
+    assert str(folder) in said and not (tmp_path / "html").exists()
+    (folder / "notes.tex").write_text("mine")
+    build(
+        installed, tmp_path, "export", "--only=perspective/table3", "-p", "architectures=resnet50"
+    )
+    assert (folder / "notes.tex").read_text() == "mine"
+    chart, table = (folder / f"perspective-table3-{each}" for each in ("chart1", "table1"))
+    assert chart.with_suffix(".pdf").read_bytes().startswith(b"%PDF")
+    assert Image.open(chart.with_suffix(".png")).width > 1000
+    for file in chart.with_suffix(".svg"), table.with_suffix(".tex"):
+        assert "ResNet" in file.read_text() and "Swin" not in file.read_text()
+    (row,) = pd.read_csv(table.with_suffix(".csv")).to_numpy()
+    assert "±" in row[1] and f" & {row[1]} & " in table.with_suffix(".tex").read_text()
 
 
 def test_a_rerun_stands_beside_the_published_figure_and_leaves_the_rest(
@@ -416,6 +509,28 @@ def test_each_panel_of_a_grid_stands_under_its_own_headings(book, browser):
     """)
     assert len({(name, y) for name, y, _, _ in panels}) == len({y for _, y, _, _ in panels}) == 5
     assert len({(seed, x) for _, _, seed, x in panels}) == 4
+
+
+def test_a_printed_page_has_its_charts_whole(sample, browser):
+    visit(browser, page(ROOT, CHAPTERS["orientation/fig4"], sample[1]))
+    browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"media": "print"})
+    # In one script, as no chart is drawn again while a page is laid out for paper.
+    widths = browser.execute_script("""
+        const charts = [...document.querySelectorAll('.askew-chart')];
+        for (const chart of charts) chart.style.width = '300px';
+        return charts.map(chart => chart.querySelector('svg').getBoundingClientRect().width)""")
+    browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"media": ""})
+    assert set(widths) == {300}
+
+
+def test_two_clicks_lead_from_an_equation_to_its_code(sample, browser):
+    visit(browser, page(ROOT, CHAPTERS["orientation/fig4"], sample[1]))
+    centred(browser, browser.find_element("css selector", "a[href$='.predict']")).click()
+    centred(
+        browser, wait(browser, "return document.querySelector(':target .viewcode-link')")
+    ).click()
+    code = wait(browser, "return document.querySelector('.viewcode-block:target')?.innerText")
+    assert "def predict(" in code
 
 
 def test_formulas_are_typeset(book, browser):

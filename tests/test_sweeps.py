@@ -148,10 +148,11 @@ def test_kept_reruns_stay_and_a_sweep_names_the_verdicts_that_change(clone, tmp_
     (clone / "_toc.yml").write_text("format: jb-book\nroot: book/trial\n")
     (clone / "book/trial.py").write_text(
         '# %% [markdown]\n# # Trial\n\n# %% tags=["parameters"]\nlevel: float = 1.0\n'
-        'word: str = ""\n\n# %%\nfrom askew.claims.claim import Claim, Claims\n'
-        "from askew.claims.findings import Measure\n"
-        'found = Measure("it", {"": [level, level + 0.1, level + 0.2]}).above(0)\n'
-        'Claims("small", "toys", Claim("T1", "", "It is high.", found))\n'
+        'word: str = ""\n\n# %%\nfrom askew.claims.claim import Claim\n'
+        "from askew.claims.cards import Cards\nfrom askew.claims.measure import measure\n"
+        "import pandas as pd\n"
+        'found = measure("it", level + pd.Series([0, 0.1, 0.2]).rename_axis("repeat")).above(0)\n'
+        'Cards("small", "toys", [Claim("T1", "", "It is high.", found)])\n'
     )
     out, odd = tmp_path / "out", "=1<img src=x>"
 

@@ -8,16 +8,17 @@
 # *Tolerance* is the accuracy under distortion, as a share of that without it.
 
 # %% tags=["parameters", "hide-input"]
-from askew import parameters as allowed
+from askew.parameters import Optional, Scale, check
 
-scale: allowed.Scale = "small"
-images: str | None = None  # a folder of photographs, with a subfolder for each WordNet id
+scale: Scale = "small"
+images: Optional[str] = None  # a folder of photographs, with a subfolder for each WordNet id
 evaluate: bool = False  # also test the checkpoints that are not published, which needs images
 
 # %% tags=["runs", "hide-input"]
 from askew.perspective import released
 from askew.runs import store
 
+check(globals())
 photographs = released.photographs(images)
 every = {name: released.tests(name, photographs, scale=scale) for name in released.CHECKPOINTS}
 test_all = evaluate or images is not None
@@ -103,12 +104,12 @@ Table(table.reset_index(names=["Network", "Undistorted accuracy"])) if right els
 
 # %%
 curves = tables.curves(right)
-table = curves.assign(distortion=curves.distortion.map(charts.DISTORTIONS)).pipe(rounded, 4)
-table = table.rename(columns=str.title).rename(columns={"Accuracy": "mean"})
+table = curves.assign(Distortion=curves.distortion.map(charts.DISTORTIONS)).pipe(rounded, 4)
+table = table.rename(columns={"network": "Network", "accuracy": "mean"})
 legend = alt.Legend(orient="bottom", direction="vertical")
 lines = alt.Chart(table, width=220, height=160).mark_line(point=True)
 lines = lines.encode(
-    alt.X("Severity:Q"),
+    alt.X("severity:Q", title="Severity"),
     alt.Y("mean:Q", title="Accuracy", scale={"domain": [0, 1]}),
     alt.Color("Network:N", sort=list(right), title=None, legend=legend),
     tooltip=list(table),

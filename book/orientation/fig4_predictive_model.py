@@ -7,33 +7,37 @@
 # above 0.8 in every condition, and that the in-plane part is what grows with $N$.
 
 # %% tags=["parameters", "hide-input"]
-from askew import parameters as allowed
+from askew.parameters import (  # isort: skip
+    AnyNetwork, Axis, Count, Cubelets, FullySeen, ImageSize, Index, Instances, MethodName, Objects,
+    Optional, Probe, Scale, Seed, SilhouetteAxis, TestViews, check,
+)  # fmt: skip
 
-scale: allowed.Scale = "small"
-category: allowed.Objects | None = None  # only these objects, such as a folder of meshes
-up: allowed.Axis = "+y"  # in a folder's mesh files
-forward: allowed.Axis = "-z"  # likewise
-instances: allowed.Instances | None = None  # how many of a folder's meshes to take
-seed: allowed.Seed | None = None  # only these seen orientations
-architecture: allowed.AnyNetwork | None = None
+scale: Scale = "small"
+category: Optional[Objects] = None  # only these objects, such as a folder of meshes
+up: Axis = "+y"  # in a folder's mesh files
+forward: Axis = "-z"  # likewise
+instances: Optional[Instances] = None  # how many of a folder's meshes to take
+seed: Optional[Seed] = None  # only these seen orientations
+architecture: Optional[AnyNetwork] = None
 pretrained: bool = False  # start from its ImageNet weights
-probe: allowed.Probe = "none"  # linear: keep those weights frozen, and train only a readout
-fully_seen: list[allowed.FullySeen] = [10, 20, 30, 40]  # N
-random_seed: allowed.Index = 0
-repeats: allowed.Count | None = None
-epochs: allowed.Count | None = None
-method: allowed.MethodName | None = None  # your own loss
-image_size: allowed.ImageSize | None = None  # in pixels
-views_per_instance: allowed.Count | None = None  # training images
-test_views: allowed.TestViews | None = None  # of all tested instances; over 50000 retrains
-cubelets: allowed.Cubelets | None = None  # along each side of the cube
-silhouette_axis: allowed.SilhouetteAxis = "z"  # z: the authors' code; x: their text
+probe: Probe = "none"  # linear: keep those weights frozen, and train only a readout
+fully_seen: list[FullySeen] = [10, 20, 30, 40]  # N
+random_seed: Index = 0
+repeats: Optional[Count] = None
+epochs: Optional[Count] = None
+method: Optional[MethodName] = None  # your own loss
+image_size: Optional[ImageSize] = None  # in pixels
+views_per_instance: Optional[Count] = None  # training images
+test_views: Optional[TestViews] = None  # of all tested instances; over 50000 retrains
+cubelets: Optional[Cubelets] = None  # along each side of the cube
+silhouette_axis: SilhouetteAxis = "z"  # z: the authors' code; x: their text
 whole_grid: bool = False  # also train the experiments that the scale leaves out
 
 # %% tags=["runs", "hide-input"]
 from askew.orientation.setup import Setup
 from askew.orientation.study import Study
 
+check(globals())
 setup = Setup(
     scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets,
     architecture=architecture, pretrained=pretrained, up=up, forward=forward, instances=instances,
@@ -98,15 +102,17 @@ layers.panels(networks, text, *bars, layers.line("chance"))
 # %% tags=["hide-input"]
 drawn = layers.drawn(networks).assign(condition=networks.Experiment + " at " + networks.Seed)
 drawn = drawn.set_index(["condition", "stage", "repeat"])
-few, many = (drawn[count == drawn.N] for count in (study.counts[0], study.counts[-1]))
-gains = many.assign(gain=many.accuracy - few.accuracy.reindex(many.index))
-gains = gains.assign(authors=many.authors - few.authors.reindex(many.index)).dropna(subset="gain")
+few, many = (drawn[count == drawn.fully_seen] for count in (study.counts[0], study.counts[-1]))
+few = few.reindex(many.index)
+gains = many.assign(gain=many.accuracy - few.accuracy, smallest_run=few.run, largest_run=many.run)
+gains = gains.assign(authors=many.authors - few.authors).dropna(subset="gain")
 
 data = rounded(gains.reset_index(), 3)
 by_condition = data.groupby("condition", sort=False).gain.agg(list)
 ends = by_condition.map(lambda each: Estimate.of(each, Spread.pooled(by_condition)).ends)
 data["low"], data["high"] = (rounded(data.condition.map(ends.str[end]), 3) for end in (0, 1))
-data = data[["condition", "stage", "repeat", "gain", "low", "high", "authors"]]
+about = ["condition", "stage", "repeat", "smallest_run", "largest_run"]
+data = data[[*about, "gain", "low", "high", "authors"]]
 
 y = alt.Y("condition:N", sort=list(by_condition.index), title=None).axis(labelLimit=240)
 base = alt.Chart(data, width=260, height=alt.Step(19)).encode(y)
@@ -144,7 +150,7 @@ the seeds in this way after seeing the runs.
 #
 # Between an orientation $\theta$ and a seen one $\theta_s$ lies one turn, by an angle $\phi$ about
 # an axis $\hat{e}$. With $\mathbf{c}$ the camera's axis, the *small-angle* and the *in-plane*
-# component are the paper's Eqs. 1 and 2:
+# component are the paper's [Eqs. 1 and 2](#askew.metrics.components.closeness):
 #
 # $$
 # A(\theta) = \max_{\theta_s} \, (1 - \phi / \pi)
@@ -153,7 +159,7 @@ the seeds in this way after seeing the runs.
 #
 # Two *silhouette* components, $S_A$ and $S_E$, are the same for the seed seen from behind, where
 # the outline is the same. Each component $x$ passes through a logistic function with weights of
-# its own, and the model is their sum (Eqs. 3 and 4):
+# its own, and the model is their sum ([Eqs. 3 and 4](#askew.metrics.predictive.predict)):
 #
 # $$
 # f(\theta) = \sum_{x} \frac{1}{1 + e^{b (a - x^c)}}

@@ -10,7 +10,9 @@ from typing import Any, NamedTuple
 import yaml
 from markdown_it import MarkdownIt
 
+from askew import __version__
 from askew.prose import subscripted
+from askew.runs.provenance import of_code
 from askew_book.site import figures, outputs, overview, templates
 from askew_book.site.chapters import Chapter, chapters
 from askew_book.site.overview import Entry
@@ -82,6 +84,18 @@ def repository(root: Path) -> str:
     return str(given or (f"{server}/{name}" if server and name else ""))
 
 
+class Edition(NamedTuple):
+    version: str  # as in "0.1.0, commit 2a083ca"
+    commit: str | None  # an installed copy knows none
+    address: str
+
+
+def edition(root: Path) -> Edition:
+    commit = of_code()["commit"]
+    version = __version__ + (f", commit {commit[:7]}" if commit else "")
+    return Edition(version, commit, repository(root))
+
+
 def parts(
     root: Path, entries: Sequence[Entry], suffix: str, executed: Mapping[Chapter, Any] | None = None
 ) -> dict[str, str]:
@@ -129,7 +143,7 @@ def parts(
         for id, chapter in every.items()
         if id.startswith(f"{overview.OWN}/")
     ]
-    values = {"papers": papers, "questions": questions, "links": links, "address": repository(root)}
+    values = {"papers": papers, "questions": questions, "links": links, "edition": edition(root)}
     made = {
         name: str(templates.render("front.html", part=name, **values))
         for name in ("answers", "main", "beyond", "repository", "counts")
