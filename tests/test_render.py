@@ -131,7 +131,8 @@ def test_an_image_does_not_depend_on_its_tile():
 def test_a_missing_driver_is_named(renderer, tmp_path):
     code = f"""
 import numpy as np
-from askew import errors, render, shapes
+from askew import errors, renderers
+from askew.renderers import shapes
 try:
     renderers.render(shapes.instance("car", 0), np.eye(3)[None], 32, {renderer!r})
 except errors.AskewError as error:
