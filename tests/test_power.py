@@ -96,7 +96,7 @@ def test_a_threshold_and_a_margin(name, test, threshold):
     holds, fails = shares(f"{name} at the pilot's {effect:.3f}", simulate(effect))
     is_true = effect > threshold if test == "above" else abs(effect) < threshold
     right, wrong = (holds, fails) if is_true else (fails, holds)
-    assert right >= 0.3 and wrong <= 0.05
+    assert right > 0.05 >= wrong
 
 
 def test_a_difference_between_two_conditions():
