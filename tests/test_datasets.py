@@ -177,7 +177,7 @@ def test_a_folder_that_does_not_fit_streams_from_disk_and_trains_alike(
     mapped = jobs.train(run, Job(options))
     parts = run.dataset.load("training", options).parts
     assert all(isinstance(part.base, np.memmap) for part in parts)
-    monkeypatch.setattr(images, "_fit_on", lambda device, size: True)
+    monkeypatch.setattr(images, "_fit_on", lambda *_: True)
     assert jobs.train(run, Job(options)).weights == mapped.weights
 
 

@@ -22,9 +22,9 @@ import pandas as pd
 import papermill
 import pytest
 import yaml
-from browser import DRAWN, FAULTS, MARKS, in_firefox, offline_chromium, screen, visit, wait
+from browser import DRAWN, FAULTS, MARKS, in_firefox, offline_chromium, screen, touch, visit, wait
 from conftest import ROOT
-from PIL import Image
+from PIL import Image, ImageColor
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.select import Select
 from selenium.webdriver.support.wait import WebDriverWait
@@ -367,6 +367,42 @@ def test_a_figure_downloads_in_each_form(book, browser, tmp_path):
     assert "charts.stacked" in jupytext.writes(jupytext.read(files["ipynb"]), "py:percent")
 
 
+def test_the_top_bar_gives_the_same_notebook_as_a_charts_link(sample, browser, tmp_path):
+    browser.execute_cdp_cmd(
+        "Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(tmp_path)}
+    )
+    visit(browser, page(ROOT, CHAPTERS["perspective/fig2"], sample[1]))
+    browser.execute_script("document.querySelector('.btn-download-source-button span').click()")
+    saved = WebDriverWait(browser, 30, 0.1).until(lambda _: next(tmp_path.glob("*.ipynb"), None))
+    offered = sample[1] / "html/downloads/perspective/fig2" / saved.name
+    assert saved.read_bytes() == offered.read_bytes()
+
+
+@pytest.mark.parametrize("width", [400, 1280])
+def test_a_link_to_a_claim_ends_with_its_card_in_view(sample, browser, width):
+    screen(browser, width)
+    browser.get(f"{page(ROOT, CHAPTERS['orientation/fig4'], sample[1]).as_uri()}#O15")
+    wait(browser, DRAWN)
+    top = browser.execute_script(
+        "return document.getElementById('O15').getBoundingClientRect().top"
+    )
+    assert -1 <= top < 300
+
+
+def test_every_point_of_figure_4_stands_out_from_a_dark_page(sample, browser):
+    visit(browser, page(ROOT, CHAPTERS["orientation/fig4"], sample[1]))
+    screen(browser, 1280, "dark")
+    points = browser.execute_script(
+        """const items = (mark) => mark.items.flatMap(
+            (item) => mark.marktype == 'group' ? (item.items ?? []).flatMap(items) : item);
+        return [...document.querySelectorAll('.askew-chart')]
+            .flatMap((chart) => items(chart.view.scenegraph().root))
+            .filter((item) => item.mark.role == 'mark' && item.mark.marktype == 'symbol')
+            .map((item) => item.shape == 'stroke' ? item.stroke : item.fill ?? item.stroke)"""
+    )
+    assert len(points) > 100 and min(ImageColor.getcolor(each, "L") for each in points) > 70
+
+
 def test_papermill_finds_every_parameter_of_every_chapter(tmp_path):
     for chapter in CHAPTERS.values():
         notebook = jupytext.read(chapter.file)
@@ -478,7 +514,8 @@ def test_hovering_over_a_cell_shows_the_object_there(book, browser):
 
 
 @pytest.mark.slow
-def test_a_click_on_the_map_singles_out_an_instance_in_every_panel(small, browser):
+@pytest.mark.parametrize("finger", [False, True])
+def test_a_click_on_the_map_singles_out_an_instance_in_every_panel(small, browser, finger):
     visit(browser, page(ROOT, CHAPTERS["orientation/figS9"], small[1]))
     canvas = centred(browser, browser.find_element("css selector", ".askew-chart canvas"))
     points = """const items = (mark) => mark.items.flatMap(
@@ -490,9 +527,11 @@ def test_a_click_on_the_map_singles_out_an_instance_in_every_panel(small, browse
         const [{x: px, y: py, mark: {group}}] = points, padding = view.padding();
         const at = {clientX: box.x + x + padding.left + group.x + px,
                     clientY: box.y + y + padding.top + group.y + py, bubbles: true};
+        if (arguments[1]) return [at.clientX + 5, at.clientY];
         for (const type of ['pointermove', 'pointerdown', 'mousedown', 'click'])
             arguments[0].dispatchEvent(new PointerEvent(type, at));"""
-    browser.execute_script(points + click, canvas)
+    if beside := browser.execute_script(points + click, canvas, finger):
+        touch(browser, beside)
     clear = """const clear = points.filter((each) => each.opacity == 0.9);
         return clear.length < 1000 && clear.map((each) => each.datum.instance)"""
     instances = wait(browser, points + clear)

@@ -70,7 +70,8 @@ def staged(
         display["text/html"] = html
     for cell in notebook.cells:
         for tag in {"parameters", "runs"}.intersection(cell.metadata.get("tags", [])):
-            prompts = {"code_prompt_show": f"Show the {tag}", "code_prompt_hide": f"Hide the {tag}"}
+            what = "the parameters" if tag == "parameters" else "the code that chooses the runs"
+            prompts = {"code_prompt_show": f"Show {what}", "code_prompt_hide": f"Hide {what}"}
             cell.metadata["mystnb"] = prompts
         for display in outputs.displays(cell):
             display.pop(CLAIMS, None)

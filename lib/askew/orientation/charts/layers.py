@@ -39,7 +39,7 @@ _MARKS = {
     "authors": (authors.CREDIT, "diamond"),
     "r_masked": ("Ours, without the seed's cubelets", "circle"),
     "r_coarse": ("Ours, on cubelets twice as wide", "triangle-up"),
-    "ceiling": ("Ceiling from noise", "stroke"),
+    "ceiling": ("Ceiling from noise", "M-1.4,-0.35H1.4V0.35H-1.4Z"),  # a bar, to have a fill
 }
 _ABOUT = ["Experiment", "Seed", "fully_seen", "stage", "repeat", "run", "undertrained"]
 
@@ -47,13 +47,14 @@ _ABOUT = ["Experiment", "Seed", "fully_seen", "stage", "repeat", "run", "undertr
 def bars(x: alt.X, column: str, title: str, colour: alt.Color, *marked: str) -> list[alt.Chart]:
     """Bars of a column's mean, with its `runs` and with `marks` for other columns."""
     base = alt.Chart().encode(x)
-    means = base.mark_bar().encode(alt.Y(f"mean({column}):Q", title=title), colour)
+    tooltip = [x.shorthand, alt.Tooltip(f"mean({column}):Q", title=title, format=".3f")]
+    means = base.mark_bar().encode(alt.Y(f"mean({column}):Q", title=title), colour, tooltip=tooltip)
     return [means, runs(base, column), *([marks(base, *marked)] if marked else [])]
 
 
 def runs(base: alt.Chart, column: str) -> alt.Chart:
     """A dot for each run, which is red where a network of its condition is undertrained."""
-    colour = alt.when("datum.undertrained").then(alt.value("red")).otherwise(alt.value("black"))
+    colour = alt.when("datum.undertrained").then(alt.value("red")).otherwise(alt.value("#333333"))
     return (
         staged(base)
         .mark_circle(size=14)
@@ -84,7 +85,7 @@ def marks(base: alt.Chart, *columns: str, along: str = "y") -> alt.Chart:
             mark=f"{json.dumps(dict(zip(columns, names, strict=True)))}[datum.column]"
         )
         .transform_filter("isValid(datum.level)")
-        .mark_point(stroke="black", strokeWidth=1.2, fill="white", size=36, opacity=1)
+        .mark_point(stroke="black", strokeWidth=1.2, fill="white", size=50, opacity=1)
         .encode(
             (alt.X if along == "x" else alt.Y)("mean(level):Q"),
             shape=alt.Shape("mark:N", scale=alt.Scale(domain=names, range=shapes), title=None),

@@ -11,14 +11,14 @@ const askewTouch = (() => {
   addEventListener("pointerdown", () => finger && hide(), true);
   addEventListener("scroll", hide, { capture: true, passive: true });
 
-  // Each item that has a tooltip, with how far it is from a point of its mark's group.
+  // Each item that has a tooltip, with how far it is from a point of its mark's group, and the way to its centre.
   function* near(mark, x, y) {
     for (const item of mark.items) {
       if (mark.marktype === "group") {
         for (const inner of item.items ?? []) yield* near(inner, x - (item.x ?? 0), y - (item.y ?? 0));
       } else if (item.tooltip) {
         const { x1, x2, y1, y2 } = item.bounds;
-        yield [Math.hypot(Math.max(x1 - x, 0, x - x2), Math.max(y1 - y, 0, y - y2)), item];
+        yield [Math.hypot(Math.max(x1 - x, 0, x - x2), Math.max(y1 - y, 0, y - y2)), item, [(x1 + x2) / 2 - x, (y1 + y2) / 2 - y]];
       }
     }
   }
@@ -34,15 +34,21 @@ const askewTouch = (() => {
     };
     view.tooltip((...given) => finger || show(...given));
     return (event) => {
-      if (!finger || !event.target.closest("svg, canvas")) return;
+      if (!finger || !event.isTrusted || !event.target.closest("svg, canvas")) return;
       const { left, top } = event.target.closest("svg, canvas").getBoundingClientRect();
       const [x, y] = view.origin(), padding = view.padding();
       const point = [event.clientX - left - x - padding.left, event.clientY - top - y - padding.top];
-      let [least, nearest] = [REACH];
-      for (const [distance, item] of near(view.scenegraph().root, ...point)) {
-        if (distance <= least) [least, nearest] = [distance, item];
+      let [least, nearest, way] = [REACH];
+      for (const [distance, item, toward] of near(view.scenegraph().root, ...point)) {
+        if (distance <= least) [least, nearest, way] = [distance, item, toward];
       }
-      if (nearest) show(null, event, nearest, nearest.tooltip);
+      if (!nearest) return;
+      // A finger misses a small point, and a canvas knows only the mark that a pointer has moved onto.
+      const at = { clientX: event.clientX + way[0], clientY: event.clientY + way[1], pointerType: "touch", bubbles: true };
+      if (event.target.closest("canvas")) {
+        for (const type of ["pointermove", "pointerdown", "mousedown", "click"]) event.target.dispatchEvent(new PointerEvent(type, at));
+      }
+      show(null, event, nearest, nearest.tooltip);
     };
   };
 })();

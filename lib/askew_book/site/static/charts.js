@@ -21,6 +21,11 @@ window.addEventListener("DOMContentLoaded", () => {
     return params ? { ...spec, params } : spec;
   }
 
+  // A chart that is drawn pushes down what a link led to. Keep that in view until the reader moves.
+  let following = performance.getEntriesByType("navigation")[0]?.type === "navigate";
+  addEventListener("hashchange", () => (following = true));
+  for (const type of ["wheel", "pointerdown", "keydown"]) addEventListener(type, () => (following = false), { capture: true, passive: true });
+
   async function draw(original, element) {
     const dark = document.documentElement.dataset.theme === "dark", room = element.clientWidth;
     const wanted = `${dark ? "dark" : "light"} ${room}`;
@@ -35,6 +40,7 @@ window.addEventListener("DOMContentLoaded", () => {
     for (const input of element.querySelectorAll("input, select")) input.setAttribute("autocomplete", "off");
     await view.runAsync();
     element.dispatchEvent(new Event("askew-drawn"));
+    if (following) document.querySelector(":target")?.scrollIntoView({ behavior: "instant" });
     element.dataset.drawn = wanted;
   }
 
