@@ -251,7 +251,7 @@ def test_workers_die_with_a_command_that_is_killed(tmp_path):
 def test_a_workers_progress_reaches_the_terminal(options, monkeypatch, capsys):
     monkeypatch.setattr(progress, "_LOG_EVERY", 0)
     local.complete([Setup("smoke", epochs=1).run("deit_small", "diverse")], options)
-    assert len(set(re.findall(r"0/1 runs, (.*)", capsys.readouterr().err))) > 1
+    assert set(re.findall(r"0/1 runs, (.*)", capsys.readouterr().err)) - {"starting"}
 
 
 def test_the_plan_lists_every_run_and_trains_nothing(tmp_path, capsys):

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -154,6 +155,13 @@ def test_all_that_a_users_network_uses_belongs_to_its_name(package, file, matter
     with open(package / file, "a") as stream:
         stream.write("0\n")
     assert (own_run(package).name != before.name) == matters
+
+
+def test_a_runs_name_does_not_depend_on_the_script_that_asks(package):
+    before = own_run(package)
+    (script := package.parent / "script.py").write_text("run = own_run(package)\n")
+    asked = runpy.run_path(str(script), {"own_run": own_run, "package": package})["run"]
+    assert asked.name == before.name
 
 
 def test_other_weights_to_start_from_make_other_runs(package, tmp_path):

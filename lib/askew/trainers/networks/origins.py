@@ -95,6 +95,9 @@ def _listen() -> None:
     def note(event: str, arguments: tuple[Any, ...]) -> None:
         if event != "open" or not _listeners or isinstance(arguments[0], int):
             return
+        # torch formats its callers' stack, for which Python reads their files. Those are no input.
+        if sys._getframe(1).f_globals.get("__name__") == "tokenize":
+            return
         path, _, flags = arguments
         if flags & os.O_ACCMODE == os.O_RDONLY:
             # Importing a module may read only its compiled copy.
