@@ -143,7 +143,8 @@ def test_a_sweep(folder):
     ours = table[(table.quantity == "OoD accuracy") & (table.case == "seed gamma")]
     runs = askew.tables.orientation(os.environ["ASKEW_CACHE"]).query(
         "seed == 'gamma' and views_per_instance == 16 and category == 'airplane'"
-        " and stage == 'other' and architecture == 'narrow_resnet18' and fully_seen == 40"
+        " and method.isna() and stage == 'other' and architecture == 'narrow_resnet18'"
+        " and fully_seen == 40"
     )
     expected = runs.groupby("epochs").accuracy.mean()[[1, 2, 4]]
     assert dict(zip(ours.epochs, ours.value, strict=True)) == pytest.approx(expected.to_dict())

@@ -32,6 +32,7 @@ from selenium.webdriver.support.wait import WebDriverWait
 from askew import __version__, tables
 from askew.claims.findings import Verdict
 from askew.errors import InputError
+from askew.formats import VEGA_LITE
 from askew.renderers import egl
 from askew.runs.options import Options
 from askew.runs.spec import with_sources
@@ -594,6 +595,4 @@ def test_a_chapter_that_is_opened_as_a_notebook_trains_what_it_lacks(tmp_path, m
     needed = with_sources(CHAPTERS["orientation/fig1"].specs({"scale": "smoke"}))
     assert {each.name for each in tmp_path.glob("records/*")} == {spec.name for spec in needed}
     outputs = [each for cell in notebook.cells for each in cell.get("outputs", [])]
-    assert any(
-        "outside the seed" in each.get("data", {}).get("text/markdown", "") for each in outputs
-    )
+    assert any(VEGA_LITE in each.get("data", {}) for each in outputs)

@@ -118,7 +118,7 @@ def test_slurms_refusal_is_passed_on(slurm, tmp_path):
 
 def test_a_job_holds_a_run_with_all_that_needs_no_other_run(options):
     study = Study(Setup("smoke", repeats=2), [Condition()], [10, 40])
-    missing = with_sources(study.activities())
+    missing = with_sources(study.specs("invariance"))
     array = tasks(missing, options)
     left = [spec for spec in missing if not any(spec in task.specs for task in array)]
     assert len(array) == 4 and [spec.run.fully_seen for spec in left] == [10, 10]

@@ -12,7 +12,7 @@ from conftest import ROOT, run_all
 
 import askew.tables
 from askew.errors import InputError
-from askew.orientation import tables
+from askew.orientation.network import Network
 from askew.orientation.setup import Condition, Setup
 from askew.perspective import setup as perspective
 from askew.runs import job, store
@@ -107,9 +107,7 @@ def test_the_subset_of_answers_is_their_start(options):
 def test_the_subset_of_views_keeps_each_views_answer(options):
     (spec,) = Setup("small", test_views=3000).predictions(Condition(), [20])
     records = taken(spec, options)
-    few, many = (
-        tables.Result(each, records[spec.run], records[each]).views for each in (spec, spec.whole)
-    )
+    few, many = (Network(each, records[each]).views for each in (spec, spec.whole))
     assert len(few.merge(many)) == len(few) == 3000 + 20 * 30 + 50 * 6
 
 

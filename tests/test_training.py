@@ -13,6 +13,7 @@ from askew.errors import AskewError, InputError
 from askew.orientation.jobs import experiment
 from askew.orientation.setup import Condition, Setup
 from askew.runs.job import Job
+from askew.runs.networks import completed
 from askew.streams import Stream
 from askew.trainers import augment, devices, images, inference, loop
 from askew.trainers.images import Images
@@ -134,7 +135,7 @@ def test_convolutional_networks_take_any_image_size(architecture, size):
 
 def test_images_that_do_not_fit_give_the_same_batches(monkeypatch):
     mapped = noisy_bars(9)
-    monkeypatch.setattr(images, "_fit_on", lambda device, size: True)
+    monkeypatch.setattr(images, "_fit_on", lambda *_: True)
     indices = torch.tensor([17, 0, 9, 8, 3])
     assert torch.equal(noisy_bars(9).take(indices), mapped.take(indices))
 
@@ -211,7 +212,7 @@ def test_watched_images_are_scored_after_each_epoch_and_steer_nothing():
 
 
 def test_a_checkpoints_network_gets_its_mean_and_deviation():
-    recipe = replace(RECIPE, architecture="resnet18", pretrained=True).checked_for(32, 1)
+    recipe = completed(replace(RECIPE, architecture="resnet18", pretrained=True), 32, 1)
     ours = models.of_recipe(recipe, False, classes=5, image_size=32).eval()
     theirs = timm.create_model("resnet18.tv_in1k", num_classes=5).eval()
     theirs.load_state_dict(ours.state_dict())
@@ -222,7 +223,7 @@ def test_a_checkpoints_network_gets_its_mean_and_deviation():
 
 
 def test_cornets_convolutions_start_he_normal():
-    recipe = replace(RECIPE, architecture="narrow_cornet_s").checked_for(32, 1)
+    recipe = completed(replace(RECIPE, architecture="narrow_cornet_s"), 32, 1)
     for layer in models.of_recipe(recipe, False, classes=2, image_size=32).modules():
         if isinstance(layer, torch.nn.Conv2d):
             fan_out = layer.out_channels * np.prod(layer.kernel_size)

@@ -72,9 +72,10 @@ layers.panels(networks, "Bars of OoD accuracy by N.", *bars, layers.line("chance
 # %%
 twins = last.pivot(index=["stage", "repeat"], columns="control", values="accuracy")
 twins = twins.reindex(columns=["none", "long"]).dropna()
-gain = Estimate.of(list(twins["long"] - twins["none"]) or [float("nan")])
+differences = twins["long"] - twins["none"]
 
 # %% tags=["remove-input"]
+gain = Estimate.of(list(differences) or [float("nan")])
 study.reading(
     f"""
 No difference shows, but {len(twins)} pairs could show only a large one. At N = 40, accuracy outside

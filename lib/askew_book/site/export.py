@@ -59,7 +59,7 @@ def files(display: dict[str, Any]) -> Iterator[tuple[str, bytes]]:
         numbers = outputs.csv(display)
     else:
         # pandas wrote this HTML and escaped its text, so its only other tags are our subscripts.
-        lines = re.findall(r"<tr.*?</tr>", display["text/html"], re.DOTALL)
+        lines = display["text/html"].split("<tr")[1:]
         rows = [re.findall(r"<t[hd]>(.*?)</t[hd]>", line, re.DOTALL) for line in lines]
         yield "tex", _tabular(rows).encode()
         head, *body = ([_text(cell) for cell in row] for row in rows)

@@ -205,7 +205,7 @@ def _stage(
     """The `extra` pages are in no table of contents."""
     config = yaml.safe_load((root / "_config.yml").read_bytes())
     config["only_build_toc_files"] = False  # nothing but pages is staged
-    footer = f"<p>askew {front.edition(root).version}. The front page says how to cite it.</p>"
+    footer = f"askew {front.edition(root).version}. The front page says how to cite it."
     config.setdefault("html", {}).setdefault("extra_footer", footer)
     files = {
         "_config.yml": yaml.safe_dump(config),
