@@ -236,6 +236,19 @@ Table(
 # - The statistic of O19, O23 and O32 was twice Fisher's, and is now Fisher's. Its interval halves
 #   with it and only its sign is tested, so no verdict can differ.
 #
+# ## Tests revised after the runs
+#
+# No threshold or margin has moved. But four claims must now also beat a baseline, which we decided
+# after seeing the data.
+#
+# - **O18 and O23** hold by the protocol's test, and are now inconclusive: untrained networks pass
+#   that test too.
+# - **O40** holds by the protocol's test, and is now inconclusive: raw pixels pass it too.
+# - **O20** holds both ways.
+#
+# Two claims of our own also went from holds to inconclusive: **Q4**, as silencing changed nothing,
+# and **F1**, as its readouts were undertrained.
+#
 # ## Provenance
 #
 # **The orientation paper** states no statistical test. The tests and the margins are ours, unless a
