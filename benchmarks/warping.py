@@ -57,9 +57,11 @@ def main() -> None:
             [perspective(image, start, end) for image, end in zip(IMAGES, ends, strict=True)]
         )
 
-    assert torch.allclose(augment(IMAGES, Stream(0)), per_image(), atol=0.01)
+    assert torch.allclose(
+        augment(IMAGES, torch.arange(len(IMAGES)), Stream(0)), per_image(), atol=0.01
+    )
     ours, theirs = (
-        milliseconds(lambda: augment(IMAGES, Stream(0)), 100),
+        milliseconds(lambda: augment(IMAGES, torch.arange(len(IMAGES)), Stream(0)), 100),
         milliseconds(per_image, 20),
     )
     print(f"warp {ours:.2f} ms, torchvision {theirs:.1f} ms: {theirs / ours:.1f}× (wanted: 10×)")

@@ -30,9 +30,9 @@ def test_the_regimes_differ_only_in_the_warp(options, monkeypatch):
     batches, augmentation = [], jobs.augmentation
 
     def spying(run):
-        def augment(images, draw):
+        def augment(images, rows, draw):
             batches.append(images)
-            return augmentation(run)(images, draw)
+            return augmentation(run)(images, rows, draw)
 
         return augment
 

@@ -142,7 +142,7 @@ def test_images_that_do_not_fit_give_the_same_batches(monkeypatch):
 
 def test_a_loss_that_is_not_a_number_fails_the_run():
     with pytest.raises(AskewError, match="loss became nan"):
-        train(RECIPE, noisy_bars(8), augment=lambda batch, draw: batch * torch.nan)
+        train(RECIPE, noisy_bars(8), augment=lambda batch, rows, draw: batch * torch.nan)
 
 
 def test_random_rotation_matches_scipys():

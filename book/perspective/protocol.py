@@ -205,6 +205,60 @@ Table 1, for {recipe.epochs} epochs at a peak learning rate of
 # of a lower innate tolerance, since 1 is what the shuffles give on average. The claim's card keeps
 # the verdict of the test as it was fixed. P15, on the six stand-ins, had the same weakness.
 #
+# ## The dial of priors
+#
+# The 18 designs differ too little in what they build in to decide the paper's thesis. So this study
+# turns the prior up by hand. **All of this section was fixed before the first of its 124 runs.**
+#
+# ### The networks and their data
+#
+# Five networks of about 120,000 parameters each add one thing, in this order:
+#
+# 1. **Nothing:** an MLP.
+# 2. **Shared weights:** convolutions, whose last map is flattened.
+# 3. **Pooling:** max pooling between the convolutions, and over the whole last map.
+# 4. **Centring:** the picture's centre of brightness is first moved to the middle.
+# 5. **Scaling:** each of its axes is also stretched to a fixed spread.
+#
+# Each trains on Fashion-MNIST with four amounts of warped data: restricted training; the same with
+# one fixed warp of any severity on 1% or on 10% of the images; and diverse training. There are five
+# repeats, and three of the narrow ViT and Mixer. Every run has 12 epochs. The dial has the 18
+# designs' learning rate, and the ViT and the Mixer keep their own.
+#
+# ### The tests
+#
+# The outcome is accuracy under tilt and pan, whose angles the paper gives, as a mean over the
+# severities above 0. The off-axis shift is reported apart, and decides nothing. Each quantity is
+# taken within a repeat, and has Student's 95% interval over the repeats. So the verdicts speak for
+# these networks alone. A claim holds if all its parts do, and fails if one does.
+#
+# - **P17b.** Innate tolerance rises along the dial: its slope over the steps is above 0, and no
+#   step lowers it by 0.02. Both must also be true over the network's own base accuracy.
+# - **P18b.** The learned share falls: its slope is below 0, and no step raises it by 0.02.
+# - **P20b.** Learning makes up almost exactly for a shortfall: the slope of total on innate
+#   tolerance is within ±0.2, so that the share made up is 0.8 to 1.2. Unless the slope of P17b is
+#   above 0, there is no shortfall, and the claim is inconclusive.
+# - **P33.** A prior helps more when warped data is scarce: the leads of steps 3 and 5 over the MLP
+#   are larger with 1% than with diverse training. All leads shrink as accuracy nears 1, so this
+#   must be true in log odds too.
+# - **P21b.** After diverse training, the ViT and the Mixer are each under 0.02 behind step 3.
+#
+# No claim is judged before all the runs that it reads are in, and no run is dropped or repeated.
+# `tests/test_dial.py` tries each test on simulated studies with the stand-ins' spreads: where its
+# claim is true, where there is no effect, and where it is plainly false.
+#
+# ### What we had seen
+#
+# - **The six stand-ins,** among them the ViT and the Mixer at ten epochs.
+# - **A pilot** of four other networks like steps 1, 2, 3 and 5, with one short run at each amount.
+#   Diverse training raised their accuracy by 0.17, 0.15, 0.12 and 0.08, to 0.83, 0.87, 0.85 and
+#   0.87. That suggested this study.
+# - **Six trials that chose the epochs,** with `random_seed=1000`, diverse training and validation
+#   images. At 6, 12 and 24 epochs the MLP scored 0.835, 0.849 and 0.857, and step 3 scored 0.870,
+#   0.886 and 0.894. We took the fewest at which doubling adds under 0.01. Afterwards we moved the
+#   pooling ahead of the normalisation, for speed. Nothing else was tuned, and the ViT and the Mixer
+#   were not tried.
+#
 # ## Provenance
 #
 # **The paper** has no such page.

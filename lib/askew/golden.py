@@ -345,6 +345,7 @@ CHECKS: dict[str, Callable[[], Numbers]] = {
     "embedding": _each(analyses.Embedding(**OF, points_per_instance=5), {"pixels": True}),
     "silencing": _each(analyses.Silencing(**OF, partition=FIT, silenced=3)),
     "perspective": _each(WARPED),
+    "fixed warps": _each(replace(WARPED, max_severity=0.1, warped_share=0.5)),
     "answers": _each(perspective.Answers(run=WARPED, test_images=50), {"off_axis": 0.3}),
     "stability": _each(perspective.Stability(run=WARPED, test_images=50), {"untrained": True}),
     "examples": _each(perspective.Examples(dataset=WARPED.dataset, count=3)),

@@ -47,6 +47,7 @@ class Hint:
 Count = Annotated[int, Range(1)]
 Index = Annotated[int, Range(0)]
 Amount = Annotated[float, Range(0)]
+Share = Annotated[float, Range(0, 1)]
 
 _WORDS = {int: "a whole number", float: "a number", bool: "true or false", str: "text"}
 

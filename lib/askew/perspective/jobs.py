@@ -40,10 +40,29 @@ def untrained(run: Training, device: torch.device, to_restore: bool = False) -> 
     return models.place(model, device)
 
 
+def training_warps(run: Training) -> Callable[[torch.Tensor, Stream], Poses]:
+    """From the places of a batch's images in the training set, the pose of each in this step.
+
+    A larger `warped_share` keeps the images and warps of a smaller one, and adds to them.
+    """
+    count = run.training_images
+    fixed = training_poses(Stream(*run.key, "fixed warps"), count, 1.0)
+    ranks = Stream(*run.key, "warped images").permutation(count)
+    is_fixed = ranks < round(run.warped_share * count)
+
+    def poses(rows: torch.Tensor, draw: Stream) -> Poses:
+        places = rows.cpu().numpy()
+        drawn = training_poses(draw, len(places), run.max_severity)
+        return np.where(is_fixed[places, None], fixed[places], drawn)
+
+    return poses
+
+
 def augmentation(run: Training) -> loop.Augment:
-    def warped(images: torch.Tensor, draw: Stream) -> torch.Tensor:
-        poses = training_poses(draw, len(images), run.max_severity)
-        return warp(images, run.camera.homographies(poses))
+    poses = training_warps(run)
+
+    def warped(images: torch.Tensor, rows: torch.Tensor, draw: Stream) -> torch.Tensor:
+        return warp(images, run.camera.homographies(poses(rows, draw)))
 
     return warped
 
@@ -62,12 +81,12 @@ def train(run: Training, job: Job) -> Outcome:
 def _own_loss(run: Training, training: Images) -> loop.Loss:
     method, device = methods.named(run.recipe.method), training.device
     fully_seen = torch.full([run.classes], run.max_severity == 1, device=device)
+    poses = training_warps(run)
 
     def loss(
         model: nn.Module, images: torch.Tensor, rows: torch.Tensor, draw: Stream
     ) -> torch.Tensor:
-        poses = training_poses(draw, len(images), run.max_severity)  # those of `augmentation`
-        warps = torch.tensor(poses, dtype=torch.float32, device=device)
+        warps = torch.tensor(poses(rows, draw), dtype=torch.float32, device=device)
         return method(model, methods.Batch(images, training.labels[rows], fully_seen, warp=warps))
 
     return loss

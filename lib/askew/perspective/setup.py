@@ -18,7 +18,7 @@ from askew.runs.networks import completed, with_method
 from askew.runs.scales import Scale, Scaled
 from askew.settings import overridden
 from askew.trainers.networks import priors
-from askew.trainers.networks.architectures import NARROW_DESIGNS, Design
+from askew.trainers.networks.architectures import DIAL, NARROW_DESIGNS, Design
 from askew.trainers.recipe import Recipe
 
 DESIGNS: tuple[Design, ...] = get_args(Design)
@@ -64,6 +64,7 @@ _RATES: dict[str, float] = {
     "narrow_swin_tiny": 5e-3,
     "narrow_mixer_base": 5e-3,
     **dict.fromkeys(priors.ARCHITECTURES.values(), 5e-3),
+    **dict.fromkeys(DIAL, 5e-3),
 }
 # All others have ten. The smallest networks need more to learn the task with a margin.
 _EPOCHS: dict[str, int] = {
@@ -129,6 +130,7 @@ class Setup(Scaled):
     max_angle: float | None = None
     off_axis: float | None = None
     restricted_severity: float = 0.1
+    warped_share: float = 0.0  # of the images in restricted training
     category: Category = "airplane"  # where the data are our renders
     views_per_instance: int | None = None
     method: str | None = None  # module:function, in place of the loss
@@ -175,7 +177,7 @@ class Setup(Scaled):
         """In words, such as "narrow networks"."""
         sizes = {
             "narrow"
-            if self.network(each).startswith("narrow_") or each in priors.ARCHITECTURES
+            if self.network(each).startswith("narrow_") or each in priors.ARCHITECTURES | DIAL
             else "full-size"
             for each in self.designs
         }
@@ -204,21 +206,23 @@ class Setup(Scaled):
             dataset=self.data,
             camera=self.camera,
             max_severity=1.0 if regime == "diverse" else self.restricted_severity,
+            warped_share=0.0 if regime == "diverse" else self.warped_share,
             recipe=chosen,
             random_seed=self.random_seed,
             repeat=repeat,
         )
 
+    def tested(self, design: str, regime: Regime, repeat: int, **variant: Any) -> Answers:
+        """A run, tested on every condition. `variant` sets further fields of `Answers`."""
+        run = self.run(design, regime, repeat)
+        spec = Answers(run=run, test_images=self.sizes.test_images, **variant)
+        return spec.or_published(SIZES[self.scale].test_images)
+
     def pairs(self, **variant: Any) -> list[Pair]:
-        """Each run, tested on every condition. `variant` sets further fields of `Answers`."""
-
-        def answers(design: str, regime: Regime, repeat: int) -> Answers:
-            run = self.run(design, regime, repeat)
-            spec = Answers(run=run, test_images=self.sizes.test_images, **variant)
-            return spec.or_published(SIZES[self.scale].test_images)
-
         return [
-            Pair(design, answers(design, "diverse", repeat), answers(design, "restricted", repeat))
+            Pair(
+                design, *(self.tested(design, each, repeat, **variant) for each in get_args(Regime))
+            )
             for repeat in range(self.sizes.repeats)
             for design in self.designs
         ]

@@ -8,7 +8,7 @@ from askew.renderers.geometry import DISTORTIONS, Camera, Distortion, Offset, Se
 from askew.runs.networks import NetworkRun
 from askew.runs.spec import Input, Run, Spec
 from askew.runs.store import is_published
-from askew.settings import Index, Range, optional
+from askew.settings import Index, Range, Share, optional
 
 Regime = Literal["diverse", "restricted"]
 TestImages = Annotated[int, Range(50)]
@@ -35,6 +35,8 @@ class Training(NetworkRun):
     dataset: Dataset
     camera: Camera
     max_severity: Severity  # all that sets the two regimes apart
+    # This share of the images has one warp each, of any severity, which never changes.
+    warped_share: Share = optional(0.0)
 
     @property
     def image_size(self) -> int:
@@ -55,6 +57,8 @@ class Training(NetworkRun):
     @property
     def label(self) -> str:
         task = f"severity up to {self.max_severity:g}, repeat {self.repeat + 1}"
+        if self.warped_share:
+            task = f"{self.warped_share:.1%} warped, otherwise {task}"
         method = f", method {self.recipe.method}" if self.recipe.method else ""
         return f"{self.recipe.architecture} on {self.dataset.title}, {task}{method}"
 
@@ -67,7 +71,8 @@ class Training(NetworkRun):
         return self.dataset, *super().inputs()
 
     def checks(self) -> tuple[str, ...]:
-        return *super().checks(), *self.dataset.checks()
+        found = *super().checks(), *self.dataset.checks()
+        return (*found, "fixed warps") if self.warped_share else found
 
     def cached_files(self) -> dict[str, int]:
         return self.dataset.cached_files()

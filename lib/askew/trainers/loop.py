@@ -15,9 +15,9 @@ from askew.trainers.images import Images
 from askew.trainers.inference import logits
 from askew.trainers.recipe import Recipe
 
-# Takes a batch and the random numbers of its step, and returns the batch to train on.
-Augment = Callable[[torch.Tensor, Stream], torch.Tensor]
-# Takes the network, a batch, its images' places in the training set, and the same random numbers.
+# Takes a batch, its images' places in the training set, and the random numbers of its step.
+Augment = Callable[[torch.Tensor, torch.Tensor, Stream], torch.Tensor]
+# Takes the network, and then the same.
 Loss = Callable[[nn.Module, torch.Tensor, torch.Tensor, Stream], torch.Tensor]
 
 WARM_UP = 0.15  # the share of a cycle in which the learning rate rises
@@ -85,7 +85,7 @@ def train(
         for step, indices in enumerate(batches[done - epoch * steps :], start=done):
             images = training.take(indices)
             if augment:
-                images = augment(images, Stream(*key, "augmentation", step))
+                images = augment(images, indices, Stream(*key, "augmentation", step))
             with torch.autocast(device.type, precision, enabled=precision != torch.float32):
                 if own_loss:
                     loss = own_loss(model, images, indices, Stream(*key, "augmentation", step))

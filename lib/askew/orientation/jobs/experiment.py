@@ -1,7 +1,6 @@
 """Making the records that need a network: from specs to images, weights and predictions."""
 
 from collections.abc import Sequence
-from functools import partial
 
 import numpy as np
 import torch
@@ -62,7 +61,10 @@ def train(run: Training, job: Job) -> Outcome:
     model = untrained(run, device, run.recipe.pretrained)
     training = images(run.training_views(), job, device, run.step_memory())
     validation = images(run.validation_views(), job, device, run.step_memory())
-    in_plane = partial(augment.in_plane, rotate=run.rotate, jitter=run.jitter)
+
+    def in_plane(batch: torch.Tensor, rows: torch.Tensor, draw: Stream) -> torch.Tensor:
+        return augment.in_plane(batch, draw, rotate=run.rotate, jitter=run.jitter)
+
     changes = in_plane if run.rotate or run.jitter else None
     watched = _watched(run, job, device) if run.watched_views else None
     loss = _own_loss(run, training) if run.recipe.method else None

@@ -30,6 +30,15 @@ Network = Literal[
     "narrow_mixer_base",
 ]
 
+# Each builds in one more thing than the one before. `dial` has them.
+DIAL = {
+    "dial_mlp": "MLP",
+    "dial_shared": "Shared weights",
+    "dial_pooled": "Pooling",
+    "dial_centred": "Centring",
+    "dial_scaled": "Scaling",
+}
+
 AnyNetwork = Annotated[str, Hint("one of our architectures, any name in timm, or module:function")]
 HUB = "hf-hub:", "hf_hub:"
 
@@ -52,6 +61,7 @@ TITLES: dict[str, str] = {
     "narrow_deit_small": "narrow DeiT",
     "narrow_swin_tiny": "narrow Swin",
     "narrow_mixer_base": "narrow Mixer",
+    **DIAL,
 }
 
 # These cut the image into squares of this many pixels.
@@ -64,6 +74,7 @@ PATCH_SIZES: dict[str, int] = {
     "narrow_deit_small": 8,
     "narrow_swin_tiny": 4,
     "narrow_mixer_base": 8,
+    **dict.fromkeys(DIAL, 8),
 }
 
 # The bytes that a step in bfloat16 saves for its gradients, for each pixel of a batch at 224 px,

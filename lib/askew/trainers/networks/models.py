@@ -20,8 +20,8 @@ from timm.models.swin_transformer import SwinTransformer
 from timm.models.vision_transformer import VisionTransformer
 from torch import nn
 
-from askew.trainers.networks import outside, small_maps
-from askew.trainers.networks.architectures import CHECKPOINTS, PATCH_SIZES
+from askew.trainers.networks import dial, outside, small_maps
+from askew.trainers.networks.architectures import CHECKPOINTS, DIAL, PATCH_SIZES
 from askew.trainers.networks.cornet import cornet_s
 from askew.trainers.networks.narrow_resnet import narrow_resnet
 from askew.trainers.recipe import Recipe
@@ -105,6 +105,8 @@ MODELS: dict[str, Model] = {
         ),
         convolutional=False,
     ),
+    # None counts as convolutional, so that all five train in the same precision.
+    **{name: Model(partial(dial.network, step), False) for step, name in enumerate(DIAL)},
 }
 
 
