@@ -24,4 +24,4 @@ sphinx:
     nb_render_markdown_format: myst
     nb_code_prompt_show: "Show the code"
     nb_code_prompt_hide: "Hide the code"
-    myst_heading_anchors: 2
+    myst_heading_anchors: 3

@@ -22,6 +22,15 @@ parts:
       - file: book/orientation/figS7_other_components
       - file: book/orientation/figS8_generalizable_orientations
       - file: book/orientation/figS9_embedding
+  - caption: Beyond the orientation paper
+    chapters:
+      - file: book/beyond/score_and_what_it_hides
+      - file: book/beyond/holes_blind_or_betting
+      - file: book/beyond/aircraft_that_people_modelled
+      - file: book/beyond/recipe_checks
+      - file: book/beyond/size_and_the_answer
+      - file: book/beyond/foundation_models_and_the_holes
+      - file: book/beyond/silencing_invariant_neurons
   - caption: Incorrect perspective
     chapters:
       - file: book/perspective/table1_architectures
@@ -35,19 +44,38 @@ parts:
       - file: book/perspective/fig5_learned_fraction
       - file: book/perspective/fig6_gap
       - file: book/perspective/protocol
-  - caption: Beyond the papers
+  - caption: Beyond the perspective paper
     chapters:
-      - file: book/beyond/holes_blind_or_betting
-      - file: book/beyond/silencing_invariant_neurons
-      - file: book/beyond/foundation_models_and_the_holes
-      - file: book/beyond/recipe_checks
-      - file: book/beyond/size_and_the_answer
-      - file: book/beyond/aircraft_that_people_modelled
+      - file: book/beyond/priors_on_a_dial
+      - file: book/beyond/turning_flat_and_solid
       - file: book/beyond/arithmetic_of_the_tables
       - file: book/beyond/stability_in_place_of_sigma
-      - file: book/beyond/checkpoints_on_photographs
       - file: book/beyond/offaxis_size
-      - file: book/beyond/turning_flat_and_solid
+      - file: book/beyond/checkpoints_on_photographs
+  - caption: How-tos
+    chapters:
+      - file: docs/how-to/results
+      - file: docs/how-to/benchmark
+      - file: docs/how-to/meshes
+      - file: docs/how-to/images
+      - file: docs/how-to/network
+      - file: docs/how-to/predictions
+      - file: docs/how-to/frozen
+      - file: docs/how-to/tolerance
+      - file: docs/how-to/sweep
+      - file: docs/how-to/gpu
+      - file: docs/how-to/chapter
+  - caption: The manual
+    chapters:
+      - file: docs/commands
+      - file: docs/long-runs
+      - file: docs/verifying
+      - file: docs/api
+      - file: docs/records
+      - file: docs/recipes
+      - file: docs/benchmarks
+      - file: docs/architecture
+      - file: docs/site
   - caption: Reference
     chapters:
       - file: book/claims

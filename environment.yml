@@ -35,7 +35,6 @@ dependencies:
   - altair >=6,<7
   - ipykernel >=6.29
   - jinja2>=3.1,<4
-  - markdown-it-py>=2.2,<5
   - pyyaml>=6,<7
   - jupyter-book >=1.0.4,<2
   - jupytext >=1.16,<2

@@ -9,6 +9,8 @@
 # once.
 
 # %% tags=["parameters", "hide-input"]
+from __future__ import annotations
+
 from askew.parameters import Scale, check
 
 scale: Scale = "small"
@@ -112,6 +114,7 @@ wording.scale_note(Setup(scale))
 # | Full-size networks | At `small`, narrow ones | Minutes on a CPU. Parameter `narrow`. |
 # | No recipe | From scratch, with AdamW and one cycle, and no augmentation but the warp | Random crops would teach shifts and zooms to the restricted network. |
 # | Restricted training is "near-frontal" | Severity up to 0.1, against up to 1, over all four distortions | Parameter `restricted_severity`. |
+# | Warped data is either plentiful or absent | Also scarce: a share of the images has one fixed warp each | Its advice in §5.2 is about scarce data. Parameter `warped_share`; [a chapter](beyond/priors_on_a_dial.ipynb) varies it. |
 # | One random seed | Three repeats at `small`, and five at `paper` | A ranking needs a spread. |
 #
 # **What was tuned.** Widths were chosen for speed. We then checked only that each narrow network,
@@ -120,7 +123,7 @@ wording.scale_note(Setup(scale))
 # the learning rate. That is too near the bar, so it trains for 16 epochs, which gave 0.860. The
 # trials had `random_seed=1000`, which no published run has, and none was tested on distorted
 # images. [The protocol](perspective/protocol.ipynb) discloses the trials behind the study of 18
-# designs.
+# designs, and those behind the dial of priors.
 #
 # ## Tolerance
 #

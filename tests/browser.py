@@ -20,6 +20,13 @@ const itemsOf = (chart) => items(chart.view.scenegraph().root);
 MARKS = f"""{_ITEMS} return {CHARTS}.map(chart => chart.querySelector('canvas')
     ? itemsOf(chart).filter(item => item.mark.role == 'mark').length
     : chart.querySelectorAll('svg g.role-mark > *').length)"""
+# Each kind of mark, with its fill and its edge, but for those whose colour shows a quantity.
+COLOURS = f"""{_ITEMS} const seen = (colour) => colour && !/transparent|rgba/.test(colour);
+const marks = {CHARTS}.filter(chart => chart.view).flatMap(itemsOf)
+    .filter(item => item.mark.role == 'mark' && item.opacity !== 0)
+    .filter(({{datum, mark}}) => !('cell' in datum || 'predicted' in datum || 'detail' in datum))
+    .map(item => [item.mark.marktype, ...[item.fill, item.stroke].filter(seen)]);
+return [...new Set(marks.filter(each => each.length > 1).map(JSON.stringify))].map(JSON.parse)"""
 DRAWN = f"""const theme = document.documentElement.dataset.theme == 'dark' ? 'dark' : 'light';
 return {CHARTS}.every(c => !c.clientWidth || c.dataset.drawn == `${{theme}} ${{c.clientWidth}}`)"""
 # What a reader can't read: text under 10 px, or what is cut off, or dark text on a dark page.

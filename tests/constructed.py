@@ -121,6 +121,20 @@ class World:
             predicted=(step.mask(pixels, step % 2), step % 2),
         )
 
+    def offset(self, table):
+        late, smoothed = table.fully_seen / 40, table.control == "smoothed"
+        return self.filled(
+            table,
+            accuracy=(0.2 * late, 0.3 - 0.2 * late),
+            accuracy_with_offset=(0.6 * late, 0.33 - 0.2 * late),
+            band=(0.3 - 0.25 * smoothed, 0.3),
+            band_with_offset=(0.9, 0.35 - 0.3 * smoothed),
+            holes=(0.01, 0.01),
+            holes_with_offset=(0.1, 0.4),
+            fully_seen_accuracy=(0.99, 0.99),
+            fully_seen_accuracy_with_offset=(0.98, 0.9),
+        )
+
     def silencing(self, table):
         table = self.crossed(table, silenced=["none", "invariant", "matched"])
         cost = 0.1 * (table.silenced == "invariant")

@@ -4,7 +4,6 @@ import base64
 import io
 import json
 
-import nbformat
 import numpy as np
 import pandas as pd
 import pytest
@@ -22,8 +21,7 @@ from askew.orientation import network
 from askew.orientation.setup import Condition, Setup
 from askew.orientation.stimuli import objects
 from askew.orientation.study import Study
-from askew_book.site import figures, front, markup, overview, turntable
-from askew_book.site.chapters import chapters
+from askew_book.site import front, markup, overview, turntable
 
 PUBLISHED = overview.read(ROOT / "results")
 CUBE = Cube(20)
@@ -33,76 +31,14 @@ def part(name, entries, root=ROOT):
     return BeautifulSoup(front.parts(root, entries, ".html")[name], "html.parser")
 
 
-def test_each_main_claim_is_a_claim_of_its_paper():
-    papers = {each["id"]: overview.paper(each) for each in PUBLISHED}
-    for key, paper in front.PAPERS.items():
-        assert 3 <= len(paper.main) <= 6 and {papers.get(id) for id in paper.main} == {key}
-
-
-@pytest.mark.parametrize(
-    ("most", "first", "words"),
-    [
-        ("holds", "holds", "Reproduced. Of its 6 main claims, 6 hold."),
-        ("holds", "fails", "in part, and contradicted in part. Of its 6 main claims, 5 hold and 1"),
-        ("holds", "not run", "Reproduced in part. Of its 6 main claims, 5 hold and 1 is not yet"),
-        ("inconclusive", "fails", "Contradicted in part. Of its 6 main claims, 1 fails and 5 are"),
-        ("fails", "fails", "Not reproduced."),
-        ("not run", "inconclusive", "Neither reproduced nor contradicted."),
-        ("not run", "not run", "Not tested."),
-    ],
-)
-def test_a_changed_verdict_changes_the_answer(most, first, words):
-    entries = [each | {"verdict": first if each["id"] == "O1" else most} for each in PUBLISHED]
-    orientation, perspective = part("answers", entries).select("[data-paper]")
-    assert words in " ".join(orientation.text.split())
-    assert perspective.strong.text == front.answer([most])
-    assert part("main", entries).select_one(".askew-verdict")["data-verdict"] == first
-
-
-def test_the_18_designs_stand_beside_the_perspective_papers_answer_and_leave_it_as_it_is():
-    retested = {"P15a": "fails", "P16a": "fails", "P17a": "holds", "P18a": "holds", "P20a": "holds"}
-    entries = [each | {"verdict": retested.get(each["id"], "inconclusive")} for each in PUBLISHED]
-    orientation, perspective = part("answers", entries).select("[data-paper]")
-    said = " ".join(perspective.text.split())
-    assert said.endswith("Of 5 further tests on more architectures, 3 hold and 2 fail.")
-    assert perspective.strong.text == "Neither reproduced nor contradicted."
-    assert perspective.select("a")[-1]["href"] == "beyond/stability_in_place_of_sigma.html"
-    assert "further" not in orientation.text
-
-
-def test_the_list_counts_each_papers_claims():
-    lines = part(front.EVERY_CLAIM, PUBLISHED).select(".askew-counts li")
-    for line, key in zip(lines, front.PAPERS, strict=True):
-        own = [each["verdict"] for each in PUBLISHED if each["chapter"].startswith(key)]
-        assert f"{key} paper's {len(own)} claims, {own.count('holds')} hold" in line.text
-
-
-def notebook(*texts, **about):
-    shown = [nbformat.v4.new_output("execute_result", {"text/markdown": each}) for each in texts]
-    cell = nbformat.v4.new_code_cell(outputs=shown)
-    return nbformat.v4.new_notebook(cells=[cell], metadata={"askew": about})
-
-
-def test_each_question_of_ours_shows_its_chapters_answer(clone):
-    every = chapters(clone)
-    chapter = every["beyond/recipe"]
-
-    def shown(executed=None):
-        html = BeautifulSoup(front.parts(clone, [], ".html", executed)["beyond"], "html.parser")
-        questions = {each.a.text: each for each in html.select(".askew-question")}
-        assert list(questions) == [every[id].title for id in every if id.startswith("beyond/")]
-        return "".join(map(str, questions[chapter.title].select("p")[1:]))
-
-    for said in "**Yes.**", "**No.**":
-        executed = {chapter: notebook("> **Scale.**", f"\n{said} It is 3.", "**A later point.**")}
-        assert figures.publish(executed, list(every), clone / "results") == 1
-    assert figures.publish(executed, list(every), clone / "results") == 0
-    published = "<p><strong>No.</strong> It is 3.</p>"
-    assert shown() == shown({chapter: notebook("**A rerun.**", notice="It differs.")}) == published
-    assert shown({chapter: notebook("**τ<sub>I</sub>** of <i>, [here](other.ipynb).")}) == (
-        "<p><strong>τ<sub>I</sub></strong> of &lt;i&gt;, here.</p>"
-    )
-    assert "No answer" in shown({chapter: notebook("Nothing in bold.")})
+def test_the_list_counts_each_papers_claims_and_leads_with_its_main_ones():
+    page = part(front.EVERY_CLAIM, PUBLISHED)
+    lines, lists = page.select(".askew-counts"), page.select(".askew-main")
+    for line, shown, (paper, main) in zip(lines, lists, front.MAIN.items(), strict=True):
+        own = {each["id"]: each["verdict"] for each in PUBLISHED if overview.paper(each) == paper}
+        assert f"{len(own)} claims, {list(own.values()).count('holds')} hold" in line.text
+        badges = [each["data-verdict"] for each in shown.select(".askew-verdict")]
+        assert badges == [own[id] for id in main]
 
 
 def test_an_address_is_shown_only_where_one_is_given(clone, monkeypatch):
@@ -159,7 +95,7 @@ def assert_shows(browser, results):
         assert int(output.text.removesuffix("%")) == pytest.approx(accuracy, abs=0.55)
 
     rings = """return [...document.querySelectorAll('.mark-symbol.role-mark path')].map(
-        ({__data__: {x, y, mark: {group}}}) => [x / group.width, 1 - y / group.height])"""
+        ({__data__: {x, y, mark: {group}}}) => [x / group.width, y / group.height])"""
     assert wait(browser, rings) == pytest.approx(np.tile(unit(angles)[1:], (4, 1)))
 
 
@@ -178,9 +114,10 @@ def test_a_drag_a_key_a_slider_and_a_square_each_move_the_airplane(browser, resu
         return Rotation.from_matrix(renderers.rotations(pose(browser)) @ before.T).as_rotvec(True)
 
     canvas = browser.find_element("tag name", "canvas")
-    # The camera looks along +y with +z up, so a drag to the right turns about +z.
+    # The camera looks along +y with +z up, so a turn in the picture is one about +y.
+    browser.find_element("name", "seed").click()
     drag = ActionChains(browser).drag_and_drop_by_offset(canvas, canvas.rect["width"] // 4, 0)
-    assert turned(drag.perform) == pytest.approx([0, 0, 30], abs=1.5)
+    assert turned(drag.perform) == pytest.approx([0, 45, 4], abs=1.5)
     assert turned(lambda: canvas.send_keys(Keys.DOWN * 3)) == pytest.approx([15, 0, 0], abs=1e-6)
     for slider in browser.find_elements("css selector", ".askew-moves input"):
         assert turned(lambda slider=slider: slider.send_keys(Keys.PAGE_UP)).any()
@@ -200,6 +137,6 @@ def test_a_finger_turns_the_airplane_and_does_not_scroll_the_page(browser, resul
     touch(browser, *((x, y - step * box["height"] / 16) for step in range(5)))
     screen(browser, 1000)  # which waits for the last move to arrive
     turn = Rotation.from_matrix(renderers.rotations(pose(browser)) @ before.T)
-    assert turn.as_rotvec(True) == pytest.approx([-30, 0, 0], abs=1.5)
+    assert turn.as_rotvec(True) == pytest.approx([-45, 0, 0], abs=1.5)
     assert browser.execute_script("return scrollY") == scrolled
     assert_shows(browser, results)

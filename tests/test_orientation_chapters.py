@@ -21,7 +21,8 @@ JUDGING = sorted({each["chapter"] for each in PUBLISHED})
 
 def findings(id):
     """The chapter shows only its claims."""
-    show = next(show for code, _, show in cells(id) if "study.claims(" in code)
+    every_run = {"unfinished": True} if id == "beyond/score" else {}
+    show = next(show for code, _, show in cells(id, **every_run) if "study.claims(" in code)
     return {claim.id: claim for claim in show().claims}
 
 
@@ -36,7 +37,7 @@ def test_each_claim_follows_constructed_data_with_a_known_sign(id, verdict, monk
 
 def test_each_claim_is_tested_as_the_protocol_says():
     def bounds(text):
-        return re.findall(r"(?:above|below|within) ±?[\d.]*\d", text), "logit" in text
+        return re.findall(r"(?:above|below|within) [±-]?[\d.]*\d", text), "logit" in text
 
     page = CHAPTERS["orientation/protocol"].file.read_text(encoding="utf-8")
     rows = re.findall(r"^# \| ([OQ]\d.*?) \|.*\| (.*) \|$", page, re.M)

@@ -61,6 +61,7 @@ def test_two_clusters_correlate_overall_but_not_within():
             "y": [2, 1, 0, 12, 11, 10],
             "set": ["G"] * 3 + ["not G"] * 3,
             "reading": "text",
+            "run": list("abcabc"),
         }
     )
     code, text = layers.correlations(rows, "x", "y").frame.to_dict("records")

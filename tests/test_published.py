@@ -182,3 +182,19 @@ def test_each_column_of_a_charts_download_is_explained_and_no_number_is_text():
         assert (keys if file.name.startswith("table") else set(table)) <= explained, file
         words = table.select_dtypes(exclude=["number", "bool"]).stack().astype(str)
         assert not words.str.fullmatch(r"'?[-−+]?[\d.,]+( ±.*| to .*| of .*|%)?").any(), file
+
+
+def test_each_row_that_comes_from_runs_names_them():
+    # These show objects, settings or the papers' own numbers.
+    others = "arithmetic|protocol|/table1/|orientation/(fig2|fig1/chart[12])"
+    others += "|orientation/(fig3/chart1|table2/table[12])|(aircraft|turning)/chart1"
+    published = {each.name for each in (ROOT / "results/records").iterdir()}
+    for file in (ROOT / "results/figures").rglob("*.csv"):
+        if re.search(others, file.as_posix().partition("results/figures")[2]):
+            continue
+        table = pd.read_csv(file)
+        names = table.filter(regex="^(run|runs|smallest_run|largest_run)$")
+        assert len(names.columns), file
+        is_the_papers = table.filter(["mean", "test_off_axis"]).isna().any(axis=1)
+        assert names[~is_the_papers].notna().all(axis=None), file
+        assert set(" ".join(names.stack().dropna().unique()).split()) <= published, file

@@ -22,7 +22,18 @@ import pandas as pd
 import papermill
 import pytest
 import yaml
-from browser import DRAWN, FAULTS, MARKS, in_firefox, offline_chromium, screen, touch, visit, wait
+from browser import (
+    COLOURS,
+    DRAWN,
+    FAULTS,
+    MARKS,
+    in_firefox,
+    offline_chromium,
+    screen,
+    touch,
+    visit,
+    wait,
+)
 from conftest import ROOT
 from PIL import Image, ImageColor
 from selenium.webdriver import ActionChains, Keys
@@ -197,6 +208,8 @@ def test_each_page_draws_offline(name, id, browser, request):
     for width, theme in SCREENS[: 4 if name == "sample" else 2]:
         screen(browser, width, theme)
         assert browser.execute_script(FAULTS) == [], (width, theme)
+    if name == "small":
+        assert_marks_stand_out(browser)
     assert not complaints(browser)
 
 
@@ -248,15 +261,45 @@ def test_a_pages_csv_joins_the_table_of_results_by_run(sample):
     pd.testing.assert_frame_equal(joined, results[shared], check_dtype=False, atol=0.00051)
 
 
-def test_the_front_page_answers_on_its_first_screen_from_the_sites_verdicts(book, browser):
+def test_the_front_page_answers_for_both_papers_on_its_first_screen(book, browser):
     scale, folder, _ = book
     visit(browser, page(ROOT, CHAPTERS["introduction"], folder))
-    verdicts = {each["id"]: each["verdict"] for each in overview.read(folder)}
-    answers = browser.find_elements("css selector", ".askew-answers strong")
-    for answer, paper in zip(answers, front.PAPERS.values(), strict=True):
-        assert answer.text == front.answer([verdicts[id] for id in paper.main])
-        assert (answer.text == "Not tested.") == (scale == "smoke") and answer.rect["y"] < 700
+    answers = browser.find_elements("css selector", ".cell_output p > strong")[:2]
+    for answer, paper in zip(answers, front.MAIN, strict=True):
+        assert (paper in answer.text) == (scale == "small") and answer.rect["y"] < 700
     assert browser.find_element("css selector", ".askew-turntable output").text.endswith("%")
+
+
+def test_no_fold_stands_between_a_question_and_its_answer(sample, browser):
+    visit(browser, page(ROOT, CHAPTERS["orientation/fig3"], sample[1]))
+    answer, fold = (
+        browser.find_element("css selector", f"article {each}").rect["y"]
+        for each in (".cell_output strong", ":is(details, .cell_input)")
+    )
+    assert answer < fold
+
+
+def test_a_case_links_to_the_runs_of_its_condition(sample, browser):
+    visit(browser, page(ROOT, CHAPTERS["orientation/fig4"], sample[1]))
+    centred(browser, browser.find_element("css selector", "#O9 summary")).click()
+    cases = browser.find_elements("css selector", "#O9 .askew-case")
+    (case,) = (each for each in cases if each.text.startswith("Cars at γ"))
+    centred(browser, case.find_element("tag name", "a")).click()
+    shown = """return [...document.querySelectorAll('#askew-provenance [data-run]')]
+        .filter(row => row.checkVisibility()).map(row => row.dataset.run)"""
+    table = pd.read_csv(sample[1] / "html/downloads/orientation/fig4/chart1.csv")
+    own = table.query("Experiment == 'Cars' and seed == 'gamma' and stage == 'confirmation'")
+    assert set(browser.execute_script(shown)) == set(own.run) != set()
+    centred(browser, browser.find_element("css selector", "#askew-provenance button")).click()
+    assert set(browser.execute_script(shown)) == set(table.run)
+
+
+def test_every_page_of_the_docs_is_in_the_site(sample, browser):
+    for file in ROOT.glob("docs/**/*.md"):
+        assert (sample[1] / "html" / file.relative_to(ROOT).with_suffix(".html")).exists(), file
+    visit(browser, sample[1] / "html/docs/how-to/benchmark.html")
+    screen(browser, 400, "dark")
+    assert browser.execute_script(FAULTS) == []
 
 
 def test_the_site_says_which_version_it_is_and_how_to_cite_it(sample, browser):
@@ -390,18 +433,26 @@ def test_a_link_to_a_claim_ends_with_its_card_in_view(sample, browser, width):
     assert -1 <= top < 300
 
 
-def test_every_point_of_figure_4_stands_out_from_a_dark_page(sample, browser):
-    visit(browser, page(ROOT, CHAPTERS["orientation/fig4"], sample[1]))
-    screen(browser, 1280, "dark")
-    points = browser.execute_script(
-        """const items = (mark) => mark.items.flatMap(
-            (item) => mark.marktype == 'group' ? (item.items ?? []).flatMap(items) : item);
-        return [...document.querySelectorAll('.askew-chart')]
-            .flatMap((chart) => items(chart.view.scenegraph().root))
-            .filter((item) => item.mark.role == 'mark' && item.mark.marktype == 'symbol')
-            .map((item) => item.shape == 'stroke' ? item.stroke : item.fill ?? item.stroke)"""
-    )
-    assert len(points) > 100 and min(ImageColor.getcolor(each, "L") for each in points) > 70
+@pytest.mark.parametrize("id", SAMPLE)
+def test_every_point_line_and_label_stands_out_from_a_dark_page(sample, browser, id):
+    visit(browser, page(ROOT, CHAPTERS[id], sample[1]))
+    assert_marks_stand_out(browser)
+
+
+def assert_marks_stand_out(browser):
+    """By WCAG's contrast, for its fill or its edge. Left out: colours that show a quantity."""
+    if browser.execute_script("return document.documentElement.dataset.theme") != "dark":
+        screen(browser, 1280, "dark")
+    ground = browser.execute_script("return getComputedStyle(document.body).backgroundColor")
+    marks = browser.execute_script(COLOURS)
+
+    def luminance(colour):
+        parts = [each / 255 for each in ImageColor.getrgb(colour)[:3]]
+        linear = [x / 12.92 if x <= 0.04045 else ((x + 0.055) / 1.055) ** 2.4 for x in parts]
+        return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2] + 0.05
+
+    faint = [each for each in marks if max(map(luminance, each[1:])) < 1.5 * luminance(ground)]
+    assert faint == []
 
 
 def test_papermill_finds_every_parameter_of_every_chapter(tmp_path):

@@ -35,7 +35,7 @@ Start = Callable[[Path], Process]
 
 def copied(root: Path) -> Start:
     """Returns what starts the command, with its cache and site in a folder."""
-    for name in "lib", "book":
+    for name in "lib", "book", "docs":
         shutil.copytree(book_root() / name, root / name)
     for name in "run_all.py", "_config.yml", "_toc.yml":
         shutil.copy(book_root() / name, root)

@@ -8,6 +8,8 @@
 # the flight simulator [FlightGear](https://www.flightgear.org).
 
 # %% tags=["parameters", "hide-input"]
+from __future__ import annotations
+
 from askew.parameters import Count, Cubelets, FullySeen, Index, Optional, Scale, check
 
 scale: Scale = "small"
@@ -22,10 +24,7 @@ whole_grid: bool = False  # also train the experiments that the scale leaves out
 from askew.orientation.setup import Condition, Setup
 from askew.orientation.study import Study
 
-check(globals())
-setup = Setup(
-    scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets,
-)  # fmt: skip
+setup = Setup.of(check(globals()))
 conditions = [Condition(category="flightgear"), Condition(category="airplane")]
 study = Study(setup, conditions, fully_seen, whole_grid=whole_grid)
 runs = study.specs()
@@ -79,9 +78,9 @@ heatmaps.by_experiment(study.by_heading(), study.cube)
 study.reading(
     f"""
 The figure 8 is there for both. At N = 40, the modelled aircraft are named in
-{many.band.flightgear:.0%} of their seen pictures, turned, and in {many.holes.flightgear:.1%} of the
-pictures of an unseen side. For the generated ones it is {many.band.airplane:.0%} and
-{many.holes.airplane:.1%}.
+{many.band.flightgear:.0%} of the new poses that rotate a seen picture, and in
+{many.holes.flightgear:.1%} of the pictures of an unseen side. For the generated ones it is
+{many.band.airplane:.0%} and {many.holes.airplane:.1%}.
 """,
     given=(many.band > 10 * many.holes).all(),
 )

@@ -6,6 +6,8 @@
 # is worked out from the paper's.** The page is the same at every scale.
 
 # %% tags=["parameters", "hide-input"]
+from __future__ import annotations
+
 from askew.parameters import Scale, check
 
 scale: Scale = "small"
@@ -19,8 +21,8 @@ import numpy as np
 import pandas as pd
 
 from askew.metrics import tolerance
-from askew.page import Table, described
-from askew.perspective import authors, charts, verdicts, wording
+from askew.page import Table, described, diamonds
+from askew.perspective import authors, verdicts, wording
 from askew.prose import Prose, scale_heading
 from askew.renderers import geometry
 
@@ -53,7 +55,7 @@ table["Measure"] = table.pop("variable").map(wording.LABELS["measure"])
 x = alt.X("sigma:Q", title="The paper's σ").scale(domain=[0.3, 0.8]).axis(tickCount=5)
 base = alt.Chart().encode(x=x, y=alt.Y("value:Q", title="Tolerance").axis(tickCount=5))
 line = base.transform_regression("sigma", "value", groupby=["Measure"]).mark_line(color="#cccccc")
-points = charts.diamonds(base).encode(tooltip=["Network", "sigma", "value"])
+points = diamonds(base).encode(tooltip=["Network", "sigma", "value"])
 headed = table.assign(Measure="The paper's " + table.Measure)
 chart = alt.layer(line, points, data=headed, width=210)
 chart = chart.facet(column=alt.Column("Measure:N", title=None))
@@ -121,8 +123,9 @@ Prose(f"""
 The printed ± is below that bound in {(rows.learned_sd < least).sum()} of {len(rows)} rows. So our
 means leave out severity 0; the parameter `include_zero` puts it back.
 
-Lastly, the smallest gap that the paper reports at severity 1 is {gaps.idxmin()}'s ({gaps.min()}),
-while the network that it finds to learn the most is {networks.learned.idxmax()}.
+Lastly, two of its results sit oddly together. It finds that {networks.learned.idxmax()} learns the
+most. But at severity 1, the smallest gain in accuracy that it reports is {gaps.idxmin()}'s
+({gaps.min()}).
 """)
 
 # %% [markdown]

@@ -8,6 +8,8 @@
 # *Tolerance* is the accuracy under distortion, as a share of that without it.
 
 # %% tags=["parameters", "hide-input"]
+from __future__ import annotations
+
 from askew.parameters import Optional, Scale, check
 
 scale: Scale = "small"
@@ -43,6 +45,8 @@ titles = released.CHECKPOINTS
 plain, modern, convnext, deit, swin, _ = titles.values()
 right = {titles[name]: each for name, each in tables.answers(every, runs).items()}
 
+names = {titles[name]: " ".join(run.name for run in own) for name, own in every.items()}
+
 # A row for each image and a column for each network. A column's mean is the network's tolerance.
 by_image = pd.DataFrame({name: tables.tolerance_by_image(each) for name, each in right.items()})
 by_image = by_image.reindex(columns=list(titles.values()))
@@ -56,9 +60,9 @@ lead = measure(what, leads.unstack().rename_axis(["network", "repeat"])).above(0
 
 change, as_published = changes.mean(), photographs == released.IMAGENET
 answer = f"""
-**The recipe in these runs, but {photographs.count} photographs are too few to be sure.** A modern
-training recipe raises the share of its accuracy that ResNet-50 keeps on distorted photographs by
-{-100 * change[plain]:.1f} percentage points. Changing the architecture as well adds
+**The training recipe mattered more here, but {photographs.count} photographs are too few to be
+sure.** A modern training recipe raises the share of its accuracy that ResNet-50 keeps on distorted
+photographs by {-100 * change[plain]:.1f} percentage points. Changing the architecture as well adds
 {100 * change[convnext]:.1f} points for ConvNeXt-T and {100 * change[swin]:.1f} for Swin-T, and
 loses {-100 * change[deit]:.1f} for DeiT-S.
 """
@@ -77,7 +81,7 @@ Prose(scale_heading(scale) + note)
 
 # %%
 summary = tables.summary(right)
-charts.tolerances(summary)
+charts.tolerances(summary.assign(runs=summary.network.map(names)))
 
 # %% [markdown]
 # *Each value is a mean over the five severities above 0. The whiskers are 95% intervals over
@@ -97,7 +101,8 @@ reading(text, given=as_published and wide.off_axis.min() > 0.95 and differ_most)
 # %% tags=["hide-input"]
 table = wide.rename(columns=charts.DISTORTIONS).rename_axis(columns=None)
 table = table.sort_values("All four", ascending=False)
-Table(table.reset_index(names=["Network", "Undistorted accuracy"])) if right else Prose("")
+table = table.reset_index(names=["Network", "Undistorted accuracy"])
+Table(table, numbers=table.assign(runs=table.Network.map(names))) if right else Prose("")
 
 # %% [markdown]
 # ## Accuracy by severity
@@ -116,7 +121,8 @@ lines = lines.encode(
 )
 panels = alt.Facet("Distortion:N", sort=list(charts.DISTORTIONS.values()), title=None)
 text = "Each network's accuracy against the severity of each distortion."
-described(lines.facet(panels, columns=2) if right else not_run(), text, table)
+chart = lines.facet(panels, columns=2) if right else not_run()
+described(chart, text, table.assign(runs=table.Network.map(names)))
 
 # %% [markdown]
 # *The share of the photographs that each network names correctly.*

@@ -11,6 +11,8 @@
 # paper's own convolutional network; both learned ImageNet's classes.
 
 # %% tags=["parameters", "hide-input"]
+from __future__ import annotations
+
 from askew.parameters import (  # isort: skip
     AnyNetwork, Count, FullySeen, ImageSize, Index, Optional, Scale, TestViews, check,
 )  # fmt: skip
@@ -63,11 +65,11 @@ runs = [spec for each in [*studies.values(), reference] for spec in each.specs()
 import pandas as pd
 
 from askew.claims.claim import Claim
-from askew.claims.measure import measure
+from askew.claims.measure import Design, measure
 from askew.metrics import zones
 from askew.orientation import wording
 from askew.orientation.charts import heatmaps, layers
-from askew.page import Prose, Table
+from askew.page import Prose, Table, with_runs
 from askew.prose import listed, span
 from askew.trainers.networks.architectures import title
 
@@ -80,11 +82,11 @@ mean = many.mean(numeric_only=True)
 is_published = len(studies) == 3 and not (train_readouts or any(given.values()))
 reference.reading(
     f"""
-**Under a linear readout they fail at nearly every new pose, so nothing marks out holes.** The
-readouts name a fully-seen airplane in {mean.fully_seen_accuracy:.0%} of new images. They name a
-tested one in {mean.holes:.1%} of the pictures of an unseen side, but also in only {mean.band:.1%}
-of its seen pictures, turned. Both are below chance. They succeed only close to the poses that they
-saw, where they score {mean.near:.0%}.
+**We can't tell: our linear readouts are too weak, and fail at nearly every new pose.** They name a
+fully-seen airplane in {mean.fully_seen_accuracy:.0%} of new images, under our bar of 95%. They name
+a tested one in {mean.holes:.1%} of the pictures of an unseen side, but also in only {mean.band:.1%}
+of the new poses that rotate a seen picture. Both are below chance. They succeed only close to the
+poses that they saw, where they score {mean.near:.0%}.
 """,
     given=is_published and max(mean.holes, mean.band) < mean.chance < mean.near,
 )
@@ -116,7 +118,8 @@ columns = {
 }
 means = networks.groupby(["Experiment", "fully_seen"], sort=False)[list(columns)].mean()
 shown = means.rename(columns=columns).reset_index(names=["Network", "N"])
-Table(shown, numbers=means.reset_index(names=["Network", "fully_seen"]))
+numbers = with_runs(means.reset_index(), networks, "Experiment", "fully_seen")
+Table(shown, numbers=numbers.rename(columns={"Experiment": "Network"}))
 
 # %% tags=["remove-input"]
 learned = many.groupby("Experiment").fully_seen_accuracy.mean()
@@ -158,9 +161,9 @@ layers.panels(networks, "OoD accuracy by N, for each network.", *bars, layers.li
 before, after = (each.groupby("Experiment").accuracy.mean() for each in (few, many))
 reference.reading(
     f"""
-They don't. Accuracy outside the seed falls for every backbone, on average from {before.mean():.1%}
-at N = {min(fully_seen)} to {after.mean():.1%} at N = {max(fully_seen)}. The network that learns its
-own features moves the other way.
+With these readouts they don't. Accuracy outside the seed falls for every backbone, on average from
+{before.mean():.1%} at N = {min(fully_seen)} to {after.mean():.1%} at N = {max(fully_seen)}. The
+network that learns its own features moves the other way.
 """,
     given=is_published and (after < before).all(),
 )
@@ -175,18 +178,22 @@ own features moves the other way.
 
 # %% tags=["hide-input"]
 judged = many[:0] if missing else many  # no claim is judged until every backbone is in
+design = Design(sources=lambda keys: named[keys["Experiment"]].sources({}))
 blind = measure(
     "accuracy in the holes, as a share of that on the fully-seen instances,",
     judged.holes / judged.fully_seen_accuracy,
+    design=design,
 ).below(0.1)
 figure_8 = measure(
-    f"accuracy in the band, minus {zones.MARGIN} times the holes' or chance, if higher,",
+    f"accuracy in the band, minus {zones.MARGIN} times the larger of chance and that in the holes,",
     judged.band - zones.MARGIN * judged[["holes", "chance"]].max(axis=1),
+    design=design,
 ).above(0)
 gain = judged.accuracy - few.accuracy.reindex(judged.index)
 rises = measure(
     "the gain in OoD accuracy, from the smallest N to the largest,",
     gain if len(fully_seen) > 1 else gain[:0],
+    design=design,
 ).above(0)
 
 frozen = listed(map(title, backbones))

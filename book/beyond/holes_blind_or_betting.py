@@ -11,6 +11,8 @@
 # *ten tested instances* scores highest. All ten had the same training, and chance is 0.10.
 
 # %% tags=["parameters", "hide-input"]
+from __future__ import annotations
+
 from askew.parameters import (  # isort: skip
     Axis, Count, Cubelets, FullySeen, Index, Instances, MethodName, Objects, Optional, Scale, Seed,
     check,
@@ -33,11 +35,7 @@ cubelets: Optional[Cubelets] = None  # along each side of the cube
 from askew.orientation.setup import Condition, Setup
 from askew.orientation.study import Study
 
-check(globals())
-setup = Setup(
-    scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets, up=up,
-    forward=forward, instances=instances, method=method,
-)  # fmt: skip
+setup = Setup.of(check(globals()))
 study = Study(setup, [Condition(seed, category)], fully_seen, whole_grid=True)
 runs = study.specs()
 
@@ -46,7 +44,7 @@ import pandas as pd
 
 from askew.claims.claim import Claim
 from askew.orientation.charts import heatmaps, layers
-from askew.page import Table
+from askew.page import Table, with_runs
 
 networks, chance = study.table("zones"), 1 / runs[0].run.tested
 at_10, at_40 = (networks[networks.fully_seen == n].mean(numeric_only=True) for n in (10, 40))
@@ -55,9 +53,9 @@ study.reading(
     f"""
 **It is not blind, and the paper's score hides much of what it knows.** Made to choose among the ten
 tested airplanes, a network is right in {at_40.holes_among_tested:.0%} of the pictures of an unseen
-side, where a guess gives {chance:.0%} and the paper's score is {at_40.holes:.0%}. For seen
-pictures, turned, it is right in {at_40.band_among_tested:.0%}, where that score is
-{at_40.band:.0%}. So an unseen side is still much harder.
+side, where a guess gives {chance:.0%} and choosing among all 50, as the paper does, gives
+{at_40.holes:.0%}. Where the picture is a seen one, rotated, it is right in
+{at_40.band_among_tested:.0%}, against {at_40.band:.0%}. So an unseen side is still much harder.
 """,
     given=is_usual and 2 * chance < at_40.holes_among_tested < at_40.band_among_tested / 2,
 )
@@ -96,7 +94,9 @@ rows = [
     {"Zone": name} | {title: means[zone + end] for end, title in columns.items()}
     for zone, name in zones.items()
 ]
-Table(pd.DataFrame(rows), missing="undefined")
+table = pd.DataFrame(rows)
+largest = networks[networks.fully_seen == study.counts[-1]]
+Table(table, missing="undefined", numbers=with_runs(table, largest))
 
 # %% tags=["remove-input"]
 study.reading(

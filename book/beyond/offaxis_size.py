@@ -6,9 +6,11 @@
 # test the same restricted networks again at other sizes. None is trained anew.
 
 # %% tags=["parameters", "hide-input"]
+from __future__ import annotations
+
 from askew.parameters import (  # isort: skip
     Angle, AnyNetwork, BatchSize, Count, FocalLength, ImageSize, Index, LearningRate, MethodName,
-    Offset, Optional, Scale, Severity, TestImages, check,
+    Offset, Optional, Scale, Severity, Share, TestImages, check,
 )  # fmt: skip
 
 scale: Scale = "small"
@@ -28,20 +30,14 @@ focal_length: FocalLength = 1.0  # in image widths
 max_angle: Angle = 60.0  # in degrees, at severity 1
 off_axis: Offset = 0.175  # the shift at severity 1, in image widths
 restricted_severity: Severity = 0.1  # the most that restricted training shows
+warped_share: Share = 0.0  # of its images have one fixed warp of any severity instead
 include_zero: bool = False  # let severity 0 into the means
 off_axis_sizes: list[Offset] = [0.05, 0.1, 0.25]  # to test too; a new one retrains
 
 # %% tags=["runs", "hide-input"]
 from askew.perspective.setup import Setup
 
-check(globals())
-setup = Setup(
-    scale=scale, dataset=dataset, architectures=architectures, narrow=narrow, pretrained=pretrained,
-    random_seed=random_seed, repeats=repeats, epochs=epochs, learning_rate=learning_rate,
-    batch_size=batch_size, image_size=image_size, test_images=test_images,
-    focal_length=focal_length, max_angle=max_angle, off_axis=off_axis,
-    restricted_severity=restricted_severity, method=method,
-)  # fmt: skip
+setup = Setup.of(check(globals()))
 shifted = [pair.shifted(size) for pair in setup.pairs() for size in off_axis_sizes]
 runs = setup.answers() + shifted
 
@@ -86,7 +82,7 @@ wording.scale_note(setup)
 table = study.labelled(innate).pipe(rounded, 4)
 x = alt.X("test_off_axis:Q", title="Off-axis shift at severity 1, of the width")
 base = alt.Chart(table, width=380, height=240)
-base = base.encode(x=x.axis(format="%", tickCount=5), tooltip=list(table))
+base = base.encode(x=x.axis(format="%", tickCount=5), tooltip=list(table.columns.drop("runs")))
 ours = base.encode(y=alt.Y("mean:Q", title="Innate tolerance, τI"), detail="Distortion:N")
 shape = alt.Shape("Distortion:N", sort=list(table.Distortion.unique()), title=None)
 shape = shape.scale(range=["triangle-up", "square", "circle", "cross"]).legend(orient="bottom")
@@ -119,6 +115,7 @@ rankings = pd.Series([", ".join(each).lower() for each in orders], shown.index)
 rankings = rankings.where(shown.notna().all(axis=1), "undefined").rename_axis("Off-axis size")
 numbers = pd.concat([levels, authors.DISTORTIONS.innate.to_frame(float("nan")).T])
 numbers = numbers.assign(ranking=rankings.to_numpy()).reset_index(names="test_off_axis")
+numbers["runs"] = study.with_runs(numbers).runs.where(numbers.test_off_axis.notna())
 Table(rankings.reset_index(name="Easiest first"), numbers=numbers)
 
 # %% [markdown]

@@ -9,6 +9,8 @@
 # it also shows what pretraining itself adds. All are on airplanes at seed $\hat{\alpha}$.
 
 # %% tags=["parameters", "hide-input"]
+from __future__ import annotations
+
 from askew.parameters import Count, Cubelets, FullySeen, Index, Optional, Scale, check
 
 scale: Scale = "small"
@@ -23,10 +25,7 @@ whole_grid: bool = False  # also train the experiments that the scale leaves out
 from askew.orientation.setup import Condition, Setup
 from askew.orientation.study import Study
 
-check(globals())
-setup = Setup(
-    scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets,
-)  # fmt: skip
+setup = Setup.of(check(globals()))
 controls = ["none", "plain_adam", "long", "from_scratch", "pretrained"]
 conditions = [Condition(control=each) for each in controls]
 study = Study(setup, conditions, fully_seen, whole_grid=whole_grid)
@@ -42,8 +41,8 @@ last = networks[networks.fully_seen == 40]
 checks = last.groupby("control")[["band", "holes"]].mean().reindex(controls[1:4])
 study.reading(
     f"""
-**No, though some recipes can hide it.** With the three other recipes here, networks name an
-airplane in {span(checks.band, ".0%")} of its seen pictures, turned, and in
+**The pattern survives three other recipes, but not every one.** With the three, networks name an
+airplane in {span(checks.band, ".0%")} of the new poses that rotate a seen picture, and in
 {span(checks.holes, ".1%")} of the pictures of an unseen side. But in early trials, which are not
 published, label smoothing and a strong weight decay each removed the effect.
 """,

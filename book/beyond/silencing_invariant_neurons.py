@@ -11,6 +11,8 @@
 # at seed $\hat{\alpha}$ and $N = 40$.
 
 # %% tags=["parameters", "hide-input"]
+from __future__ import annotations
+
 from askew.parameters import Count, Index, Optional, Scale, SilencedCount, check
 
 scale: Scale = "small"
@@ -23,8 +25,7 @@ epochs: Optional[Count] = None
 from askew.orientation.setup import Condition, Setup
 from askew.orientation.study import Study
 
-check(globals())
-setup = Setup(scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs)
+setup = Setup.of(check(globals()))
 study = Study(setup, [Condition()], [40], silenced=silenced)
 runs = study.specs("silencing")
 
@@ -34,7 +35,7 @@ import altair as alt
 from askew import colours
 from askew.claims.claim import Claim
 from askew.orientation.charts import layers
-from askew.page import Table, described, rounded
+from askew.page import Table, described, rounded, with_runs
 
 groups = study.table("silencing")
 means = groups.groupby("silenced")[["in_g", "in_seed", "invariance", "activity"]].mean()
@@ -87,7 +88,8 @@ described(alt.concat(*panels, columns=2), "Accuracy with each group of neurons s
 
 # %%
 fair = means.loc[["invariant", "matched"], ["invariance", "activity"]]
-Table(fair.reset_index().rename(columns=str.capitalize))
+fair = fair.reset_index().rename(columns=str.capitalize)
+Table(fair, numbers=with_runs(fair, groups))
 
 # %% [markdown]
 # This tests one number of neurons in one layer. If invariance is spread evenly over the layer, the

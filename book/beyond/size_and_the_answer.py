@@ -7,6 +7,8 @@
 # All runs are on airplanes at seed $\hat{\alpha}$.
 
 # %% tags=["parameters", "hide-input"]
+from __future__ import annotations
+
 from askew.parameters import Count, Index, Optional, Scale, check
 
 scale: Scale = "small"
@@ -21,8 +23,7 @@ from askew.orientation.setup import Condition, Setup
 from askew.orientation.study import Study
 from askew.runs import store
 
-check(globals())
-setup = Setup(scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs)
+setup = Setup.of(check(globals()))
 study = Study(setup, [Condition(), Condition(control="from_scratch")], [10, 40])
 papers = Setup(scale="paper", random_seed=random_seed, repeats=repeats, epochs=full_size_epochs)
 pair = papers.predictions(Condition(control="long"), [10, 40])
@@ -35,7 +36,7 @@ import pandas as pd
 
 from askew.orientation import authors, network, wording
 from askew.orientation.charts import layers
-from askew.page import Table, described, rounded
+from askew.page import Table, described, rounded, with_runs
 
 networks = pd.DataFrame(
     {
@@ -53,12 +54,13 @@ last = means.xs(40, level="fully_seen").reindex(["narrow ResNet at 32 px", "ResN
 narrow, full = last.iloc[0], last.iloc[1]
 study.reading(
     f"""
-**A larger network doesn't, and larger images are untested.** The full ResNet-18 shows the narrow
-one's pattern: it is right in {full.band:.0%} of seen pictures, turned, and in {full.holes:.1%} of
-the pictures of an unseen side. Over all new poses it scores {full.accuracy:.0%}, and the narrow one
-{narrow.accuracy:.0%}. The runs at 224 px need a GPU, and are not run.
+**A larger network shows the same pattern, more weakly, and larger images are untested.** The full
+ResNet-18 is right in {full.band:.0%} of the new poses that rotate a seen picture, and in
+{full.holes:.1%} of the pictures of an unseen side. Over all new poses it scores
+{full.accuracy:.0%}, and the narrow one {narrow.accuracy:.0%}. The runs at 224 px need a GPU, and
+are not run.
 """,
-    given=(last.band > 10 * last.holes).all() and not large,
+    given=(last.band > 10 * last.holes).all() and full.band < narrow.band and not large,
 )
 
 # %% tags=["remove-input"]
@@ -88,7 +90,8 @@ described(chart, "OoD accuracy by N, for each size of network and image.", drawn
 # %%
 columns = {"fully_seen_accuracy": "Fully seen", "accuracy": "OoD", "band": "Band", "holes": "Holes"}
 numbers = means[list(columns)].assign(repeats=groups.size()).reset_index()
-Table(numbers.rename(columns=columns | {"fully_seen": "N", "repeats": "Runs"}), numbers=numbers)
+shown = numbers.rename(columns=columns | {"fully_seen": "N", "repeats": "Runs"})
+Table(shown, numbers=with_runs(numbers, networks, "Network", "fully_seen"))
 
 # %% [markdown]
 # ## Running the last step

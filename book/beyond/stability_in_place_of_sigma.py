@@ -7,9 +7,11 @@
 # the image moves by a pixel or two. Does it predict what $\sigma$ is said to?
 
 # %% tags=["parameters", "hide-input"]
+from __future__ import annotations
+
 from askew.parameters import (  # isort: skip
     Angle, AnyNetwork, BatchSize, Count, FocalLength, ImageSize, Index, LearningRate, MethodName,
-    Offset, Optional, Scale, Severity, TestImages, check,
+    Offset, Optional, Scale, Severity, Share, TestImages, check,
 )  # fmt: skip
 
 scale: Scale = "small"
@@ -29,6 +31,7 @@ focal_length: FocalLength = 1.0  # in image widths
 max_angle: Angle = 60.0  # in degrees, at severity 1
 off_axis: Offset = 0.175  # the shift at severity 1, in image widths
 restricted_severity: Severity = 0.1  # the most that restricted training shows
+warped_share: Share = 0.0  # of its images have one fixed warp of any severity instead
 include_zero: bool = False  # let severity 0 into the six stand-ins' means
 train_designs: bool = False  # train those of the 18 designs' runs that are not published
 
@@ -36,14 +39,7 @@ train_designs: bool = False  # train those of the 18 designs' runs that are not 
 from askew.perspective.setup import Setup
 from askew.runs import store
 
-check(globals())
-setup = Setup(
-    scale=scale, dataset=dataset, architectures=architectures, narrow=narrow, pretrained=pretrained,
-    random_seed=random_seed, repeats=repeats, epochs=epochs, learning_rate=learning_rate,
-    batch_size=batch_size, image_size=image_size, test_images=test_images,
-    focal_length=focal_length, max_angle=max_angle, off_axis=off_axis,
-    restricted_severity=restricted_severity, method=method,
-)  # fmt: skip
+setup = Setup.of(check(globals()))
 eighteen = setup.eighteen()
 planned = eighteen.with_stabilities()
 runs = store.drawn(planned, train_designs or scale == "smoke") + setup.with_stabilities()
@@ -107,7 +103,8 @@ wording.scale_note(eighteen if is_run else setup)
 # Six networks are too few to test a claim about architectures. So we take 18 of one size: three
 # *families* (convolution, attention and MLP), each in six *variants* that differ in stem, patch
 # size, pooling and locality. The [protocol](../perspective/protocol.ipynb#the-study-of-18-designs)
-# fixed them, the score, the severities and the tests before their first run.
+# fixed them, the score, the severities and the tests before their first run. They prove to differ
+# too little in what they build in; [a dial of priors](priors_on_a_dial.ipynb) spans more.
 
 # %% tags=["remove-input"]
 if is_run:
@@ -134,7 +131,7 @@ Prose(text)
 table = each[["untrained", "a0", "innate", "learned", "fraction"]].pipe(rounded, 4)
 table["Family"] = family.map(wording.LABELS["family"])
 table["Variant"] = variant.map(wording.LABELS["variant"])
-table = table.reset_index()
+table = larger.with_runs(table.reset_index())
 base = alt.Chart(table, width=260, height=160).encode(
     shape=alt.Shape("Family:N", sort=None, title=None).legend(orient="bottom"),
     tooltip=["Family", "Variant", "untrained", "a0", "innate", "learned", "fraction"],
@@ -170,8 +167,9 @@ The off-axis distortion is itself a shift, which may favour our score. Under til
 two correlations are {tolerance.trend(mild.untrained, mild.innate).r:z.2f} and {r_mild.value:z.2f}.
 But that says little, since such mild turns leave almost nothing to learn: the learned fraction is
 only {span(mild.fraction)}. After seeing this, we also looked at severities 0.6 and 0.8. There the
-correlation with the learned fraction is {r_strong} under tilt and pan. Over all four distortions it
-is {r_all_strong}, which leaves out 0, but is no planned test.
+correlation with the learned fraction is {r_strong} under tilt and pan; any likeness to the planned
+one is coincidence. Over all four distortions it is {r_all_strong}, which leaves out 0, but is no
+planned test.
 """
 leans = r_fraction.value < 0 < r_innate.value
 study.reading(text, given=is_open and leans and mild.fraction.max() < 0.1 and r_all_strong.high < 0)
@@ -222,14 +220,14 @@ described(not_run() if each.empty else chart, text, table)
 made_up = verdicts.made_up(each)
 null = tolerance.by_arithmetic(each.innate, each.total)
 text = f"""
-For most of it, but not for all. Learning makes up a share of {made_up}, so the designs that start
-behind also end a little behind. Innate tolerance is {span(each.innate, ".0%")}, and the total
-{span(each.total, ".0%")}.
+For most of it, but not for all. For each point of innate tolerance that a design lacks, it learns
+{made_up}, so the designs that start behind also end a little behind. Innate tolerance is
+{span(each.innate, ".0%")}, and the total {span(each.total, ".0%")}.
 
 A falling line is no evidence by itself, since learned tolerance is the total minus the innate part.
 If we shuffle the totals among the designs, the line still falls, and makes up the whole shortfall
-on average. Our line is flatter than that. It is only
-[tighter](../perspective/protocol.ipynb#a-weakness-found-after-the-runs): its points correlate at
+on average. Our designs make up less than that, though they lie [closer to a straight
+line](../perspective/protocol.ipynb#a-weakness-found-after-the-runs): their points correlate at
 {tolerance.trend(each.innate, each.learned).r:.3f}, against a typical {null.typical:.3f}, and
 {null.p:.1%} of the shuffles give a correlation as low.
 """
@@ -329,44 +327,34 @@ scores = {
 }
 
 # %% [markdown]
-# Each choice of distortions and of a score gives a point for each network, and a correlation.
+# Each score and choice of distortions gives one correlation over the six networks.
 
-# %%
-points, correlations = [], []
-for (scope, rows), (score, name) in product(scopes.items(), scores.items()):
-    phi = tolerance.summary(rows, ["design"], "fraction").drop(columns="over_conditions")
-    values = phi.design.map(tolerance.means(rows, ["design"])[score])
-    points.append(phi.assign(Distortions=scope, Score=name, score=values))
-    r = tolerance.trend(values, phi["mean"]).r
-    correlations.append((name, scope, r, *tolerance.fisher_interval(r, len(phi))))
+# %% tags=["hide-input"]
+correlations = []
+for (score, name), (scope, rows) in product(scores.items(), scopes.items()):
+    means = tolerance.means(rows, ["design"])
+    r = tolerance.trend(means[score], means.fraction).r
+    correlations.append((name, scope, r, *tolerance.fisher_interval(r, len(means))))
+intervals = pd.DataFrame(correlations, columns=["Score", "Distortions", "r", "low", "high"])
+table = intervals.assign(label=intervals.Score + "; " + intervals.Distortions.str.lower())
+table = study.with_runs(table).pipe(rounded, 4)
 
-# %%
-table = study.labelled(pd.concat(points)).pipe(rounded, 4)
-x = alt.X("score:Q", title=None).scale(zero=False, padding=10).axis(tickCount=3)
-y = alt.Y("mean:Q", title="φ").scale(zero=False, padding=10).axis(tickCount=4)
-shape = alt.Shape("Network:N", sort=list(table.Network.unique()), title=None)
-base = alt.Chart().encode(x=x, tooltip=["Network", "score", "mean", "sd", "repeats"])
-ours = charts.circles(base, colours.LEARNED).encode(y, shape.legend(orient="bottom", columns=3))
-panel = alt.layer(ours, charts.whiskers(base, "y"), data=table, width=140, height=130)
-column = alt.Column("Score:N", sort=list(scores.values()), title=None).header(orient="bottom")
-chart = panel.facet(column=column, row=alt.Row("Distortions:N", title=None), spacing=14)
-text = "φ against the quoted σ and against two measured scores."
-described(chart.resolve_scale(x="independent", y="independent"), text, table)
+y = alt.Y("label:N", sort=list(table.label), title=None).axis(labelLimit=220)
+x = alt.X("r:Q", title="Correlation with the learned fraction").scale(domain=[-1, 1])
+base = alt.Chart(table, width=260, height=alt.Step(26)).encode(y, tooltip=list(intervals))
+chart = alt.layer(
+    alt.Chart(table[:1]).mark_rule(color="grey").encode(x=alt.datum(0)),
+    base.mark_rule(color=colours.LEARNED, strokeWidth=2).encode(x="low:Q", x2="high:Q"),
+    charts.circles(base, colours.LEARNED).encode(x.axis(tickCount=5)),
+)
+described(chart, "Each score's correlation with the learned fraction, with its interval.", table)
 
 # %% [markdown]
-# *The learned fraction φ of the six networks against three scores, with one standard deviation over
-# repeats either side.*
-#
-# The paper's thesis needs r to be negative. The 95% intervals are over architectures, as in
-# [Figure 3](../perspective/fig3_families.ipynb), and are wide because there are so few.
-
-# %%
-intervals = pd.DataFrame(correlations, columns=["Score", "Distortions", "r", "From", "To"])
-intervals = intervals.sort_values("Score", key=lambda each: each.factorize()[0], kind="stable")
-Table(intervals, digits=2, missing="undefined")
+# *The paper's thesis needs a correlation below 0. The lines are 95% intervals over architectures,
+# and are wide because there are so few.*
 
 # %% tags=["remove-input"]
-clear = intervals[(intervals.From > 0) | (intervals.To < 0)]
+clear = intervals[(intervals.low > 0) | (intervals.high < 0)]
 six = tolerance.means(distorted, ["design"])
 text = f"""
 Only one interval leaves out 0: that for the trained networks' stability under tilt and pan, with a
@@ -383,8 +371,9 @@ study.reading(text, given=found == [["Stability, trained", "Tilt and pan"]] and 
 # These are the scores themselves, as means over repeats.
 
 # %% tags=["hide-input"]
-by_network = study.labelled(six[[*scores, "fraction"]].reset_index()).drop(columns="design")
-Table(by_network.rename(columns=scores | wording.LABELS["measure"]), missing="undefined")
+by_network = study.labelled(six[[*scores, "fraction"]].reset_index())
+by_network = by_network.rename(columns=scores | wording.LABELS["measure"])
+Table(by_network.drop(columns=["design", "runs"]), missing="undefined", numbers=by_network)
 
 # %% tags=["remove-input"]
 study.footnote()

@@ -11,9 +11,11 @@
 # and Shepard-Metzler objects are not.
 
 # %% tags=["parameters", "hide-input"]
+from __future__ import annotations
+
 from askew.parameters import (  # isort: skip
     Angle, AnyNetwork, BatchSize, Category, Count, ImageSize, Index, LearningRate, MethodName,
-    Offset, Optional, Scale, Severity, TestImages, check,
+    Offset, Optional, Scale, Severity, Share, TestImages, check,
 )  # fmt: skip
 
 scale: Scale = "small"
@@ -32,19 +34,13 @@ test_images: Optional[TestImages] = None  # in each condition; over 4000 retrain
 max_angle: Angle = 60.0  # in degrees, at severity 1
 off_axis: Offset = 0.175  # the shift at severity 1, in image widths
 restricted_severity: Severity = 0.1  # the most that restricted training shows
+warped_share: Share = 0.0  # of its images have one fixed warp of any severity instead
 views_per_instance: Optional[Count] = None  # training images
 
 # %% tags=["runs", "hide-input"]
 from askew.perspective.setup import Setup
 
-check(globals())
-common = Setup(
-    scale=scale, architectures=architectures, narrow=narrow, pretrained=pretrained,
-    random_seed=random_seed, repeats=repeats, epochs=epochs, learning_rate=learning_rate,
-    batch_size=batch_size, image_size=image_size, test_images=test_images, max_angle=max_angle,
-    off_axis=off_axis, restricted_severity=restricted_severity, method=method,
-    views_per_instance=views_per_instance,
-)  # fmt: skip
+common = Setup.of(check(globals()))
 setups = [common.of_renders(each) for each in dict.fromkeys(categories)]
 runs = [spec for each in setups for spec in each.answers() + each.answers(solid=True)]
 
@@ -78,6 +74,10 @@ gains = {(case.keys["category"], case.keys["solid"]): case.estimate for case in 
 # The prose is about these two kinds of object. Its numbers are NaN for one that is not run.
 kinds = ["airplane", "shepard_metzler"]
 usual = [Setup("small", architectures=["resnet50"]).of_renders(each) for each in kinds]
+names = pd.concat(
+    PairedStudy(each).with_runs(pd.DataFrame({"category": each.category, "regime": regimes}))
+    for each in setups
+)
 as_published = [each.answers() for each in setups] == [each.answers() for each in usual]
 means = each_repeat.groupby(["category", "solid"]).mean().unstack().reindex(kinds)
 points = 100 * (means.diverse - means.restricted)
@@ -124,7 +124,8 @@ lines = base.mark_line().encode(y=charts.ACCURACY, **charts.BY_REGIME)
 panel = alt.layer(lines, charts.whiskers(base, "y"), data=table, width=210, height=150)
 column = alt.Column("Test:N", sort=list(tests.values()), title=None)
 text = "Accuracy against severity, when the picture is warped and when the object turns."
-described(panel.facet(row=alt.Row("Objects:N", title=None), column=column), text, table)
+chart = panel.facet(row=alt.Row("Objects:N", title=None), column=column)
+described(chart, text, table.merge(names))
 
 # %% [markdown]
 # *Accuracy under tilt and pan, after training on warps of every severity (diverse) and on faint
@@ -146,8 +147,10 @@ reading(text, given=as_published and means.diverse[False].min() > 0.98 > means.d
 # %% tags=["hide-input"]
 summary = each_repeat[regimes].groupby(["category", "solid"], sort=False).mean()
 estimates = [gains[key] for key in summary.index]
+behind = names.groupby("category").runs.agg(" ".join)[summary.index.get_level_values("category")]
 summary = summary.rename(wording.LABELS["category"] | tests).reset_index(names=["Objects", "Test"])
 numbers = summary.assign(gain=[e.value for e in estimates], margin=[e.margin for e in estimates])
+numbers["runs"] = behind.to_numpy()
 Table(summary[["Objects", "Test"]].assign(Gain=list(map(str, estimates))), numbers=numbers)
 
 # %% [markdown]

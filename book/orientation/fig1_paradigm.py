@@ -9,6 +9,8 @@
 # *partially-seen* ones only in a thin slice of orientations, the *seed*.
 
 # %% tags=["parameters", "hide-input"]
+from __future__ import annotations
+
 from askew.parameters import (  # isort: skip
     Axis, Count, FullySeen, ImageSize, Index, Instances, MethodName, Objects, Optional, Renderer,
     Scale, Seed, check,
@@ -32,11 +34,7 @@ renderer: Renderer = "batched"
 from askew.orientation.setup import Condition, Setup
 from askew.orientation.study import Study
 
-check(globals())
-setup = Setup(
-    scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, image_size=image_size,
-    renderer=renderer, up=up, forward=forward, instances=instances, method=method,
-)  # fmt: skip
+setup = Setup.of(check(globals()))
 largest = max(setup.fitted(category, fully_seen))
 study = Study(setup, [Condition(seed, category)], [largest], one_each=True)
 runs = study.specs()
@@ -94,9 +92,10 @@ heatmaps.with_objects(study.networks, study.cube, f"N = {largest}")
 # %% tags=["remove-input"]
 study.reading(
     f"""
-The bright squares are not scattered. They form a figure 8 through the seed, which
-[Figure 3](fig3_accuracy_heatmaps.ipynb) explains. Over the whole map, the authors' own networks of
-2021 score {means.authors:.1%}, close to our {means.accuracy:.1%}.
+The bright squares are not scattered. They form a figure 8 through the seed, which [Figure
+3](fig3_accuracy_heatmaps.ipynb) explains. Over the whole map, the authors' full-size networks, in a
+2021 version of their study with a wider seed, score {means.authors:.1%}, close to our
+{means.accuracy:.1%}.
 """,
     given=(category, seed, largest) == ("airplane", "alpha", 40)
     and abs(means.authors - means.accuracy) < 0.05,

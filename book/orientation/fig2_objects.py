@@ -6,6 +6,8 @@
 # differ at the small size that the networks see.
 
 # %% tags=["parameters", "hide-input"]
+from __future__ import annotations
+
 from askew.parameters import Axis, ImageSize, Instances, Objects, Optional, Renderer, Scale, check
 
 scale: Scale = "small"
@@ -19,11 +21,7 @@ renderer: Renderer = "batched"
 # %% tags=["runs", "hide-input"]
 from askew.orientation.setup import Setup
 
-check(globals())
-setup = Setup(
-    scale=scale, image_size=image_size, renderer=renderer, up=up, forward=forward,
-    instances=instances,
-)  # fmt: skip
+setup = Setup.of(check(globals()))
 yours = category and setup.objects(category)
 
 # %% tags=["remove-input"]

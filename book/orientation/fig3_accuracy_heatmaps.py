@@ -10,6 +10,8 @@
 # $\hat{\alpha}$ these draw a figure 8 around two dark holes.
 
 # %% tags=["parameters", "hide-input"]
+from __future__ import annotations
+
 from askew.parameters import (  # isort: skip
     AnyNetwork, Axis, BatchSize, Count, Cubelets, FullySeen, ImageSize, Index, Instances,
     LearningRate, MethodName, Objects, Optional, Probe, Renderer, Scale, Seed, TestViews, check,
@@ -44,14 +46,7 @@ jitter: bool = False  # shift and zoom the training images at random
 from askew.orientation.setup import Condition, Setup
 from askew.orientation.study import Study
 
-check(globals())
-setup = Setup(
-    scale=scale, random_seed=random_seed, repeats=repeats, architecture=architecture,
-    pretrained=pretrained, epochs=epochs, learning_rate=learning_rate, batch_size=batch_size,
-    image_size=image_size, views_per_instance=views_per_instance, test_views=test_views,
-    cubelets=cubelets, renderer=renderer, jitter=jitter, up=up, forward=forward,
-    instances=instances, probe=probe, method=method, rotate=rotate,
-)  # fmt: skip
+setup = Setup.of(check(globals()))
 study = Study(setup, [Condition(seed, category)], fully_seen, one_each=True)
 contrast = next(each for each in (other_seed, "alpha", "gamma") if each != seed)
 other = Study(setup, [Condition(contrast, category)], study.counts[-1:], one_each=True)
@@ -71,13 +66,15 @@ at_10, at_40 = (networks[networks.fully_seen == n].mean(numeric_only=True) for n
 is_usual = (category, seed) == ("airplane", "alpha")
 study.reading(
     f"""
-**To the seen pictures, turned in the image plane, and hardly to an unseen side.** With 40 airplanes
-seen fully, a network names the others in {at_40.band:.0%} of those turned pictures, and in
-{at_40.holes:.1%} of the pictures of an unseen side. Over all orientations outside the seed,
-accuracy rises from {at_10.accuracy:.1%} at N = 10 to {at_40.accuracy:.1%} at N = 40, where the
-authors have {at_40.authors:.1%}. A guess is right in {at_40.chance:.0%}.
+**To poses near the seen ones, and to the seen pictures turned in the image plane, but hardly to an
+unseen side.** With 40 airplanes seen fully, a network names the others in {at_40.band:.0%} of those
+turned pictures, and in {at_40.holes:.1%} of the pictures of an unseen side. Over all orientations
+outside the seed, accuracy rises from {at_10.accuracy:.1%} at N = 10 to {at_40.accuracy:.1%} at
+N = 40, where the authors have {at_40.authors:.1%}. A guess is right in {at_40.chance:.0%}.
 """,
-    given=is_usual and at_40.band > 10 * at_40.holes and at_40.accuracy > at_10.accuracy,
+    given=is_usual
+    and at_40.near > at_40.band > 10 * at_40.holes
+    and at_40.accuracy > at_10.accuracy,
 )
 
 # %% tags=["remove-input"]
@@ -170,7 +167,7 @@ groups = pd.concat([study.table(), other.table()]).groupby(
     ["Seed", "seed", "fully_seen"], sort=False
 )
 means = groups[["fully_seen_accuracy", "seed_accuracy", "accuracy"]].mean()
-learned = means.assign(repeats=groups.size()).reset_index()
+learned = means.assign(repeats=groups.size(), runs=groups.run.agg(" ".join)).reset_index()
 Table(learned[["Seed", *headings]].rename(columns=headings), numbers=learned)
 
 # %% [markdown]

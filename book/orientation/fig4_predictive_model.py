@@ -7,6 +7,8 @@
 # above 0.8 in every condition, and that the in-plane part is what grows with $N$.
 
 # %% tags=["parameters", "hide-input"]
+from __future__ import annotations
+
 from askew.parameters import (  # isort: skip
     AnyNetwork, Axis, Count, Cubelets, FullySeen, ImageSize, Index, Instances, MethodName, Objects,
     Optional, Probe, Scale, Seed, SilhouetteAxis, TestViews, check,
@@ -37,13 +39,7 @@ whole_grid: bool = False  # also train the experiments that the scale leaves out
 from askew.orientation.setup import Setup
 from askew.orientation.study import Study
 
-check(globals())
-setup = Setup(
-    scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets,
-    architecture=architecture, pretrained=pretrained, up=up, forward=forward, instances=instances,
-    probe=probe, image_size=image_size, views_per_instance=views_per_instance,
-    test_views=test_views, method=method,
-)  # fmt: skip
+setup = Setup.of(check(globals()))
 study = Study(
     setup, ["categories", "transfers"], fully_seen, category=category, seed=seed,
     whole_grid=whole_grid, silhouette_axis=silhouette_axis,
@@ -58,7 +54,7 @@ from askew.claims.claim import Claim
 from askew.claims.findings import under_readings
 from askew.metrics.intervals import Estimate, Spread
 from askew.orientation.charts import layers
-from askew.page import described, rounded
+from askew.page import described, labelled_bars, rounded, with_runs
 from askew.prose import span
 
 networks, fits = study.table(), study.table("fit")
@@ -68,10 +64,10 @@ full, indicator = means.query("model == 'all'"), means.query("model == 'seed_ind
 is_whole = not (category or seed) and study.counts == [10, 20, 30, 40]
 study.reading(
     f"""
-**Yes, in every condition.** Outside the seed, the rule correlates {span(full.r_masked)} with
-accuracy over the paper's {len(full)} conditions. Part of what it misses is noise. With orientations
-pooled more coarsely and the seed left in, which is how we test the paper's bar of 0.8, it reaches
-{span(full.r_coarse)}.
+**Yes, though not always as well as the paper says.** Outside the seed, the rule correlates
+{span(full.r_masked)} with accuracy over the paper's {len(full)} conditions. Part of what it misses
+is noise. With orientations pooled more coarsely and the seed left in, which is how we test the
+paper's bar of 0.8, it reaches {span(full.r_coarse)}.
 """,
     given=is_whole and full.r_masked.min() > 0.7 and full.r_coarse.min() > 0.8,
 )
@@ -146,7 +142,8 @@ the seeds in this way after seeing the runs.
 # ## (b) The model
 #
 # We cut the cube of orientations into small boxes of equal volume, the *cubelets*, and the model
-# gives each a value. A *null* is a model that should fail, and sets the baseline.
+# gives each a value. A *null* is a model that should fail, and sets the baseline. Ours are random
+# numbers, the fully-seen instances' accuracy, and a map that is 1 in the seed and 0 elsewhere.
 #
 # Between an orientation $\theta$ and a seen one $\theta_s$ lies one turn, by an angle $\phi$ about
 # an axis $\hat{e}$. With $\mathbf{c}$ the camera's axis, the *small-angle* and the *in-plane*
@@ -158,8 +155,9 @@ the seeds in this way after seeing the runs.
 # $$
 #
 # Two *silhouette* components, $S_A$ and $S_E$, are the same for the seed seen from behind, where
-# the outline is the same. Each component $x$ passes through a logistic function with weights of
-# its own, and the model is their sum ([Eqs. 3 and 4](#askew.metrics.predictive.predict)):
+# the outline is the same. Each component $x$ passes through a logistic function with weights $a$,
+# $b$ and $c$ of its own, and the model is their sum ([Eqs. 3 and
+# 4](#askew.metrics.predictive.predict)):
 #
 # $$
 # f(\theta) = \sum_{x} \frac{1}{1 + e^{b (a - x^c)}}
@@ -168,6 +166,19 @@ the seeds in this way after seeing the runs.
 # We fit the weights to maximise Pearson's r with the accuracy in a random half of the cubelets,
 # and report r on the other half.
 # Here it is at the largest $N$, for three nulls, three parts of the model, and all of it.
+
+# %% tags=["hide-input"]
+judged = study.largest("fit").query("not lent").reset_index()
+by_condition = judged.groupby(["Model", "Experiment", "Seed"], sort=False).r_coarse.mean()
+table = (
+    by_condition.groupby("Model", sort=False).mean().rename_axis("label").reset_index(name="mean")
+)
+fills = layers.BY_MODEL["scale"]["range"]
+labelled_bars(with_runs(table, judged), "Each model's mean r with accuracy.", fills, ".2f")
+
+# %% [markdown]
+# *The r that the claims test: on coarse cubelets with the seed left in, as a mean over the
+# conditions. The paper's own figure follows, with a panel for each condition and finer cubelets.*
 
 # %%
 bars = layers.bars(layers.ALONG_MODELS, "r", "r", layers.BY_MODEL, "authors", "r_masked", "ceiling")
@@ -184,10 +195,10 @@ layers.panels(at_largest, "Bars of each model's r, for each condition.", *bars, 
 random = means.query("model == 'random_uniform'").r
 study.reading(
     f"""
-The bars of the full model reach {span(full.r)}, close to the {span(full.ceiling)} that noise
-allows. Random numbers give {span(random)}. But merely knowing where the seed is gives
-{span(indicator.r)}, and on the coarse cubelets {span(indicator.r_coarse)}. So an r that includes
-the seed flatters the model.
+On these finer cubelets, with the seed left in, the full model reaches {span(full.r)}, close to the
+{span(full.ceiling)} that noise allows. Random numbers give {span(random)}. But merely knowing where
+the seed is gives {span(indicator.r)}, and on the coarse cubelets {span(indicator.r_coarse)}. So an
+r that includes the seed flatters the model.
 """,
     given=is_whole and (full.ceiling - full.r).max() < 0.1 and indicator.r_coarse.min() > 0.3,
 )
@@ -222,7 +233,8 @@ layers.panels(in_plane, "Bars of the in-plane component's r by N, for each condi
 by_count = in_plane.groupby("fully_seen").r.mean().reindex([10, 40])
 study.reading(
     f"""
-On average it does: its r goes from {by_count[10]:.2f} at N = 10 to {by_count[40]:.2f} at N = 40.
+On average it does: on these cubelets and over all runs, its r goes from {by_count[10]:.2f} at
+N = 10 to {by_count[40]:.2f} at N = 40.
 """,
     given=is_whole and by_count[40] > by_count[10] + 0.05,
 )

@@ -9,6 +9,8 @@
 # instance.
 
 # %% tags=["parameters", "hide-input"]
+from __future__ import annotations
+
 from askew.parameters import (  # isort: skip
     AnyNetwork, Axis, Count, Cubelets, Cutoff, FullySeen, ImageSize, Index, Instances, MethodName,
     NeuronCount, Objects, Optional, Probe, Scale, Seed, SilhouetteAxis, TestViews, check,
@@ -41,13 +43,7 @@ whole_grid: bool = False  # also train the experiments that the scale leaves out
 from askew.orientation.setup import Setup
 from askew.orientation.study import Study
 
-check(globals())
-setup = Setup(
-    scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets,
-    architecture=architecture, pretrained=pretrained, up=up, forward=forward, instances=instances,
-    probe=probe, image_size=image_size, views_per_instance=views_per_instance,
-    test_views=test_views, method=method,
-)  # fmt: skip
+setup = Setup.of(check(globals()))
 groups = ["categories", "transfers"]
 if not (architecture or pretrained or probe != "none"):
     groups.append("architectures")
@@ -68,7 +64,7 @@ from askew.claims.claim import Claim
 from askew.claims.findings import Finding
 from askew.metrics.correlation import pearson
 from askew.orientation.charts import layers, portraits
-from askew.page import Table
+from askew.page import Table, with_runs
 
 scores = study.table("invariance")
 code, text = (scores[scores.reading == each] for each in ("code", "text"))
@@ -80,10 +76,10 @@ before_training, after_training = (
 is_whole = not (category or seed) and study.counts == [10, 20, 30, 40]
 study.reading(
     f"""
-**The paper's scores come out as it says, but they are weak evidence for its explanation.**
-Invariance correlates {r_code:.2f} with accuracy if we compute it as the authors' code does, and
-{r_text:z.2f} as their text defines it. And by the code's definition, networks are more invariant
-before training than after.
+**The paper's main correlation appears under one definition only, and is weak evidence for its
+explanation.** Invariance correlates {r_code:.2f} with accuracy if we compute it as the authors'
+code does, and {r_text:z.2f} as their text defines it. And by the code's definition, networks are
+more invariant before training than after.
 """,
     given=is_whole and r_code > 0.8 and r_text < 0.3 and before_training > after_training,
 )
@@ -137,14 +133,15 @@ lowers the mean likeness, from {likeness[False]:.2f} to {likeness[True]:.2f}.
 # readings.
 
 # %%
-layers.accuracy_by_invariance(scores)
+layers.invariance_at_a_glance(scores)
 
 # %% [markdown]
-# Each run gives a point for each set of orientations and kind of instance: filled for the
-# partially-seen ones, and hollow for the fully-seen. A network that learned
-# its task puts its fully-seen instances along the top. The table gives r for the partially-seen
-# ones. Two separate clusters correlate by themselves, so it also gives r within each. A score is
-# undefined where no neuron passes the threshold, and r where there are under three points.
+# *Each run gives two points for its partially-seen instances: one in G, and one outside it. On the
+# left, accuracy climbs with invariance. On the right, the same networks show no such trend.*
+#
+# The table gives r for these points. The points in $G$ and those outside form two clusters, which
+# alone can give a high r. So it also gives r within each. A score is undefined where no neuron
+# passes the threshold, and r where there are under three points.
 
 # %% tags=["hide-input"]
 layers.correlations(scores, "tested", "accuracy")
@@ -161,6 +158,13 @@ chose afterwards, it is {fixed:.2f}.
 """,
     given=is_whole and within > 0.7 and fixed < within - 0.2,
 )
+
+# %% [markdown]
+# The paper's panel also has the fully-seen instances, here as hollow points. A network that learned
+# its task puts them along the top.
+
+# %%
+layers.accuracy_by_invariance(scores)
 
 # %% [markdown]
 # ## (c) Fully-seen and partially-seen instances
@@ -186,7 +190,8 @@ before, after = first.table("untrained"), first.table("invariance")
 times = pd.concat({"Untrained": before, "Trained": after}, names=["time"])
 learned = times.groupby(["reading", "set", "time"]).tested.mean().unstack()
 shown = learned[["Untrained", "Trained"]].rename_axis(index=["Reading", "Set"], columns=None)
-Table(shown.reset_index(), digits=2, missing="undefined")
+shown = shown.reset_index()
+Table(shown, digits=2, missing="undefined", numbers=with_runs(shown, after))
 
 # %% tags=["remove-input"]
 inside, outside = learned.loc["code", "G"], learned.loc["code", "not G"]
@@ -206,6 +211,9 @@ The two kinds of instance need no training to go together, either: before it, th
 
 # %% [markdown]
 # ## The paper's claims
+#
+# These count only the confirmation's runs, so their numbers differ a little from those above. A
+# test gives no verdict if one of its scores is undefined, as some are under the text's reading.
 
 
 # %% tags=["hide-input"]

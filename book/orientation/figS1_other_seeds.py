@@ -6,6 +6,8 @@
 # instances could add. Does $N$ still matter?
 
 # %% tags=["parameters", "hide-input"]
+from __future__ import annotations
+
 from askew.parameters import (  # isort: skip
     Axis, Count, Cubelets, FullySeen, Index, Instances, MethodName, Objects, Optional, Scale, Seed,
     check,
@@ -29,11 +31,7 @@ whole_grid: bool = False  # also train the experiments that the scale leaves out
 from askew.orientation.setup import Condition, Setup
 from askew.orientation.study import Study
 
-check(globals())
-setup = Setup(
-    scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets, up=up,
-    forward=forward, instances=instances, method=method,
-)  # fmt: skip
+setup = Setup.of(check(globals()))
 study = Study(
     setup, [Condition(seed, category) for seed in seeds], fully_seen, whole_grid=whole_grid
 )

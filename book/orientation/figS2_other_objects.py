@@ -6,6 +6,8 @@
 # same pattern for both.
 
 # %% tags=["parameters", "hide-input"]
+from __future__ import annotations
+
 from askew.parameters import (  # isort: skip
     Axis, Count, Cubelets, FullySeen, Index, Instances, MethodName, Objects, Optional, Scale, Seed,
     check,
@@ -29,11 +31,7 @@ whole_grid: bool = False  # also train the experiments that the scale leaves out
 from askew.orientation.setup import Condition, Setup
 from askew.orientation.study import Study
 
-check(globals())
-setup = Setup(
-    scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets, up=up,
-    forward=forward, instances=instances, method=method,
-)  # fmt: skip
+setup = Setup.of(check(globals()))
 conditions = [Condition(seed, category) for category in categories]
 study = Study(setup, conditions, fully_seen, whole_grid=whole_grid)
 runs = study.specs()
@@ -51,9 +49,9 @@ few, many = (
 study.reading(
     f"""
 **No: cars and Shepard-Metzler objects show the pattern too.** At N = 40, networks name a car in
-{many.band.car:.0%} of its seen pictures, turned, and in {many.holes.car:.1%} of the pictures of an
-unseen side. For Shepard-Metzler objects the contrast is weaker, at {many.band.shepard_metzler:.0%}
-against {many.holes.shepard_metzler:.1%}.
+{many.band.car:.0%} of the new poses that rotate a seen picture, and in {many.holes.car:.1%} of the
+pictures of an unseen side. For Shepard-Metzler objects the contrast is weaker, at
+{many.band.shepard_metzler:.0%} against {many.holes.shepard_metzler:.1%}.
 """,
     given=(many.band > 3 * many.holes).all() and many.band.shepard_metzler < many.band.car,
 )

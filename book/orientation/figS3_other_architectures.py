@@ -6,6 +6,8 @@
 # airplanes. Their narrow versions keep the dense connections and the recurrence.
 
 # %% tags=["parameters", "hide-input"]
+from __future__ import annotations
+
 from askew.parameters import (  # isort: skip
     Count, Cubelets, FullySeen, Index, MethodName, Optional, Scale, Seed, check,
 )  # fmt: skip
@@ -24,11 +26,7 @@ whole_grid: bool = False  # also train the experiments that the scale leaves out
 from askew.orientation.setup import Condition, Setup
 from askew.orientation.study import Study
 
-check(globals())
-setup = Setup(
-    scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets,
-    method=method,
-)  # fmt: skip
+setup = Setup.of(check(globals()))
 conditions = [Condition(seed, family="densenet121"), Condition(seed, family="cornet_s")]
 study = Study(setup, conditions, fully_seen, whole_grid=whole_grid)
 runs = study.specs()
@@ -46,8 +44,9 @@ few, many = (
 study.reading(
     f"""
 **No: DenseNet and CORnet show the pattern too.** At N = 40, DenseNet names an airplane in
-{many.band.densenet121:.0%} of its seen pictures, turned, and in {many.holes.densenet121:.1%} of the
-pictures of an unseen side. CORnet scores {many.band.cornet_s:.0%} and {many.holes.cornet_s:.1%}.
+{many.band.densenet121:.0%} of the new poses that rotate a seen picture, and in
+{many.holes.densenet121:.1%} of the pictures of an unseen side. CORnet scores
+{many.band.cornet_s:.0%} and {many.holes.cornet_s:.1%}.
 """,
     given=(many.band > 10 * many.holes).all(),
 )

@@ -8,6 +8,8 @@
 # reports that these then score highly.
 
 # %% tags=["parameters", "hide-input"]
+from __future__ import annotations
+
 from askew.parameters import (  # isort: skip
     Count, Cubelets, FullySeen, Index, MethodName, Optional, Scale, Seed, check,
 )  # fmt: skip
@@ -26,11 +28,7 @@ whole_grid: bool = False  # also train the experiments that the scale leaves out
 from askew.orientation.setup import Condition, Setup
 from askew.orientation.study import Study
 
-check(globals())
-setup = Setup(
-    scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets,
-    method=method,
-)  # fmt: skip
+setup = Setup.of(check(globals()))
 controls = ["pretrained", "from_scratch", "rotated"]
 conditions = [Condition(seed, control=each) for each in controls]
 study = Study(setup, conditions, fully_seen, whole_grid=whole_grid)
@@ -46,9 +44,9 @@ few, many = (means.query("fully_seen == @n").droplevel(0).reindex(controls) for 
 study.reading(
     f"""
 **Rotated images teach the turned pictures, but neither control fills the holes.** Trained on
-rotated images, a network names an airplane in {many.band.rotated:.0%} of its seen pictures, turned,
-but in only {many.holes.rotated:.1%} of the pictures of an unseen side. The pretrained network
-scores {many.band.pretrained:.0%} and {many.holes.pretrained:.1%}.
+rotated images, a network names an airplane in {many.band.rotated:.0%} of the new poses that rotate
+a seen picture, but in only {many.holes.rotated:.1%} of the pictures of an unseen side. The
+pretrained network scores {many.band.pretrained:.0%} and {many.holes.pretrained:.1%}.
 """,
     given=many.band.rotated > 0.9 and many.holes.max() < 0.05,
 )

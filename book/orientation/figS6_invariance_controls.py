@@ -6,6 +6,8 @@
 # half the images.
 
 # %% tags=["parameters", "hide-input"]
+from __future__ import annotations
+
 from askew.parameters import (  # isort: skip
     Count, Cubelets, Cutoff, FullySeen, Index, MethodName, Optional, Scale, SilhouetteAxis, check,
 )  # fmt: skip
@@ -25,11 +27,7 @@ whole_grid: bool = False  # also train the experiments that the scale leaves out
 from askew.orientation.setup import Setup
 from askew.orientation.study import Study
 
-check(globals())
-setup = Setup(
-    scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets,
-    method=method,
-)  # fmt: skip
+setup = Setup.of(check(globals()))
 study = Study(
     setup, ["controls"], fully_seen, whole_grid=whole_grid, silhouette_axis=silhouette_axis,
     cutoff=cutoff,
@@ -46,9 +44,9 @@ code, text = (scores[scores.reading == each] for each in ("code", "text"))
 r_code, r_text = (pearson(each.tested, each.accuracy) for each in (code, text))
 study.reading(
     f"""
-**Yes, and it depends on the definition just as much.** Over the three controls, invariance
-correlates {r_code:.2f} with accuracy if we compute it as the authors' code does, and {r_text:z.2f}
-as their text defines it.
+**It again goes with accuracy, and again under one definition only.** Over the three controls,
+invariance correlates {r_code:.2f} with accuracy if we compute it as the authors' code does, and
+{r_text:z.2f} as their text defines it.
 """,
     given=r_code > 0.7 and r_text < r_code - 0.3,
 )
@@ -60,14 +58,15 @@ study.note("orientation/figS6")
 # ## Invariance and accuracy
 
 # %%
-layers.accuracy_by_invariance(scores)
+layers.accuracy_by_invariance(scores, apart=True)
 
 # %% [markdown]
-# Each run gives a point for each set of orientations and kind of instance: filled for the
-# partially-seen ones, and hollow for the fully-seen. A network that learned
-# its task puts its fully-seen instances along the top. The table gives r for the partially-seen
-# ones. Two separate clusters correlate by themselves, so it also gives r within each. A score is
-# undefined where no neuron passes the threshold, and r where there are under three points.
+# A row is a control. Each run gives a point for each set of orientations and kind of instance:
+# filled for the partially-seen ones, and hollow for the fully-seen. A network that learned its task
+# puts its fully-seen instances along the top. The table gives r for the partially-seen ones. The
+# points in $G$ and those outside form two clusters, which alone can give a high r. So it also gives
+# r within each. A score is undefined where no neuron passes the threshold, and r where there are
+# under three points.
 
 # %% tags=["hide-input"]
 layers.correlations(scores, "tested", "accuracy")
@@ -76,7 +75,7 @@ layers.correlations(scores, "tested", "accuracy")
 # ## Fully-seen and partially-seen instances
 
 # %%
-layers.tested_by_fully_seen(scores)
+layers.tested_by_fully_seen(scores, apart=True)
 
 # %% tags=["hide-input"]
 layers.correlations(scores, "fully_seen_score", "tested")
@@ -84,7 +83,8 @@ layers.correlations(scores, "fully_seen_score", "tested")
 # %% [markdown]
 # ## The paper's claims
 #
-# The test pools the three controls.
+# The test pools the three controls. It counts only the confirmation's runs, so its numbers differ
+# from those above, and it gives no verdict where one of its scores is undefined.
 
 # %% tags=["hide-input"]
 tracks = "r between the partially-seen instances' invariance and accuracy"

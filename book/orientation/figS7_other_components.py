@@ -6,6 +6,8 @@
 # can trade one for the other, stays level.
 
 # %% tags=["parameters", "hide-input"]
+from __future__ import annotations
+
 from askew.parameters import (  # isort: skip
     Count, Cubelets, FullySeen, Index, MethodName, Optional, Scale, SilhouetteAxis, check,
 )  # fmt: skip
@@ -24,11 +26,7 @@ whole_grid: bool = False  # also train the experiments that the scale leaves out
 from askew.orientation.setup import Setup
 from askew.orientation.study import Study
 
-check(globals())
-setup = Setup(
-    scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets,
-    method=method,
-)  # fmt: skip
+setup = Setup.of(check(globals()))
 study = Study(
     setup, ["categories", "transfers"], fully_seen, whole_grid=whole_grid,
     silhouette_axis=silhouette_axis,

@@ -10,6 +10,8 @@
 # that the fit did not see.
 
 # %% tags=["parameters", "hide-input"]
+from __future__ import annotations
+
 from askew.parameters import (  # isort: skip
     Count, Cubelets, Cutoff, FullySeen, Index, MethodName, Optional, Scale, SilhouetteAxis, check,
 )  # fmt: skip
@@ -29,11 +31,7 @@ whole_grid: bool = False  # also train the experiments that the scale leaves out
 from askew.orientation.setup import Setup
 from askew.orientation.study import Study
 
-check(globals())
-setup = Setup(
-    scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets,
-    method=method,
-)  # fmt: skip
+setup = Setup.of(check(globals()))
 study = Study(
     setup, ["categories", "transfers", "architectures", "controls"], fully_seen,
     whole_grid=whole_grid, silhouette_axis=silhouette_axis, cutoff=cutoff,
@@ -53,8 +51,8 @@ inside, outside = (means.query("set == @name").droplevel(0) for name in ("G", "n
 above = (outside.accuracy > outside.chance).sum()
 study.reading(
     f"""
-**Yes, though less sharply than the paper says.** Accuracy is higher in G than outside it in all
-{len(inside)} experiments: on average {inside.accuracy.mean():.0%} against
+**Accuracy is always higher in G, but the split is less sharp than the paper says.** It is higher in
+G than outside it in all {len(inside)} experiments: on average {inside.accuracy.mean():.0%} against
 {outside.accuracy.mean():.1%}. But outside G it is still above chance in {above} of them.
 """,
     given=(inside.accuracy > outside.accuracy).all() and above > 0,

@@ -9,6 +9,8 @@
 # that of [Figure 5a](fig5_neurons.ipynb): airplanes, seed $\hat{\alpha}$, $N = 40$.
 
 # %% tags=["parameters", "hide-input"]
+from __future__ import annotations
+
 from askew.parameters import (  # isort: skip
     Count, Cubelets, Index, MethodName, Optional, PointCount, Scale, SilhouetteAxis, check,
 )  # fmt: skip
@@ -26,11 +28,7 @@ silhouette_axis: SilhouetteAxis = "z"  # z: the authors' code; x: their text
 from askew.orientation.setup import Condition, Setup
 from askew.orientation.study import Study
 
-check(globals())
-setup = Setup(
-    scale=scale, random_seed=random_seed, repeats=repeats, epochs=epochs, cubelets=cubelets,
-    method=method,
-)  # fmt: skip
+setup = Setup.of(check(globals()))
 study = Study(
     setup, [Condition()], [40], silhouette_axis=silhouette_axis,
     points_per_instance=points_per_instance,
@@ -120,6 +118,28 @@ described(
     "A t-SNE map of the test views, coloured in four ways.",
     first.assign(run=points.run[0]),
 )
+
+# %% [markdown]
+# The paper reads panel c within each cluster, which is too small to see above. So here are the
+# tested instances alone, each enlarged. If the map ordered views by how generalisable they are,
+# each clump of points would run from dark to bright.
+
+# %% tags=["hide-input"]
+alone = first[first.Instances == "Partially seen"]
+zoomed = (
+    alt.Chart(alone, width=105, height=105, view={"stroke": "grey"})
+    .mark_circle(size=30, opacity=1, stroke="grey", strokeWidth=0.5, aria=False)
+    .encode(
+        alt.X("x", axis=None).scale(zero=False, padding=5, nice=False),
+        alt.Y("y", axis=None).scale(zero=False, padding=5, nice=False),
+        colourings["(c) Predicted generalisability"].legend(orient="bottom"),
+        tooltip=["instance", "predicted", "Answer"],
+    )
+    .facet(alt.Facet("instance:N", title="Instance"), columns=5, spacing=8)
+    .resolve_scale(x="independent", y="independent")
+)
+text = "Each tested instance's part of the map, coloured by the predictive model."
+described(zoomed, text, alone.assign(run=points.run[0]))
 
 # %% [markdown]
 # ## The paper's claims

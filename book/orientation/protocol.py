@@ -7,6 +7,8 @@
 # **confirmation**. Each claim shows the pilot's verdict beside its own.
 
 # %% tags=["parameters", "hide-input"]
+from __future__ import annotations
+
 from askew.parameters import Scale, check
 
 scale: Scale = "small"
@@ -81,7 +83,7 @@ Table(
 #
 # ## The rules
 #
-# 1. **The unit is the run.** Each gives one value, and a *gain* is a repeat's value at $N = 40$ less
+# 1. **The unit is the run.** Each gives one value, and a *gain* is a repeat's value at $N = 40$ minus
 #    that at $N = 10$. Everything else is at $N = 40$, unless the tables below say otherwise.
 # 2. **An interval is Student's, at 95%.** Its spread is pooled over the claim's conditions and the
 #    airplanes at $\hat{\alpha}$. That assumes that they vary alike; where we know that they don't,
@@ -207,6 +209,37 @@ Table(
 )
 
 # %% [markdown]
+# ## The score
+#
+# [A later study](../beyond/score_and_what_it_hides.ipynb) asks what the paper's score hides. **All of
+# this section was fixed before the first of its 41 runs.** An *offset* is one constant, added after
+# training to the scores of all partially-seen classes.
+#
+# - **The offset** is the largest that costs a network's fully-seen validation images at most 0.01 of
+#   accuracy. No view of a tested instance bears on it.
+# - **The runs** are at $\hat{\alpha}$, with the usual recipe and fresh random streams. Airplanes have
+#   six repeats at all four $N$. Cars and Shepard-Metzler objects have three at $N = 10$ and 40. At
+#   $N = 40$, label smoothing of 0.1 has three and the full ResNet-18 two, on the airplanes' streams.
+# - **The tests** use 10,000 views of the tested instances, at $N = 40$ unless they say otherwise.
+#   Each condition has Student's 95% interval from its own repeats, on plain values. Rule 9 holds, and
+#   no claim is judged before all the runs that it reads are in. The full ResNet-18 and the grid's
+#   runs are shown, and decide nothing.
+#
+# | Claim | Quantity and runs | Holds if |
+# |---|---|---|
+# | Q5 | What the offset adds to the airplanes' OoD accuracy. It can't subtract any, and guessing among the ten would add up to 0.1. | above 0.1 |
+# | Q6 | What it takes from the fully-seen airplanes' accuracy on the test views. | below 0.02 |
+# | Q7 | With the offset, the airplanes' OoD accuracy at $N = 40$ minus that at $N = 10$. | above 0 |
+# | Q8 | What it adds in the band minus what it adds in the holes, for airplanes. | above 0 |
+# | Q9 | Q5 and Q7, for cars and for Shepard-Metzler objects. | above 0.1; above 0.1; above 0; above 0 |
+# | Q10 | The band's accuracy with label smoothing minus that without: by the paper's score; and with the offset. | below 0; above -0.1 |
+#
+# **What we had seen.** Five single runs suggested this study, with offsets that were tried on their
+# test views. An offset of 8 took OoD accuracy from 0.21 to 0.59 and from 0.23 to 0.61 for airplanes,
+# from 0.07 to 0.15 at $N = 10$, and from 0.18 to 0.60 for cars. One of 4 took Shepard-Metzler objects
+# from 0.08 to 0.21. We also knew the accuracy among the ten tested instances in all earlier runs, and
+# that label smoothing lowers the paper's score. We had not looked at the grid's runs under an offset.
+#
 # ## Mistakes
 #
 # **Five tests asked too little.** We saw this only after the runs. Each card gives the verdict of the
@@ -235,19 +268,6 @@ Table(
 #   stored fits give the same r either way.
 # - The statistic of O19, O23 and O32 was twice Fisher's, and is now Fisher's. Its interval halves
 #   with it and only its sign is tested, so no verdict can differ.
-#
-# ## Tests revised after the runs
-#
-# No threshold or margin has moved. But four claims must now also beat a baseline, which we decided
-# after seeing the data.
-#
-# - **O18 and O23** hold by the protocol's test, and are now inconclusive: untrained networks pass
-#   that test too.
-# - **O40** holds by the protocol's test, and is now inconclusive: raw pixels pass it too.
-# - **O20** holds both ways.
-#
-# Two claims of our own also went from holds to inconclusive: **Q4**, as silencing changed nothing,
-# and **F1**, as its readouts were undertrained.
 #
 # ## Provenance
 #

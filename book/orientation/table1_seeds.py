@@ -12,6 +12,8 @@
 # the free one. How little of an object does that show?
 
 # %% tags=["parameters", "hide-input"]
+from __future__ import annotations
+
 from askew.parameters import Axis, ImageSize, Instances, Objects, Optional, Renderer, Scale, check
 
 scale: Scale = "small"
@@ -26,11 +28,7 @@ renderer: Renderer = "batched"
 from askew.metrics.seeds import SEEDS
 from askew.orientation.setup import Condition, Setup
 
-check(globals())
-setup = Setup(
-    scale=scale, image_size=image_size, renderer=renderer, up=up, forward=forward,
-    instances=instances,
-)  # fmt: skip
+setup = Setup.of(check(globals()))
 # Only their images are shown, so nothing is trained.
 each_seed = [setup.run(Condition(seed, category), fully_seen=1) for seed in SEEDS]
 

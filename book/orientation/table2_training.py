@@ -6,6 +6,8 @@
 # of runs. What do we train in their place, and is it enough?
 
 # %% tags=["parameters", "hide-input"]
+from __future__ import annotations
+
 from askew.parameters import (  # isort: skip
     AnyNetwork, Axis, BatchSize, Count, FullySeen, Index, Instances, LearningRate, MethodName,
     Objects, Optional, Scale, Seed, TestViews, check,
@@ -33,13 +35,7 @@ test_views: Optional[TestViews] = None  # of the ten tested instances together
 from askew.orientation.setup import Condition, Setup
 from askew.orientation.study import Study
 
-check(globals())
-setup = Setup(
-    scale=scale, random_seed=random_seed, repeats=repeats, architecture=architecture,
-    pretrained=pretrained, epochs=epochs, learning_rate=learning_rate, batch_size=batch_size,
-    views_per_instance=views_per_instance, test_views=test_views, up=up, forward=forward,
-    instances=instances, method=method,
-)  # fmt: skip
+setup = Setup.of(check(globals()))
 study = Study(setup, [Condition(seed, category)], fully_seen, one_each=True)
 long = Study(setup, [Condition(control="long")], [40])  # the paper's optimiser, for many epochs
 runs = study.specs() + long.specs()
@@ -52,7 +48,7 @@ import pandas as pd
 from askew import colours
 from askew.claims.claim import Claim
 from askew.orientation.charts import layers
-from askew.page import Prose, Table, described, rounded
+from askew.page import Prose, Table, described, rounded, with_runs
 from askew.runs import local
 from askew.trainers.networks import models
 
@@ -144,12 +140,16 @@ by_epoch(study)
 
 # %% tags=["hide-input"]
 records = local.load(runs)
-made = pd.DataFrame(records[each.run].provenance for each in study.networks)
+made = pd.DataFrame(
+    records[each.run].provenance | {"run": each.run.name} for each in study.networks
+)
 costs = made.groupby(["device", "threads", "precision"], as_index=False).agg(
-    runs=("seconds", "size"), minutes=("seconds", "mean"), cpu_minutes=("cpu_seconds", "mean")
+    count=("seconds", "size"), minutes=("seconds", "mean"), cpu_minutes=("cpu_seconds", "mean")
 )
 costs[["minutes", "cpu_minutes"]] /= 60
-Table(costs.rename(columns=str.capitalize).rename(columns={"Cpu_minutes": "CPU minutes"}), digits=1)
+headings = ["Device", "Threads", "Precision", "Runs", "Minutes", "CPU minutes"]
+numbers = with_runs(costs, made, "device", "threads", "precision")
+Table(costs.set_axis(headings, axis=1), 1, numbers=numbers.set_axis([*headings, "runs"], axis=1))
 
 # %% [markdown]
 # ## With the paper's optimiser

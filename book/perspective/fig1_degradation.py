@@ -7,9 +7,11 @@
 # grows, and that the restricted network falls ever further behind.
 
 # %% tags=["parameters", "hide-input"]
+from __future__ import annotations
+
 from askew.parameters import (  # isort: skip
     Angle, AnyNetwork, BatchSize, Count, FocalLength, ImageSize, Index, LearningRate, MethodName,
-    Offset, Optional, Scale, Severity, TestImages, check,
+    Offset, Optional, Scale, Severity, Share, TestImages, check,
 )  # fmt: skip
 
 scale: Scale = "small"
@@ -29,18 +31,12 @@ focal_length: FocalLength = 1.0  # in image widths
 max_angle: Angle = 60.0  # in degrees, at severity 1
 off_axis: Offset = 0.175  # the shift at severity 1, in image widths
 restricted_severity: Severity = 0.1  # the most that restricted training shows
+warped_share: Share = 0.0  # of its images have one fixed warp of any severity instead
 
 # %% tags=["runs", "hide-input"]
 from askew.perspective.setup import Setup
 
-check(globals())
-setup = Setup(
-    scale=scale, dataset=dataset, architectures=architectures, narrow=narrow, pretrained=pretrained,
-    random_seed=random_seed, repeats=repeats, epochs=epochs, learning_rate=learning_rate,
-    batch_size=batch_size, image_size=image_size, test_images=test_images,
-    focal_length=focal_length, max_angle=max_angle, off_axis=off_axis,
-    restricted_severity=restricted_severity, method=method,
-)  # fmt: skip
+setup = Setup.of(check(globals()))
 runs = setup.answers()
 
 # %% tags=["remove-input"]
@@ -49,7 +45,7 @@ import pandas as pd
 
 from askew.claims.claim import Claim
 from askew.metrics import tolerance
-from askew.page import described, rounded
+from askew.page import described, diamonds, rounded
 from askew.perspective import authors, charts, wording
 from askew.perspective.study import PairedStudy
 from askew.prose import span
@@ -85,7 +81,7 @@ base = alt.Chart().encode(
     x=charts.SEVERITY, tooltip=["Network", "regime", "severity", "mean", "sd", "paper"]
 )
 lines = base.mark_line().encode(y=charts.ACCURACY, **charts.BY_REGIME)
-panel = lines + charts.whiskers(base, "y") + charts.diamonds(base).encode(y="paper:Q")
+panel = lines + charts.whiskers(base, "y") + diamonds(base).encode(y="paper:Q")
 text = "Accuracy against the severity of the combined distortion, for both regimes."
 described(charts.by_network(panel, table).properties(title=charts.KEY), text, table)
 

@@ -7,9 +7,11 @@
 # finds that the innate part is by far the larger, and that networks with less of it learn more.
 
 # %% tags=["parameters", "hide-input"]
+from __future__ import annotations
+
 from askew.parameters import (  # isort: skip
     Angle, AnyNetwork, BatchSize, Count, FocalLength, ImageSize, Index, LearningRate, MethodName,
-    Offset, Optional, Scale, Severity, TestImages, check,
+    Offset, Optional, Scale, Severity, Share, TestImages, check,
 )  # fmt: skip
 
 scale: Scale = "small"
@@ -29,19 +31,13 @@ focal_length: FocalLength = 1.0  # in image widths
 max_angle: Angle = 60.0  # in degrees, at severity 1
 off_axis: Offset = 0.175  # the shift at severity 1, in image widths
 restricted_severity: Severity = 0.1  # the most that restricted training shows
+warped_share: Share = 0.0  # of its images have one fixed warp of any severity instead
 include_zero: bool = False  # let severity 0 into the means
 
 # %% tags=["runs", "hide-input"]
 from askew.perspective.setup import Setup
 
-check(globals())
-setup = Setup(
-    scale=scale, dataset=dataset, architectures=architectures, narrow=narrow, pretrained=pretrained,
-    random_seed=random_seed, repeats=repeats, epochs=epochs, learning_rate=learning_rate,
-    batch_size=batch_size, image_size=image_size, test_images=test_images,
-    focal_length=focal_length, max_angle=max_angle, off_axis=off_axis,
-    restricted_severity=restricted_severity, method=method,
-)  # fmt: skip
+setup = Setup.of(check(globals()))
 runs = setup.answers()
 
 # %% tags=["remove-input"]
@@ -58,11 +54,13 @@ conditions = tolerance.decompose(study.table())
 distorted = conditions[(conditions.severity > 0) | include_zero]
 
 means, paper = tolerance.means(distorted, ["design"]), authors.NETWORKS
-turned = tolerance.means(distorted[distorted.distortion.isin(["tilt", "pan"])], ["design"])
+turns = distorted[distorted.distortion.isin(["tilt", "pan"])]
+turned = tolerance.means(turns, ["design"])
 answer = f"""
-**Most of it is innate, as in the paper.** Under tilt and pan, the two distortions whose angles the
-paper gives, training supplies {span(turned.fraction, ".0%")} of a network's tolerance. The paper
-has {span(paper.fraction, ".0%")} over all four of its distortions.
+**On average over the distortions, most of it is innate, as in the paper.** Under tilt and pan, the
+two distortions whose angles the paper gives, training supplies {span(turned.fraction, ".0%")} of a
+network's tolerance. The paper has {span(paper.fraction, ".0%")} over all four of its distortions.
+With our own choice of shift for the other two, we get {span(means.fraction, ".0%")}.
 """
 is_close = abs(turned.fraction.mean() - paper.fraction.mean()) < 0.05
 study.reading(answer, given=means.fraction.max() < 0.5 and is_close and not include_zero)
@@ -71,13 +69,20 @@ study.reading(answer, given=means.fraction.max() < 0.5 and is_close and not incl
 wording.scale_note(setup)
 
 # %%
-table = study.summary(distorted, "design", ["innate", "learned", "total", "fraction"])
-charts.stacked(table, "Network")
+measures = ["innate", "learned", "total", "fraction"]
+charts.stacked(study.summary(turns, "design", measures), "Network")
 
 # %% [markdown]
-# *Each network's tolerance over all four distortions. The diamonds mark where the two parts end in
-# the paper, and φ is the share that is learned. The means leave out severity 0, unless
-# `include_zero` is set.*
+# *Each network's tolerance to tilt and pan; φ is the share that is learned. The diamonds mark where
+# the two parts end in the paper, over all four of its distortions. The means leave out severity 0,
+# unless `include_zero` is set.*
+#
+# ## All four distortions
+#
+# This is the paper's own figure, which adds a shift of the picture, alone and with the other two.
+
+# %%
+charts.stacked(study.summary(distorted, "design", measures), "Network")
 
 # %% tags=["remove-input"]
 text = f"""

@@ -7,9 +7,11 @@
 # that comes from training on distortions.
 
 # %% tags=["parameters", "hide-input"]
+from __future__ import annotations
+
 from askew.parameters import (  # isort: skip
     Angle, AnyNetwork, BatchSize, Count, FocalLength, ImageSize, Index, LearningRate, MethodName,
-    Offset, Optional, Scale, Severity, TestImages, check,
+    Offset, Optional, Scale, Severity, Share, TestImages, check,
 )  # fmt: skip
 
 scale: Scale = "small"
@@ -29,28 +31,23 @@ focal_length: FocalLength = 1.0  # in image widths
 max_angle: Angle = 60.0  # in degrees, at severity 1
 off_axis: Offset = 0.175  # the shift at severity 1, in image widths
 restricted_severity: Severity = 0.1  # the most that restricted training shows
+warped_share: Share = 0.0  # of its images have one fixed warp of any severity instead
 include_zero: bool = False  # let severity 0 into the means
 
 # %% tags=["runs", "hide-input"]
 from askew.perspective.setup import Setup
 
-check(globals())
-setup = Setup(
-    scale=scale, dataset=dataset, architectures=architectures, narrow=narrow, pretrained=pretrained,
-    random_seed=random_seed, repeats=repeats, epochs=epochs, learning_rate=learning_rate,
-    batch_size=batch_size, image_size=image_size, test_images=test_images,
-    focal_length=focal_length, max_angle=max_angle, off_axis=off_axis,
-    restricted_severity=restricted_severity, method=method,
-)  # fmt: skip
+setup = Setup.of(check(globals()))
 runs = setup.answers()
 
 # %% tags=["remove-input"]
 import altair as alt
+import pandas as pd
 
 from askew import colours
 from askew.claims.claim import Claim
 from askew.metrics import tolerance
-from askew.page import described, rounded
+from askew.page import described, diamonds, rounded
 from askew.perspective import authors, charts, verdicts, wording
 from askew.perspective.study import PairedStudy
 from askew.prose import listed
@@ -61,13 +58,15 @@ conditions = tolerance.decompose(study.table())
 distorted = conditions[(conditions.severity > 0) | include_zero]
 
 six = study.by_architecture(distorted)
-turned = study.by_architecture(distorted[distorted.distortion.isin(["tilt", "pan"])])
+turns = distorted[distorted.distortion.isin(["tilt", "pan"])]
+turned = study.by_architecture(turns)
 r, r_turned = (verdicts.correlation(each.sigma, each.fraction) for each in (six, turned))
 answer = f"""
 **Six networks are too few to tell, but the paper's near-perfect correlation doesn't reproduce.**
-Under tilt and pan, whose angles the paper gives, the score correlates with the learned fraction at
-{r_turned}. That is the paper's direction. But the interval includes 0, and leaves out the paper's
-{authors.CORRELATION:.2f}.
+Under tilt and pan, whose angles the paper gives and which we set apart after the runs, the score
+correlates with the learned fraction at {r_turned}. That is the paper's direction. But the interval
+includes 0, and leaves out the paper's {authors.CORRELATION:.2f}. [A dial of
+priors](../beyond/priors_on_a_dial.ipynb) decides the direction.
 """
 is_open = all(authors.CORRELATION < each.low < each.value < 0 < each.high for each in (r, r_turned))
 study.reading(answer, given=is_open and not include_zero)
@@ -109,22 +108,29 @@ study.reading(text, given=in_order and is_resnets and not include_zero)
 # networks. A [later chapter](../beyond/stability_in_place_of_sigma.ipynb) measures a stand-in.
 
 # %%
-table = study.summary(distorted, "design", ["fraction"]).pipe(rounded, 4)
-table["sigma"] = authors.NETWORKS.sigma
+scopes = {"Tilt and pan": turns, "All four distortions": distorted}
+table = pd.concat(
+    study.summary(rows, "design", ["fraction"]).assign(Distortions=scope)
+    for scope, rows in scopes.items()
+)
+table = table.assign(sigma=table.design.map(authors.NETWORKS.sigma)).pipe(rounded, 4)
 x = alt.X("sigma:Q", title="σ, as the paper quotes it").scale(domain=[0.3, 0.8]).axis(tickCount=5)
-base = alt.Chart(table, width=300, height=220)
-base = base.encode(x=x, tooltip=["Network", "sigma", "mean", "sd", "repeats", "paper"])
+base = alt.Chart().encode(x=x, tooltip=["Network", "sigma", "mean", "sd", "repeats", "paper"])
 y = alt.Y("mean:Q", title="Learned fraction, φ").axis(tickCount=5)
 ours = charts.circles(base, colours.LEARNED).encode(y)
-marks = charts.whiskers(base, "y") + charts.diamonds(base).encode(y="paper:Q")
+marks = charts.whiskers(base, "y") + diamonds(base).encode(y="paper:Q")
 names = base.mark_text(angle=270, align="left", fontSize=11)
 guides = base.mark_rule(color="#cccccc", strokeDash=[2, 2])
-chart = alt.layer(guides, ours, marks, names.encode(y=alt.value(-6), text="Network:N"))
+names = names.encode(y=alt.value(-6), text="Network:N")
+panel = alt.layer(guides, ours, marks, names, data=table, width=290, height=200)
+scope = alt.Facet("Distortions:N", sort=list(scopes), title=None).header(labelFontWeight="bold")
+chart = panel.facet(scope, columns=2)
 text = "The learned fraction φ against the paper's score σ."
 described(chart.properties(title=charts.KEY), text, table)
 
 # %% [markdown]
-# *The learned fraction over all four distortions, against the paper's score for each network.*
+# *The learned fraction against the paper's score for each network. The diamonds are the same in
+# both panels, as the paper's are over all four distortions.*
 
 # %% tags=["remove-input"]
 others, others_turned = (each.drop(index="resnet50", errors="ignore") for each in (six, turned))
@@ -132,15 +138,16 @@ without, without_turned = (
     tolerance.trend(each.sigma, each.fraction).r for each in (others, others_turned)
 )
 text = f"""
-The paper's diamonds lie on a falling line, and our points hardly do. Their correlation is {r}, and
-it rests on the ResNet: without that, it is {without:z.2f}. These are the points that the claims
-below are tested on.
+The paper's diamonds lie on a falling line. Over all four distortions our points hardly do. Their
+correlation is {r}, and it rests on the ResNet: without that, it is {without:z.2f}. These are the
+points that the claims below are tested on.
 
 Two of the four distortions shift the picture by an amount that we chose, which also puts our points
 above the paper's. So after seeing the data, we looked at tilt and pan alone. There the correlation
 is {r_turned.value:.2f}, and {without_turned:.2f} without the ResNet. Either way, the paper's
-{authors.CORRELATION} lies outside our interval. That number
-[follows from its own tables by arithmetic](../beyond/arithmetic_of_the_tables.ipynb).
+{authors.CORRELATION} lies outside our interval. The paper's tables would give about that
+correlation [even if every network learned the same
+amount](../beyond/arithmetic_of_the_tables.ipynb).
 """
 study.reading(text, given=is_open and without_turned < -0.5 < -0.2 < without and not include_zero)
 
@@ -151,7 +158,8 @@ study.footnote()
 # ## The paper's claims
 #
 # Six networks decide little about architectures, so we test these claims again on
-# [18 designs](../beyond/stability_in_place_of_sigma.ipynb).
+# [18 designs](../beyond/stability_in_place_of_sigma.ipynb) and on
+# [a dial of priors](../beyond/priors_on_a_dial.ipynb).
 #
 # Families are compared within each repeat, so those intervals are over repeats. A claim about
 # innate tolerance must hold under two readings: as a share of the diverse network's accuracy on

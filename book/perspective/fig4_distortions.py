@@ -6,9 +6,11 @@
 # hardest kind would then owe the largest share to learning.
 
 # %% tags=["parameters", "hide-input"]
+from __future__ import annotations
+
 from askew.parameters import (  # isort: skip
     Angle, AnyNetwork, BatchSize, Count, FocalLength, ImageSize, Index, LearningRate, MethodName,
-    Offset, Optional, Scale, Severity, TestImages, check,
+    Offset, Optional, Scale, Severity, Share, TestImages, check,
 )  # fmt: skip
 
 scale: Scale = "small"
@@ -28,19 +30,13 @@ focal_length: FocalLength = 1.0  # in image widths
 max_angle: Angle = 60.0  # in degrees, at severity 1
 off_axis: Offset = 0.175  # the shift at severity 1, in image widths
 restricted_severity: Severity = 0.1  # the most that restricted training shows
+warped_share: Share = 0.0  # of its images have one fixed warp of any severity instead
 include_zero: bool = False  # let severity 0 into the means
 
 # %% tags=["runs", "hide-input"]
 from askew.perspective.setup import Setup
 
-check(globals())
-setup = Setup(
-    scale=scale, dataset=dataset, architectures=architectures, narrow=narrow, pretrained=pretrained,
-    random_seed=random_seed, repeats=repeats, epochs=epochs, learning_rate=learning_rate,
-    batch_size=batch_size, image_size=image_size, test_images=test_images,
-    focal_length=focal_length, max_angle=max_angle, off_axis=off_axis,
-    restricted_severity=restricted_severity, method=method,
-)  # fmt: skip
+setup = Setup.of(check(globals()))
 runs = setup.answers()
 
 # %% tags=["remove-input"]
@@ -59,9 +55,9 @@ distorted = conditions[(conditions.severity > 0) | include_zero]
 means, paper = tolerance.means(distorted, ["distortion"]), authors.DISTORTIONS
 turns, shifts = means.loc[["tilt", "pan"]], means.loc[["off_axis", "combined"]]
 answer = f"""
-**Roughly, for the two distortions whose size the paper gives.** Training on distortions adds a
-tolerance of {means.learned.tilt:.2f} under tilt and {means.learned.pan:.2f} under pan, where the
-paper has {span(paper.learned)} for each kind. It adds {span(shifts.learned)} under the two that
+**It helps tilt and pan about alike. For the other two, we can't tell.** Training on distortions
+adds a tolerance of {means.learned.tilt:.2f} under tilt and {means.learned.pan:.2f} under pan, where
+the paper has {span(paper.learned)} for each kind. It adds {span(shifts.learned)} under the two that
 shift the picture. But the size of that shift is our choice, so those can't be compared.
 """
 are_alike = abs(means.learned.tilt - means.learned.pan) < 0.05
@@ -95,7 +91,7 @@ study.reading(text, given=is_close and is_harder and not include_zero)
 # ## The paper's claims
 #
 # The distortions are compared within each repeat. How much there is to learn about a shift depends
-# on its size, so we have [revised](protocol.ipynb) the first claim to "not comparable".
+# on its size, so we have [revised](protocol.ipynb) both claims to "not comparable".
 
 # %%
 kinds = study.by_repeat(distorted, "distortion")
@@ -118,7 +114,7 @@ study.claims(
         "Figure 4, §4.5",
         "Networks owe the largest share of their tolerance to training where tilt, pan and shift "
         "come together.",
-        combined.noting("We have this for one size of the off-axis shift only."),
+        verdicts.at_one_size(combined),
         "The learned fraction is 0.210 for combined, and 0.174 to 0.196 for the others",
     ),
 )

@@ -7,9 +7,11 @@
 # ConvNeXt under the off-axis one. It prints no values.
 
 # %% tags=["parameters", "hide-input"]
+from __future__ import annotations
+
 from askew.parameters import (  # isort: skip
     Angle, AnyNetwork, BatchSize, Count, FocalLength, ImageSize, Index, LearningRate, MethodName,
-    Offset, Optional, Scale, Severity, TestImages, check,
+    Offset, Optional, Scale, Severity, Share, TestImages, check,
 )  # fmt: skip
 
 scale: Scale = "small"
@@ -29,18 +31,12 @@ focal_length: FocalLength = 1.0  # in image widths
 max_angle: Angle = 60.0  # in degrees, at severity 1
 off_axis: Offset = 0.175  # the shift at severity 1, in image widths
 restricted_severity: Severity = 0.1  # the most that restricted training shows
+warped_share: Share = 0.0  # of its images have one fixed warp of any severity instead
 
 # %% tags=["runs", "hide-input"]
 from askew.perspective.setup import Setup
 
-check(globals())
-setup = Setup(
-    scale=scale, dataset=dataset, architectures=architectures, narrow=narrow, pretrained=pretrained,
-    random_seed=random_seed, repeats=repeats, epochs=epochs, learning_rate=learning_rate,
-    batch_size=batch_size, image_size=image_size, test_images=test_images,
-    focal_length=focal_length, max_angle=max_angle, off_axis=off_axis,
-    restricted_severity=restricted_severity, method=method,
-)  # fmt: skip
+setup = Setup.of(check(globals()))
 runs = setup.answers()
 
 # %% tags=["remove-input"]
@@ -63,9 +59,10 @@ severe = conditions[conditions.severity >= 0.6]
 shares = tolerance.means(severe, ["design", "distortion"]).fraction.unstack()
 turns, shifts = shares[["tilt", "pan"]].stack(), shares[["off_axis", "combined"]].stack()
 answer = f"""
-**Where the picture is shifted, whichever the network.** Training supplies {span(shifts, ".0%")} of
-the tolerance to the two distortions that shift it, and {span(turns, ".0%")} of that to tilt and
-pan. The size of the shift is our choice, so this order can't be compared with the paper's.
+**With our large shift, where the picture is shifted, whichever the network.** Training supplies
+{span(shifts, ".0%")} of the tolerance to the two distortions that shift it, and
+{span(turns, ".0%")} of that to tilt and pan. The size of the shift is our choice, so this order
+can't be compared with the paper's.
 """
 study.reading(answer, given=shifts.min() > turns.max())
 

@@ -7,9 +7,11 @@
 # undistorted images, and grows with every step in severity.
 
 # %% tags=["parameters", "hide-input"]
+from __future__ import annotations
+
 from askew.parameters import (  # isort: skip
     Angle, AnyNetwork, BatchSize, Count, FocalLength, ImageSize, Index, LearningRate, MethodName,
-    Offset, Optional, Scale, Severity, TestImages, check,
+    Offset, Optional, Scale, Severity, Share, TestImages, check,
 )  # fmt: skip
 
 scale: Scale = "small"
@@ -29,18 +31,12 @@ focal_length: FocalLength = 1.0  # in image widths
 max_angle: Angle = 60.0  # in degrees, at severity 1
 off_axis: Offset = 0.175  # the shift at severity 1, in image widths
 restricted_severity: Severity = 0.1  # the most that restricted training shows
+warped_share: Share = 0.0  # of its images have one fixed warp of any severity instead
 
 # %% tags=["runs", "hide-input"]
 from askew.perspective.setup import Setup
 
-check(globals())
-setup = Setup(
-    scale=scale, dataset=dataset, architectures=architectures, narrow=narrow, pretrained=pretrained,
-    random_seed=random_seed, repeats=repeats, epochs=epochs, learning_rate=learning_rate,
-    batch_size=batch_size, image_size=image_size, test_images=test_images,
-    focal_length=focal_length, max_angle=max_angle, off_axis=off_axis,
-    restricted_severity=restricted_severity, method=method,
-)  # fmt: skip
+setup = Setup.of(check(globals()))
 runs = setup.answers()
 
 # %% tags=["remove-input"]
@@ -49,7 +45,7 @@ import altair as alt
 from askew import colours
 from askew.claims.claim import Claim
 from askew.metrics import tolerance
-from askew.page import described, rounded
+from askew.page import described, diamonds, rounded
 from askew.perspective import authors, charts, wording
 from askew.perspective.study import PairedStudy
 from askew.prose import span
@@ -62,10 +58,11 @@ combined = conditions[conditions.distortion == "combined"]
 overall = tolerance.means(combined, ["severity"])
 points = 100 * overall.gap
 answer = f"""
-**Up to {points.max():.0f} percentage points of accuracy, but the gain doesn't grow at every step.**
+**Up to {points.max():.0f} percentage points of accuracy under the harshest distortion, but there
+the gain doesn't grow at every step.** That distortion tilts, pans and shifts the picture at once.
 Training on distortions costs {-points[0]:.0f} points on undistorted images. Its gain grows to
-{points[0.8]:.0f} points at severity 0.8, and falls back to {points[1]:.0f} at severity 1. The
-paper has no cost, and a gain of {span(100 * authors.SEVEREST.gap, ".0f")} points at severity 1.
+{points[0.8]:.0f} points at severity 0.8, and falls back to {points[1]:.0f} at severity 1. The paper
+has no cost, and a gain of {span(100 * authors.SEVEREST.gap, ".0f")} points at severity 1.
 """
 study.reading(answer, given=points[0] < 0 < points[1] < points[0.8] == points.max())
 
@@ -78,7 +75,7 @@ curves["paper"] = curves.design.map(authors.SEVEREST.gap).where(curves.severity 
 table = study.labelled(curves).drop(columns="over_conditions").pipe(rounded, 4)
 base = alt.Chart().encode(x=charts.SEVERITY, tooltip=["Network", "severity", "mean", "sd", "paper"])
 line = base.mark_line(color=colours.LEARNED).encode(y=alt.Y("mean:Q", title="Gap in accuracy"))
-panel = line + charts.whiskers(base, "y") + charts.diamonds(base).encode(y="paper:Q")
+panel = line + charts.whiskers(base, "y") + diamonds(base).encode(y="paper:Q")
 text = "The gap between the regimes' accuracy against the combined distortion's severity."
 described(charts.by_network(panel, table).properties(title=charts.KEY), text, table)
 

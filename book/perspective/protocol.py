@@ -3,9 +3,12 @@
 #
 # The paper names no dataset and no training recipe, and describes its method as a "controlled
 # simulation framework" (§5.3). We can test its orderings and trends, but not its numbers. This page
-# lists the tests that we changed after seeing our results, and fixes a further study in advance.
+# lists the tests that we changed after seeing our results, and fixes two further studies in
+# advance.
 
 # %% tags=["parameters", "hide-input"]
+from __future__ import annotations
+
 from askew.parameters import Scale, check
 
 scale: Scale = "small"
@@ -31,8 +34,8 @@ from askew_book.site.chapters import chapters
 
 planned, revised = Setup("small").eighteen(), pd.read_csv(verdicts.HISTORY)
 Prose(f"""
-**With a test for each claim, {len(revised)} of which we revised after seeing the data, and with a
-study of {len(planned.designs)} designs that we planned before its runs.** A revised test may be
+**With a test for each claim, {len(revised)} of which we revised after seeing the data, and with
+two studies that we planned before their runs.** A revised test may be
 fairer than the first, but it is no prediction. Its claim says so, and gives the first verdict.
 """)
 
@@ -208,7 +211,8 @@ Table 1, for {recipe.epochs} epochs at a peak learning rate of
 # ## The dial of priors
 #
 # The 18 designs differ too little in what they build in to decide the paper's thesis. So this study
-# turns the prior up by hand. **All of this section was fixed before the first of its 124 runs.**
+# turns the prior up by hand. **All of this section was fixed in commit `bc0e296`, before the first
+# of its 124 runs.**
 #
 # ### The networks and their data
 #

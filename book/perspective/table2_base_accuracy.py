@@ -8,9 +8,11 @@
 # place?
 
 # %% tags=["parameters", "hide-input"]
+from __future__ import annotations
+
 from askew.parameters import (  # isort: skip
     Angle, AnyNetwork, BatchSize, Count, FocalLength, ImageSize, Index, LearningRate, MethodName,
-    Offset, Optional, Scale, Severity, TestImages, check,
+    Offset, Optional, Scale, Severity, Share, TestImages, check,
 )  # fmt: skip
 
 scale: Scale = "small"
@@ -30,18 +32,12 @@ focal_length: FocalLength = 1.0  # in image widths
 max_angle: Angle = 60.0  # in degrees, at severity 1
 off_axis: Offset = 0.175  # the shift at severity 1, in image widths
 restricted_severity: Severity = 0.1  # the most that restricted training shows
+warped_share: Share = 0.0  # of its images have one fixed warp of any severity instead
 
 # %% tags=["runs", "hide-input"]
 from askew.perspective.setup import Setup
 
-check(globals())
-setup = Setup(
-    scale=scale, dataset=dataset, architectures=architectures, narrow=narrow, pretrained=pretrained,
-    random_seed=random_seed, repeats=repeats, epochs=epochs, learning_rate=learning_rate,
-    batch_size=batch_size, image_size=image_size, test_images=test_images,
-    focal_length=focal_length, max_angle=max_angle, off_axis=off_axis,
-    restricted_severity=restricted_severity, method=method,
-)  # fmt: skip
+setup = Setup.of(check(globals()))
 runs = setup.answers()
 
 # %% tags=["remove-input"]
@@ -61,12 +57,12 @@ pairs = conditions[conditions.severity == 0].drop_duplicates(["design", "repeat"
 
 means = tolerance.means(pairs, ["design"]).reindex(authors.NETWORKS.index)
 answer = f"""
-**Yes.** After diverse training, the six networks name {span(means.a0, ".0%")} of the undistorted
-test images correctly, where a guess scores {1 / setup.data.classes:.0%}. Every run passes our bar
-of {study.learned_bar:.0%}. The paper's networks reach {span(authors.NETWORKS.a0, ".0%")}, on data
-that it doesn't name.
+**They learned it, but the two kinds of training end a little apart.** After diverse training, the
+six networks name {span(means.a0, ".0%")} of the undistorted test images correctly, where a guess
+scores {1 / setup.data.classes:.0%}. Every run passes our bar of {study.learned_bar:.0%}. The
+paper's networks reach {span(authors.NETWORKS.a0, ".0%")}, on data that it doesn't name.
 """
-study.reading(answer, given=not study.undertrained)
+study.reading(answer, given=not study.undertrained and (pairs.own_a0 > pairs.a0).all())
 
 # %% tags=["remove-input"]
 wording.scale_note(setup)

@@ -7,9 +7,11 @@
 # networks, and the most learned tolerance in the Mixer. Do we?
 
 # %% tags=["parameters", "hide-input"]
+from __future__ import annotations
+
 from askew.parameters import (  # isort: skip
     Angle, AnyNetwork, BatchSize, Count, FocalLength, ImageSize, Index, LearningRate, MethodName,
-    Offset, Optional, Scale, Severity, TestImages, check,
+    Offset, Optional, Scale, Severity, Share, TestImages, check,
 )  # fmt: skip
 
 scale: Scale = "small"
@@ -29,19 +31,13 @@ focal_length: FocalLength = 1.0  # in image widths
 max_angle: Angle = 60.0  # in degrees, at severity 1
 off_axis: Offset = 0.175  # the shift at severity 1, in image widths
 restricted_severity: Severity = 0.1  # the most that restricted training shows
+warped_share: Share = 0.0  # of its images have one fixed warp of any severity instead
 include_zero: bool = False  # let severity 0 into the means
 
 # %% tags=["runs", "hide-input"]
 from askew.perspective.setup import Setup
 
-check(globals())
-setup = Setup(
-    scale=scale, dataset=dataset, architectures=architectures, narrow=narrow, pretrained=pretrained,
-    random_seed=random_seed, repeats=repeats, epochs=epochs, learning_rate=learning_rate,
-    batch_size=batch_size, image_size=image_size, test_images=test_images,
-    focal_length=focal_length, max_angle=max_angle, off_axis=off_axis,
-    restricted_severity=restricted_severity, method=method,
-)  # fmt: skip
+setup = Setup.of(check(globals()))
 runs = setup.answers()
 
 # %% tags=["remove-input"]
@@ -61,9 +57,10 @@ paper = authors.NETWORKS
 means = tolerance.means(distorted, ["design"]).reindex(paper.index)
 others = means.drop("resnet50")
 answer = f"""
-**The ResNet, as in the paper. The other five are close together.** Without training on strong
-distortions, the ResNet keeps {means.innate.resnet50:.0%} of its accuracy under them, and the others
-keep {span(others.innate, ".0%")}. The paper's six keep {span(paper.innate, ".0%")}.
+**Our ResNet has the most tolerance, as in the paper. The other five are too close to rank.**
+Without training on strong distortions, the ResNet keeps {means.innate.resnet50:.0%} of its accuracy
+under them, and the others keep {span(others.innate, ".0%")}. The paper's six keep
+{span(paper.innate, ".0%")}.
 """
 leads = means.innate.resnet50 > others.innate.max() and means.total.resnet50 > others.total.max()
 study.reading(answer, given=leads and others.innate.std() < 0.015 and not include_zero)
@@ -113,9 +110,9 @@ study.footnote()
 # $\tau_L / \tau_{total}$, taken for each distortion and severity and then averaged. So it differs a
 # little from the ratio of the means below. Both that and leaving out severity 0 follow
 # [the paper's tables](../beyond/arithmetic_of_the_tables.ipynb); `include_zero` puts it back.
-# `tolerance.decompose` adds the four as the columns `total`, `innate`, `learned` and `fraction`.
+# In our tables, the four are the columns `total`, `innate`, `learned` and `fraction`.
 #
-# Here are the numbers as the paper prints them. This ± is another: one standard deviation **over
+# Here are the numbers as the paper prints them. Here ± is one standard deviation **over
 # distortions and severities**. It shows how much those differ, and not how sure the mean is.
 
 # %%

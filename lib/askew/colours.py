@@ -29,4 +29,5 @@ PREDICTED: Final = "cividis"  # the predictive model's f
 INNATE = "#332288"  # and restricted training, which measures it
 LEARNED = "#999933"  # and the gap between the regimes, and φ
 TOTAL = "#cc6677"  # and diverse training, which measures it
+PRIORS = "#a06a00", "#117733", "#1f8aa8", "#4455cc", "#aa3377"  # the steps of the dial
 LEARNED_RAMP = "#f7f7e8", LEARNED, "#33330d"

@@ -17,7 +17,7 @@ _FULL = errno.ENOSPC, errno.EDQUOT
 
 
 def book_root() -> Path:
-    """The folder with `book/`, `results/` and the two YAML files: in a wheel, or a checkout."""
+    """The folder with `book/`, `docs/`, `results/` and two YAML files: a wheel's, or a checkout."""
     bundled = PACKAGE / "_bundled"
     return bundled if bundled.is_dir() else PACKAGE.parent.parent
 

@@ -9,7 +9,7 @@ import pandas as pd
 VEGA_LITE = "application/vnd.vegalite.v5+json"
 # A table's numbers. A chart has its own under `usermeta`.
 TABLE = "text/csv"
-# A chapter's entries for claims.json, less their `chapter`.
+# A chapter's entries for claims.json, without their `chapter`.
 CLAIMS = "application/vnd.askew.claims+json"
 # Prose whose condition is false.
 UNMET = "application/vnd.askew.unmet+json"

@@ -71,6 +71,45 @@ def described(chart: ChartT, text: str, data: pd.DataFrame) -> ChartT:
     )
 
 
+def with_runs(table: pd.DataFrame, networks: pd.DataFrame, *keys: str) -> pd.DataFrame:
+    """With the `runs` that each row pools: those of the rows of `networks` that have its keys."""
+    if not keys:
+        return table.assign(runs=" ".join(networks.run.unique()))
+    names = networks.groupby(list(keys)).run.unique().map(" ".join)
+    return table.join(names.rename("runs"), on=list(keys))
+
+
+def labelled_bars(table: pd.DataFrame, text: str, colour: Any, form: str = ".0%") -> alt.LayerChart:
+    """A bar for each row, with its `label` above it and its `mean` at its end.
+
+    `colour` is one for all bars, or a list with one for each. A column `paper` gives diamonds.
+    """
+    table, order = rounded(table, 4), list(table.label)
+    base = alt.Chart(table.drop(columns="runs"), width=310, height=alt.Step(40))
+    base = base.encode(y=alt.Y("label:N", sort=order, axis=None))
+    fills = colour if isinstance(colour, list) else [colour]
+    bars = base.mark_bar(height=14).encode(
+        alt.X("mean:Q", axis=None).scale(nice=False),
+        alt.Color("label:N", legend=None).scale(domain=order, range=fills),
+        tooltip=["label", alt.Tooltip("mean:Q", format=form)],
+    )
+    names = base.mark_text(align="left", dy=-16, fontSize=12).encode(x=alt.value(0), text="label")
+    last = "max(0, datum.mean || 0, datum.paper || 0)"
+    values = base.transform_calculate(last=last).mark_text(align="left", dx=7, fontWeight="bold")
+    chart = bars + names + values.encode(x="last:Q", text=alt.Text("mean:Q", format=form))
+    if "paper" in table:
+        tooltip = [alt.Tooltip("label:N"), alt.Tooltip("paper:Q", format=form)]
+        chart += diamonds(base).encode(x="paper:Q", tooltip=tooltip)
+    return described(chart, text, table)
+
+
+def diamonds(base: alt.Chart) -> alt.Chart:
+    """For numbers that are a paper's."""
+    return base.mark_point(
+        shape="diamond", fill="white", stroke="black", strokeWidth=1.2, size=60, opacity=1
+    )
+
+
 def rounded(values: Numbers, digits: int) -> Numbers:
     """Rounded alike on every machine.
 

@@ -1,9 +1,12 @@
 """The types that chapters give their parameters, and the check of values against them.
 
 papermill reads no annotation with a dot or a bar, so chapters import these names and `Optional`.
+From Python 3.14 on, a notebook keeps its annotations only under `from __future__ import
+annotations`, so each chapter begins with that.
 """
 
-from typing import Any, Optional
+from types import ModuleType
+from typing import Any, Optional, get_type_hints
 
 from askew.metrics.cube import Cubelets
 from askew.metrics.seeds import Seed
@@ -23,7 +26,7 @@ from askew.renderers.geometry import Angle, FocalLength, Offset, Severity
 from askew.renderers.shapes import Category
 from askew.renderers.shapes.files import Axis
 from askew.runs.scales import Scale
-from askew.settings import Count, Index, as_typed, parsed
+from askew.settings import Count, Index, Share, as_typed, parsed
 from askew.trainers.networks.architectures import AnyNetwork, Architecture, Design
 from askew.trainers.recipe import BatchSize, LearningRate, MethodName, Probe
 
@@ -55,6 +58,7 @@ __all__ = [
     "Scale",
     "Seed",
     "Severity",
+    "Share",
     "SilencedCount",
     "SilhouetteAxis",
     "TestImages",
@@ -63,7 +67,14 @@ __all__ = [
 ]
 
 
-def check(variables: dict[str, Any]) -> None:
-    """Read each annotated variable as `-p` would, whether papermill or an edit gave its value."""
-    for name, annotation in variables.get("__annotations__", {}).items():
-        variables[name] = parsed(name, as_typed(variables[name]), annotation)
+def check(variables: dict[str, Any]) -> dict[str, Any]:
+    """Read each annotated variable as `-p` would, whether papermill or an edit gave its value.
+
+    It sets the variables to what it read, and returns those.
+    """
+    cell = ModuleType("parameters")
+    cell.__annotations__ = variables.get("__annotations__", {})
+    types = get_type_hints(cell, variables, include_extras=True)
+    values = {name: parsed(name, as_typed(variables[name]), each) for name, each in types.items()}
+    variables.update(values)
+    return values

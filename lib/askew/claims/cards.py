@@ -12,7 +12,7 @@ import numpy as np
 
 from askew import templates
 from askew.claims.claim import Claim
-from askew.claims.findings import Case, Finding
+from askew.claims.findings import Case, Finding, evidence
 from askew.claims.measure import rescaled
 from askew.files import book_root
 from askew.formats import CLAIMS
@@ -37,7 +37,7 @@ class Cards:
                 "id": each.id,
                 "claim": each.claim,
                 "paper": each.paper or None,
-                "ours": f"{ours}. On {self.evidence}." if (ours := _ours(each)) else None,
+                "ours": f"{ours}. On {self._evidence(each)}." if (ours := _ours(each)) else None,
                 "n": min((case.estimate.repeats for case in _cases(each)), default=0),
                 "scale": self.scale,
                 "verdict": each.verdict,
@@ -48,6 +48,13 @@ class Cards:
             }
             for each in self.claims
         ]
+
+    def _evidence(self, claim: Claim) -> str:
+        """The claim's own, where each of its cases names its runs."""
+        cases = _cases(claim)
+        if not all(case.sources for case in cases):
+            return self.evidence
+        return evidence([source for case in cases for source in case.sources])
 
     def numbers(self) -> list[dict[str, Any]]:
         """Each case of each claim, for a sweep. The smoke scale has them too."""
@@ -133,7 +140,7 @@ def _facts(claim: Claim) -> dict[str, str]:
     if claim.first:
         facts["Revised"] = (
             f"We changed this test after seeing the data. The first gave “{claim.first.verdict}” "
-            f"on the published runs. {claim.first.note}"
+            f"on this book's runs. {claim.first.note}"
         )
     return facts
 

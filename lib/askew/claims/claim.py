@@ -1,13 +1,13 @@
 """A claim, with the findings that decide it and the verdicts that it had before."""
 
 import csv
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from askew.claims.findings import Finding, Verdict, worst
+from askew.claims.findings import Finding, Source, Verdict, worst
 
 
 class Earlier(NamedTuple):
@@ -41,6 +41,14 @@ class Claim:
     @property
     def confirmed(self) -> bool:
         return self.verdict != "not run" and all(each.confirmed for each in self.parts)
+
+    def with_sources(self, runs_of: Callable[[Mapping[str, Any]], Sequence[Source]]) -> "Claim":
+        """With the runs of each case, from the case's keys."""
+        parts = [
+            replace(part, cases=[case._replace(sources=runs_of(case.keys)) for case in part.cases])
+            for part in self.parts
+        ]
+        return replace(self, finding=parts[0] if isinstance(self.finding, Finding) else parts)
 
     def with_history(self, file: Path) -> "Claim":
         """The file has the columns claim, stage (pilot or first), verdict and note."""

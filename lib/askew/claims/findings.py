@@ -8,12 +8,29 @@ from typing import Any, Literal, NamedTuple
 import pandas as pd
 
 from askew.metrics.intervals import Estimate
-from askew.prose import span
+from askew.prose import listed, span
 
 Verdict = Literal["holds", "fails", "inconclusive", "not comparable", "not run"]
 
 UNDERTRAINED = "Where a network didn't learn its task, we draw no conclusion."
 UNDEFINED = "Where a run leaves the quantity undefined, we draw no conclusion."
+
+
+class Source(NamedTuple):
+    """A run that a case rests on, with the words for what it speaks for."""
+
+    run: str
+    data: tuple[str, ...]
+    image_size: int
+    network: str
+
+
+def evidence(sources: Sequence[Source]) -> str:
+    """As in "generated cars at 32 px, with the narrow ResNet"."""
+    data = listed(dict.fromkeys(name for each in sources for name in each.data))
+    sizes = listed(dict.fromkeys(each.image_size for each in sources))
+    networks = listed(dict.fromkeys(each.network for each in sources))
+    return f"{data} at {sizes} px, with the {networks}" if sources else "no runs"
 
 
 class Case(NamedTuple):
@@ -24,6 +41,7 @@ class Case(NamedTuple):
     verdict: Verdict
     rescaled: Estimate | None = None  # minus the threshold, if the test is on another scale
     keys: Mapping[str, Any] = {}  # those that choose its runs
+    sources: Sequence[Source] = ()  # the runs of its conditions, if its study names them
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,16 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from askew.claims.findings import UNDEFINED, UNDERTRAINED, Case, Finding, Verdict, judge, worst
+from askew.claims.findings import (
+    UNDEFINED,
+    UNDERTRAINED,
+    Case,
+    Finding,
+    Source,
+    Verdict,
+    judge,
+    worst,
+)
 from askew.errors import InputError
 from askew.metrics.intervals import CONFIDENCE, Estimate, Spread
 
@@ -39,6 +48,7 @@ class Design:
     label: Callable[[Keys], str] = lambda keys: ", ".join(map(str, keys.values()))
     known: Mapping[str, Collection[Hashable]] = field(default_factory=dict)  # also with no runs
     confirmed: bool = False  # the runs are a protocol's, whose rule then holds
+    sources: Callable[[Keys], Sequence[Source]] = lambda keys: ()  # a condition's runs
 
 
 def measure(
@@ -191,6 +201,19 @@ class Quantity:
     def _side(self, condition: pd.DataFrame) -> bool:
         return self.design.confirmed and bool(condition.apart.iloc[0])
 
+    def _case(
+        self, terms: Terms, estimate: Estimate, verdict: Verdict, on_scale: Estimate | None
+    ) -> Case:
+        conditions = [each.iloc[0][self.levels].to_dict() for _, each in terms]
+        sources = list(
+            dict.fromkeys(run for each in conditions for run in self.design.sources(each))
+        )
+        if self.averaged:
+            estimate = replace(estimate, repeats=sum(len(each) for _, each in terms))
+            return Case("", estimate, verdict, on_scale, {}, sources)
+        label = self.design.label(conditions[0]) if self.levels else ""
+        return Case(label, estimate, verdict, on_scale, conditions[0], sources)
+
     def _tested(self, low: float, high: float, papers: bool) -> Finding:
         sums, pool, confirmed = self._sums(), self._pool(), self.design.confirmed
         plain = tested = [self._mean(each, "value", pool) for each in sums]
@@ -213,10 +236,8 @@ class Quantity:
                 notes.append("No repeats give these runs a spread. Two of each condition would.")
             elif mean.repeats == 1 and not (self.exact or confirmed):
                 notes.append(BORROWED)
-            keys = {} if self.averaged else terms[0][1][self.levels].iloc[0].to_dict()
-            label = self.design.label(keys) if keys else ""
             on_scale = other.estimate() if self.scale else None
-            cases.append(Case(label, mean.estimate(), verdict, on_scale, keys))
+            cases.append(self._case(terms, mean.estimate(), verdict, on_scale))
         verdict = worst(case.verdict for case in cases)
         if confirmed and verdict == "inconclusive" and not notes:
             notes.append(_what_would_decide([case.label for case in cases], tested, bounds))
@@ -270,4 +291,6 @@ def _what_would_decide(
     if count == _MOST_REPEATS:
         return f"{reason} Even {count} repeats would not decide it: it is too close to tell."
     outcome = "fail" if wrong else "hold"
-    return f"{reason} If means and spreads stayed, it would {outcome} with about {count} repeats."
+    return (
+        f"{reason} If more runs looked like these, it would {outcome} with about {count} repeats."
+    )

@@ -33,3 +33,16 @@ def rivals(scores: NDArray[np.floating], fully_seen: Sequence[int]) -> Rivals:
         partial.argmax(axis=1).astype(np.uint8),
         (np.ceil(margin / STEP) * STEP).astype(np.float16),
     )
+
+
+def largest_offset(views: Rivals, labels: NDArray[np.integer], cost: float) -> float:
+    """The largest offset that lowers accuracy by at most `cost`, on views of fully-seen classes.
+
+    It is a multiple of STEP. It is 0 where so few answers are right that every offset would do.
+    """
+    margins = np.sort(views.margin[views.answers(0) == labels])
+    affordable = int(round(cost * len(labels), 6))
+    if len(margins) <= affordable:
+        return 0.0
+    # A right answer is lost once the offset reaches its margin.
+    return float(margins[affordable]) - STEP

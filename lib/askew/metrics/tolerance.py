@@ -131,7 +131,7 @@ def shuffled(x: ArrayLike, y: ArrayLike) -> Null:
 def by_arithmetic(innate: ArrayLike, total: ArrayLike) -> Null:
     """What r between τI and τL would be, if τtotal had nothing to do with τI.
 
-    It would still be negative, as τL is τtotal less τI.
+    It would still be negative, as τL is τtotal minus τI.
     """
     innate = np.asarray(innate, dtype=float)
     learned = shuffles(total) - innate

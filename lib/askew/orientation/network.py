@@ -26,7 +26,7 @@ ZONES = "near", "band", "holes"
 COLUMNS = {
     "run": "The name of the training's record.",
     "evaluation": "The name of the record that holds the network's answer for each test view.",
-    "stage": "pilot, confirmation, grid or withdrawn, as in the protocol; other for any other.",
+    "stage": "pilot, confirmation, grid, score or withdrawn, as in the protocol; or else other.",
     "category": "airplane, car, shepard_metzler, flightgear, or meshes for a folder of your own.",
     "tested_category": "That of the tested instances. It differs in a transfer.",
     "meshes_sha256": "The digest of a folder's meshes.",

@@ -5,6 +5,7 @@ A row has a scale, a stage, a condition, the values of N and the number of repea
 - *pilot:* the runs that we had seen before the protocol was written.
 - *confirmation:* the protocol's fresh runs, which decide the claims.
 - *grid:* one run for each other cell of the paper's figures. They decide nothing.
+- *score:* the fresh runs of the study of the offset. The paper's figures don't draw them.
 - *withdrawn:* pilot runs with a fault. Their records stay, and no figure draws them.
 
 A chapter trains the `required` rows if they are missing, as they are in a rerun with other
@@ -42,6 +43,12 @@ GROUPS = {
         *(Condition(seed, control="half_data") for seed in SEEDS),
     ],
 }
+# Those of the study of the offset.
+SCORED = [
+    *(Condition(category=category) for category in get_args(Category)),
+    Condition(control="smoothed"),
+    Condition(control="from_scratch"),
+]
 WATCHED_VIEWS = 500  # of each tested instance, for OoD accuracy after each epoch
 # These controls share their random streams with another, so that the two are paired.
 _TWINS = {"from_scratch": "pretrained", "long": "none"}
@@ -68,7 +75,9 @@ class Row(NamedTuple):
         # After the pilot, each condition has random streams of its own.
         each = self.condition
         objects = each.category, each.tested_category or each.category
-        draw = " ".join([*objects, each.seed, each.family, _TWINS.get(each.control, each.control)])
+        # In the study of the offset, all controls are paired with the usual network.
+        twin = "score" if self.stage == "score" else _TWINS.get(each.control, each.control)
+        draw = " ".join([*objects, each.seed, each.family, twin])
         return replace(run, draw=draw, watched_views=WATCHED_VIEWS)
 
 

@@ -35,6 +35,8 @@ Kind = Literal[
     "likeness",
     "maps",
     "silencing",
+    "offset",
+    "trade_off",
 ]
 
 
@@ -45,6 +47,7 @@ class Selection:
     - With `whole_grid`, an experiment that has no run is trained once, as on a user's meshes.
     - With `one_each`, a rerun trains each experiment once, whatever the plan says.
     - With `unfinished`, all planned runs are asked for, published or not.
+    - With `of_score`, the planned runs are those of the study of the offset, and no others.
     """
 
     def __init__(
@@ -58,6 +61,7 @@ class Selection:
         whole_grid: bool = False,
         one_each: bool = False,
         unfinished: bool = False,
+        of_score: bool = False,
         silhouette_axis: SilhouetteAxis = "z",
         cutoff: Cutoff = "range",
         points_per_instance: int = 60,
@@ -65,6 +69,7 @@ class Selection:
     ) -> None:
         self.setup, self.silhouette_axis, self.cutoff = setup, silhouette_axis, cutoff
         self.points_per_instance, self.silenced = points_per_instance, silenced
+        self.of_score = of_score
         listed: list[Condition] = []
         for each in conditions:
             listed += plan.GROUPS[each] if isinstance(each, str) else [each]
@@ -76,6 +81,7 @@ class Selection:
 
         self.runs: dict[Predictions, Condition] = {}
         self.left_out = 0  # experiments that have no run
+        self.waiting: set[str] = set()  # runs that decide nothing until their repeats are published
         self._trainable: set[Predictions] = set()
         counts, asked = set(), sorted(fully_seen)
         for condition in self.conditions:
@@ -91,12 +97,16 @@ class Selection:
     ) -> None:
         setup = self.setup
         rows = [row for row in plan.rows(setup.scale) if row.condition == condition]
+        rows = [row for row in rows if (row.stage == "score") == self.of_score]
         planned: list[Predictions] = []
         for row in rows:
             if self.is_planned and row.fully_seen == count and row.stage != "withdrawn":
                 # The smoke scale publishes nothing, so it trains its own confirmation.
                 train = unfinished or (setup.scale, row.stage) == ("smoke", "confirmation")
-                planned += store.drawn(specs := row.predictions(setup), train)
+                specs = row.predictions(setup)
+                planned += (drawn := store.drawn(specs, train))
+                if drawn != specs:
+                    self.waiting.update(each.run.name for each in drawn)
                 self._trainable.update(specs if train else [])
 
         # An N that the paper lacks is repeated as often as N = 40.
@@ -140,6 +150,8 @@ class Selection:
         fit = Fit(predictions=of, cubelets=cubelets, silhouette_axis=self.silhouette_axis)
         if kind in ("accuracy", "zones", "curves"):
             return [of]
+        if kind in ("offset", "trade_off"):
+            return [self.scores(of)]
         if kind == "fit":  # claims are judged on the second, with cubelets twice as wide
             return [fit, replace(fit, cubelets=max(2, cubelets // 2))]
         partition = fit.at_most_fully_seen()
@@ -158,6 +170,10 @@ class Selection:
             embedding = Embedding(predictions=of, points_per_instance=self.points_per_instance)
             return [embedding, replace(embedding, pixels=True), fit]
         return [Silencing(predictions=of, partition=partition, silenced=self.silenced)]
+
+    @staticmethod
+    def scores(of: Predictions) -> Scores:
+        return Scores(run=of.run, test_views=min(Scores.test_views, of.test_views))
 
     def portraits(self, neurons: int) -> Portraits:
         """Of the first run."""
@@ -184,4 +200,5 @@ def everything(scale: Scale, unfinished: bool) -> list[Spec]:
                 # The weights of the first two stages were gone before scores were kept.
                 if planned[each.run].stage not in ("pilot", "confirmation"):
                     specs.append(Scores(run=each.run))
-    return specs
+    scored = Selection(setup, plan.SCORED, unfinished=unfinished, of_score=True)
+    return specs + scored.specs("offset")

@@ -22,7 +22,7 @@ FULLY_SEEN = 10, 20, 30, 40
 
 # The first three are the paper's controls. The others check our own recipe.
 Control = Literal[
-    "none", "pretrained", "rotated", "half_data", "plain_adam", "from_scratch", "long"
+    "none", "pretrained", "rotated", "half_data", "plain_adam", "from_scratch", "long", "smoothed"
 ]
 
 
@@ -169,6 +169,8 @@ class Setup(Scaled):
         recipe = usual_recipe(self.scale, architecture, condition.category)
         if condition.control == "plain_adam" and recipe.weight_decay:
             recipe = replace(recipe, weight_decay=0.0, learning_rate=3e-3)
+        if condition.control == "smoothed":
+            recipe = replace(recipe, label_smoothing=0.1)
         if condition.control == "long":
             papers = usual_recipe("paper", architecture)
             recipe = replace(papers, epochs=_LONG_EPOCHS[self.scale], patience=0)

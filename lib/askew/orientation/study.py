@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from askew.claims import findings
 from askew.claims.cards import Cards
 from askew.claims.claim import Claim
-from askew.claims.findings import Finding, under_readings
+from askew.claims.findings import Finding, Source, under_readings
 from askew.claims.measure import Design, Keys, Quantity, measure
 from askew.metrics.correlation import pearson
 from askew.metrics.cube import Cube
@@ -19,10 +20,12 @@ from askew.metrics.intervals import jackknife, logit
 from askew.metrics.seeds import SEEDS, SYMBOLS
 from askew.orientation import authors, network, plan, tables, wording
 from askew.orientation.network import Network
+from askew.orientation.offsets import Scored
 from askew.orientation.selection import Kind, Selection
 from askew.orientation.setup import FULLY_SEEN, Condition, Control, Setup
+from askew.orientation.specs import Training
 from askew.orientation.stimuli.objects import Named, key
-from askew.prose import Prose, listed, reading
+from askew.prose import Prose, reading
 from askew.runs import local, store
 from askew.trainers.networks.architectures import NARROW
 
@@ -53,6 +56,13 @@ class Study(Selection):
     @cached_property
     def networks(self) -> list[Network]:
         return network.load(list(self.runs))
+
+    def scored(self, condition: Condition, count: int) -> list[Scored]:
+        """The networks of one experiment that kept their scores, to try offsets on."""
+        own = (each for each in self.having("offset") if self.runs[each] == condition)
+        specs = [self.scores(each) for each in own if each.run.fully_seen == count]
+        records = local.load(specs)
+        return [Scored(spec, records[spec]) for spec in specs]
 
     @property
     def cube(self) -> Cube:
@@ -138,6 +148,7 @@ class Study(Selection):
                 self._lender._tables[kind] = self._lender._table(kind, store.published)
             parts.append(self._lender.table(kind).assign(lent=True))
         rows = pd.concat([each for each in parts if len(each)] or parts)
+        rows = rows[~rows.run.isin(self.waiting)]
         return rows[(rows.stage == "confirmation") == self.confirmed].set_index(REPEAT)
 
     def largest(self, kind: Kind = "accuracy") -> pd.DataFrame:
@@ -167,7 +178,8 @@ class Study(Selection):
 
     def measure(self, what: str, values: "pd.Series[float]", **options: Any) -> Quantity:
         """See `askew.claims.measure.measure`."""
-        return measure(what, values, design=Design(self._label, KEYS, self.confirmed), **options)
+        design = Design(self._label, KEYS, self.confirmed, self.sources)
+        return measure(what, values, design=design, **options)
 
     def contrast(
         self, what: str, first: "pd.Series[float]", second: "pd.Series[float]", **options: Any
@@ -217,14 +229,34 @@ class Study(Selection):
 
     def claims(self, *claims: Claim, evidence: str = "") -> Cards:
         """The claims' cards. By default they speak for the objects and networks of the study."""
-        runs = [spec.run for spec in self.runs]
-        used = (each for run in runs for each in (key(run.category), run.tested_category) if each)
-        objects = listed(wording.OBJECTS[each] for each in dict.fromkeys(used))
-        networks = listed(dict.fromkeys(run.recipe.title for run in runs))
-        own = f"{objects} at {self.setup.sizes.image_size} px, with the {networks}"
+        own = findings.evidence([_source(spec.run) for spec in self.runs])
         history = Path(__file__).with_name("history.csv")
         known = (each.with_history(history) for each in claims)
-        return Cards(self.setup.scale, evidence or (own if runs else "no runs"), known)
+        return Cards(self.setup.scale, evidence or own, known)
+
+    @cached_property
+    def _deciding(self) -> list[tuple[Keys, Source]]:
+        """The runs that `judged` has, each with its condition's KEYS."""
+        planned = plan.runs(self.setup.scale)
+        found: list[tuple[Keys, Source]] = []
+        for spec, condition in self.runs.items():
+            run = spec.run
+            if (run in planned and planned[run].stage == "confirmation") == self.confirmed:
+                keys = {
+                    "category": key(run.category),
+                    "transfer": run.tested_category is not None,
+                    "tested_category": key(run.tested_category or run.category),
+                    "family": condition.family,
+                    "control": condition.control,
+                    "seed": run.seed,
+                }
+                found.append((keys, _source(run)))
+        return found
+
+    def sources(self, keys: Keys) -> list[Source]:
+        """The runs that decide claims about the conditions with these keys."""
+        wanted = {name: keys[name] for name in KEYS if name in keys}
+        return [source for own, source in self._deciding if wanted.items() <= own.items()]
 
     def _label(self, keys: Keys) -> str:
         tested = keys["tested_category"] if keys["transfer"] else None
@@ -232,3 +264,9 @@ class Study(Selection):
             keys["seed"], keys["category"], tested, keys["family"], keys["control"]
         )
         return f"{wording.experiment(self.setup, condition)} at {SYMBOLS[condition.seed]}"
+
+
+def _source(run: Training) -> Source:
+    objects = filter(None, [key(run.category), run.tested_category])
+    data = tuple(wording.OBJECTS[each] for each in objects)
+    return Source(run.name, data, run.image_size, run.recipe.title)

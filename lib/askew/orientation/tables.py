@@ -15,6 +15,8 @@ from askew.metrics.predictive import Floats
 from askew.orientation.jobs import fitting
 from askew.orientation.jobs.outcomes import angles
 from askew.orientation.network import Network
+from askew.orientation.offsets import Scored
+from askew.orientation.specs import Scores
 from askew.orientation.specs.analyses import Activity, Cutoff, Fit, Likeness, Partitioned, Silencing
 from askew.orientation.wording import MODELS
 from askew.runs import store
@@ -36,6 +38,7 @@ _ACCURACIES = [
     "chance",
 ]
 _INVARIANCE = ["reading", "set", "tested", "fully_seen_score", "accuracy", "fully_seen_accuracy"]
+_SCORED = ["accuracy", "band", "holes", "fully_seen_accuracy"]
 COLUMNS = {
     "accuracy": [*_ACCURACIES, "authors"],
     "zones": [*_ACCURACIES, "authors", *_ZONES],
@@ -47,6 +50,8 @@ COLUMNS = {
     "likeness": ["trained", "neuron", "r"],
     "maps": ["pixels", "instance", "tested", "correct", "x", "y", "predicted"],
     "silencing": ["silenced", "in_g", "in_seed", "invariance", "activity"],
+    "offset": ["offset", *_SCORED, *(f"{name}_with_offset" for name in _SCORED)],
+    "trade_off": ["offset", *_SCORED],
 }
 
 
@@ -188,6 +193,20 @@ def silencing(network: Network, specs: Sequence[Silencing], records: Records) ->
         means = {key: float(arrays[key][number].mean()) for key in ("invariance", "activity")}
         rows.append(row(name, arrays["predicted"][number]) | means)
     return rows
+
+
+def offset(network: Network, specs: Sequence[Scores], records: Records) -> Rows:
+    """One row, with the chosen `offset`, and each accuracy without it and `_with_offset`."""
+    scored = Scored(specs[0], records[specs[0]])
+    after = {f"{name}_with_offset": each for name, each in scored.accuracies(scored.chosen).items()}
+    return [{"offset": scored.chosen} | scored.accuracies(0) | after]
+
+
+def trade_off(network: Network, specs: Sequence[Scores], records: Records) -> Rows:
+    """A row for each `offset` from 0 to 40, with the accuracies under it."""
+    scored = Scored(specs[0], records[specs[0]])
+    offsets = [*np.arange(0, 8, 0.25), *range(8, 41)]
+    return [{"offset": each} | scored.accuracies(each) for each in offsets]
 
 
 def set_means(record: Record) -> Floats:

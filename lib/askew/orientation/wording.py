@@ -32,6 +32,7 @@ CONTROLS = {
     "plain_adam": "plain Adam",
     "from_scratch": "from scratch",
     "long": "the paper's optimiser",
+    "smoothed": "label smoothing",
 }
 MODELS = {
     "random_uniform": "Null: random",
@@ -98,6 +99,7 @@ def stages(runs: Iterable[Training]) -> str:
         "pilot": "from the pilot",
         "confirmation": "from the confirmation",
         "grid": "to fill the grid",
+        "score": "from the study of the score",
         "other": "outside the plan",
     }
     parts = listed(f"{counts[stage]} {words}" for stage, words in names.items() if counts[stage])

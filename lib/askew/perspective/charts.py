@@ -9,10 +9,12 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from askew import colours
-from askew.page import Table, described, not_run, picture, rounded, tiles
+from askew.page import Table, described, diamonds, not_run, picture, rounded, tiles, with_runs
+from askew.perspective import dial
 from askew.perspective.released.tables import ALL
 from askew.perspective.wording import LABELS, number, with_spread
 from askew.renderers.geometry import SEVERITIES
+from askew.trainers.networks import architectures
 
 REGIMES = alt.Scale(domain=["diverse", "restricted"], range=[colours.TOTAL, colours.INNATE])
 DASHES = alt.Scale(domain=["diverse", "restricted"], range=[[1, 0], [5, 3]])
@@ -30,6 +32,7 @@ PARTS = alt.Scale(domain=["Innate, τI", "Learned, τL"], range=[colours.INNATE,
 DISTORTIONS = {**LABELS["distortion"], ALL: "All four"}
 LARGEST = 64  # pixels; larger images are shrunk, to keep the page light
 _HEADINGS = {"innate": "Innate, τI", "learned": "Learned, τL", "fraction": "Learned fraction, φ"}
+# The title of a chart that has diamonds.
 KEY = alt.Title(
     [
         "Colour: ours. White diamonds: the paper's.",
@@ -45,13 +48,6 @@ KEY = alt.Title(
 
 def circles(base: alt.Chart, colour: str) -> alt.Chart:
     return base.mark_point(filled=True, size=70, opacity=1, color=colour)
-
-
-def diamonds(base: alt.Chart) -> alt.Chart:
-    """For the column `paper`. A chart that has them takes KEY as its title."""
-    return base.mark_point(
-        shape="diamond", fill="white", stroke="black", strokeWidth=1.2, size=60, opacity=1
-    )
 
 
 def whiskers(base: alt.Chart, axis: Literal["x", "y"]) -> alt.Chart:
@@ -82,12 +78,12 @@ def dot_plots(summary: pd.DataFrame, heading: str) -> alt.FacetChart:
     )
     innate = alt.when(alt.datum.measure == "innate").then(alt.value(colours.INNATE))
     dots = circles(base, colours.LEARNED).encode(
-        x=alt.X("mean:Q", title=None).axis(tickCount=4),
+        x=alt.X("mean:Q", title=None).scale(zero=False, padding=8).axis(tickCount=4),
         color=innate.otherwise(alt.value(colours.LEARNED)),
     )
     panel = dots + whiskers(base, "x") + diamonds(base).encode(x="paper:Q")
     column = alt.Column("symbol:N", sort=list(_HEADINGS.values()), title=None)
-    panels = panel.properties(width=130, height=alt.Step(26)).facet(
+    panels = panel.properties(width=160, height=alt.Step(26)).facet(
         column=column.header(orient="bottom", labelPadding=4),
         data=table.assign(symbol=table.measure.map(_HEADINGS)).dropna(subset="symbol"),
         spacing=14,
@@ -169,6 +165,7 @@ def tolerances(summary: pd.DataFrame, marked: str = "") -> alt.TopLevelMixin:
         "distortion": summary.distortion,
     }
     data = pd.DataFrame(columns).pipe(rounded, 4)
+    download = data.assign(runs=summary.runs) if "runs" in summary else data
     colour = alt.when(alt.datum.Network == marked).then(alt.value(colours.TOTAL))
     base = alt.Chart(data, width=170, height=alt.Step(18)).encode(
         y=alt.Y("Network:N", sort=list(data.Network.unique()), title=None),
@@ -178,7 +175,35 @@ def tolerances(summary: pd.DataFrame, marked: str = "") -> alt.TopLevelMixin:
     x = alt.X("mean:Q", title="Tolerance", scale={"zero": False})
     layers = base.mark_circle(opacity=1).encode(x) + base.mark_rule().encode(x="low:Q", x2="high")
     panels = alt.Facet("Distortion:N", sort=list(DISTORTIONS.values()), title=None)
-    return described(layers.facet(panels, columns=3), text, data)
+    return described(layers.facet(panels, columns=3), text, download)
+
+
+def by_amount(rows: pd.DataFrame, accuracy: "pd.Series[float]", title: str) -> alt.TopLevelMixin:
+    """The dial's figure: a line for each network, with its name beside its first point."""
+    groups = accuracy.groupby(["architecture", "amount"], sort=False)
+    table = groups.agg(mean="mean", sd="std", repeats="size").reset_index().pipe(rounded, 4)
+    table["Network"] = table.architecture.map(architectures.title)
+    first = table.drop_duplicates("architecture").sort_values("mean")
+    first = first[first.amount == "none"]
+    # Names are pushed apart where their lines start close together.
+    gaps = np.arange(len(first)) * 0.055 * (table["mean"].max() - table["mean"].min())
+    first = first.assign(place=np.maximum.accumulate(first["mean"] - gaps) + gaps)
+
+    x = alt.X("amount:O", sort=list(dial.AMOUNTS), title="Training pictures that are warped")
+    x = x.axis(labelAngle=0).scale(type="point", padding=0.15)
+    y = alt.Y("mean:Q", title=title).scale(zero=False).axis(format="%", tickCount=6, orient="right")
+    palette = alt.Scale(domain=list(dial.REPEATS), range=[*colours.PRIORS, "grey", "grey"])
+    colour = alt.Color("architecture:N", scale=palette, legend=None)
+    dashes = alt.when(alt.FieldOneOfPredicate("architecture", dial.RIVALS)).then(alt.value([4, 3]))
+    base = alt.Chart(table).encode(x, y, colour, tooltip=["Network", "amount", "mean", "sd"])
+    names = alt.Chart(first).mark_text(align="right", dx=-8, fontWeight="bold")
+    chart = alt.layer(
+        base.mark_line().encode(strokeDash=dashes.otherwise(alt.value([1, 0]))),
+        base.mark_circle(size=36, opacity=1),
+        names.encode(x, colour, y="place:Q", text="Network:N"),
+    ).properties(width=330, height=300)
+    text = f"{title} against the amount of warped training data, with a line for each network."
+    return described(chart, text, with_runs(table, rows, "architecture", "amount"))
 
 
 def warped(images: NDArray[np.uint8], homographies: NDArray[np.float64]) -> NDArray[np.uint8]:

@@ -6,14 +6,14 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from askew.claims.findings import Finding
+from askew.claims.findings import Finding, Source
 from askew.claims.measure import Design, Quantity, measure
 from askew.metrics import tolerance
 from askew.metrics.intervals import logit
 from askew.perspective import tables, verdicts
 from askew.perspective.setup import Setup
 from askew.perspective.specs import Answers, Regime
-from askew.runs import local
+from askew.runs import local, store
 from askew.trainers.networks.architectures import DIAL, title
 
 STEPS = list(DIAL)
@@ -46,6 +46,30 @@ def planned(setup: Setup) -> dict[Answers, str]:
             for repeat in range(setup.repeats or (1 if is_smoke else repeats)):
                 found[with_share.tested(network, regime, repeat)] = amount
     return found
+
+
+def drawn(setup: Setup, unfinished: bool = False) -> dict[Answers, str]:
+    """The dial's runs, and each amount of a rival that has all its repeats published."""
+    runs = planned(setup)
+    if unfinished or setup.scale == "smoke":
+        return runs
+    points = {spec: (spec.run.recipe.architecture, amount) for spec, amount in runs.items()}
+    lacking = {point for spec, point in points.items() if not store.is_published(spec)}
+    return {
+        spec: amount
+        for spec, amount in runs.items()
+        if spec.run.recipe.architecture in STEPS or points[spec] not in lacking
+    }
+
+
+def sources(runs: dict[Answers, str], networks: Sequence[str], *amounts: str) -> list[Source]:
+    """These networks' runs with these amounts, for a claim's card."""
+    chosen = (spec.run for spec, amount in runs.items() if amount in amounts)
+    return [
+        Source(run.name, (run.dataset.title,), run.image_size, "networks of the study of priors")
+        for run in chosen
+        if run.recipe.architecture in networks
+    ]
 
 
 def table(runs: dict[Answers, str]) -> pd.DataFrame:

@@ -13,10 +13,11 @@ from numpy.typing import NDArray
 from askew import prose
 from askew.claims.cards import Cards
 from askew.claims.claim import Claim
-from askew.claims.findings import UNDERTRAINED, Finding
+from askew.claims.findings import UNDERTRAINED, Finding, Source
 from askew.claims.measure import Design, Quantity, matching, measure
 from askew.errors import InputError
 from askew.metrics import tolerance
+from askew.page import with_runs
 from askew.perspective import authors, tables, verdicts, wording
 from askew.perspective.data.public import Public
 from askew.perspective.setup import DESIGNS, FAMILIES, Setup
@@ -32,6 +33,7 @@ _PUBLISHED = Setup("small")
 # The index levels that tell repeats apart. See `claims.measure` for `lent`.
 _REPEAT = ["lent", "repeat"]
 _CONDITION = ["design", "distortion", "severity"]
+_RUN_KEYS = ["design", "family", "regime"]
 _LINKS = {"distortion": " under ", "severity": " at severity "}
 _KNOWN: dict[str, Sequence[Any]] = {
     "design": DESIGNS,
@@ -97,11 +99,16 @@ class PairedStudy:
         return prose.reading(text, given and self._is_published)
 
     def labelled(self, table: pd.DataFrame) -> pd.DataFrame:
-        """With labels under a heading in each key's place, and the keys themselves at the end."""
+        """With labels under a heading in each key's place, and the keys and `runs` at the end."""
         keys = {key: table[key] for key in table if self._labels(key)}
         labels = {key: values.map(self._labels(key)) for key, values in keys.items()}
         headings = {key: wording.HEADINGS[key] for key in keys}
-        return table.assign(**labels).rename(columns=headings).assign(**keys)
+        labelled = table.assign(**labels).rename(columns=headings).assign(**keys)
+        return labelled if "run" in table or "runs" in table else self.with_runs(labelled)
+
+    def with_runs(self, table: pd.DataFrame) -> pd.DataFrame:
+        """With the `runs` behind each row, chosen by any design, family and regime that it has."""
+        return with_runs(table, self._runs, *table.columns.intersection(_RUN_KEYS))
 
     def summary(self, rows: pd.DataFrame, key: str, measures: Sequence[str]) -> pd.DataFrame:
         """`tolerance.summary` for each `measure`, labelled, and with the `paper`'s value."""
@@ -206,14 +213,31 @@ class PairedStudy:
     def claims(self, *claims: Claim) -> Cards:
         """One whose test was revised after the data also shows its first verdict."""
         data = self.setup.data
-        evidence = f"{data.title} at {data.image_size} px, with {self.setup.networks}"
-        shown = (each.with_history(verdicts.HISTORY) for each in claims)
+        evidence = f"{data.title} at {data.image_size} px, with the {self.setup.networks}"
+        shown = (each.with_history(verdicts.HISTORY).with_sources(self._sources) for each in claims)
         return Cards(self.setup.scale, evidence, shown)
 
     def _six(self, rows: pd.DataFrame) -> pd.DataFrame:
         if set(DESIGNS) <= set(self.setup.designs):
             return rows[rows.design.isin(DESIGNS)]
         return rows.iloc[:0]
+
+    @cached_property
+    def _runs(self) -> pd.DataFrame:
+        rows = [
+            (pair.design, regime, spec.run.name)
+            for pair in self.setup.pairs()
+            for regime, spec in zip(["diverse", "restricted"], pair.specs, strict=True)
+        ]
+        return _described(pd.DataFrame(rows, columns=["design", "regime", "run"]))
+
+    def _sources(self, keys: Mapping[str, Any]) -> list[Source]:
+        runs, data = self._runs, self.setup.data
+        for key in {"design", "family"} & keys.keys():
+            runs = runs[runs[key].isin([keys[key], keys.get(f"{key}_other")])]
+        return [
+            Source(run, (data.title,), data.image_size, self.setup.networks) for run in runs.run
+        ]
 
     @cached_property
     def _is_published(self) -> bool:

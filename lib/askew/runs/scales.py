@@ -17,7 +17,7 @@ class Scaled:
 
     @classmethod
     def of(cls, parameters: Mapping[str, Any]) -> Self:
-        """From those of a chapter's variables that are named like a field."""
+        """From those of a chapter's parameters that are named like a field."""
         names = (each.name for each in fields(cls))
         return cls(**{name: parameters[name] for name in names if parameters.get(name) is not None})
 

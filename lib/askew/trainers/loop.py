@@ -56,6 +56,7 @@ def train(
         optimiser, lambda step: rate_factor(recipe, (step + 0.5) / (steps * recipe.most_epochs))
     )
     scaler = torch.amp.GradScaler(device.type, enabled=precision == torch.float16)
+    cross_entropy = nn.CrossEntropyLoss(label_smoothing=recipe.label_smoothing)
     losses: list[float] = []
     accuracies: list[float] = []
     watched_accuracies: list[float] = []
@@ -90,7 +91,7 @@ def train(
                 if own_loss:
                     loss = own_loss(model, images, indices, Stream(*key, "augmentation", step))
                 else:
-                    loss = nn.functional.cross_entropy(model(images), training.labels[indices])
+                    loss = cross_entropy(model(images), training.labels[indices])
             optimiser.zero_grad()
             torch.autograd.backward(scaler.scale(loss))
             scaler.step(optimiser)

@@ -25,6 +25,7 @@ class Recipe(Settings):
     epochs: Count  # with patience, the fewest
     weight_decay: Amount = optional(0.0)  # decoupled, as in AdamW; 0 gives plain Adam
     schedule: Schedule = optional("constant")
+    label_smoothing: Amount = optional(0.0)
     patience: Index = optional(0)  # see `is_finished`
     pretrained: bool = optional(False)  # start from timm's ImageNet weights
     source_sha256: str = optional("")  # of a user's own network

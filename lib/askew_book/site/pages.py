@@ -14,6 +14,8 @@ from askew_book.site import outputs, provenance, templates
 from askew_book.site.chapters import Chapter
 from askew_book.site.markup import chart_html
 
+_SET_UP = {"parameters", "injected-parameters", "runs"}
+
 
 def as_text(notebook: NotebookNode) -> str:
     """Without the checks of `nbformat.writes`, which would cost seconds over a whole book."""
@@ -59,6 +61,8 @@ def staged(
     notebook.cells = [
         cell for cell in notebook.cells if "remove-cell" not in cell.metadata.get("tags", [])
     ]
+    # The folds of parameters and runs go to the end, so that the answer follows the question.
+    notebook.cells.sort(key=lambda cell: not _SET_UP.isdisjoint(cell.metadata.get("tags", [])))
     about = notebook.metadata.pop("askew", {})
     folder = "../" * (chapter.id.count("/") + 1) + f"downloads/{chapter.id}"
     published = about.get("published", {})

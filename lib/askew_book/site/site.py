@@ -3,6 +3,7 @@
 import errno
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -115,7 +116,7 @@ def _assemble(
 
     print("Building the site", file=sys.stderr)
     listing = {Chapter("reruns", root / "book/reruns.py"): reruns.listing(listed)} if listed else {}
-    parts = front.parts(root, claims, ".html", executed)
+    parts = front.parts(root, claims, ".html")
     _stage(root, executed, extra | listing, parts, out / SOURCE)
     html = _run_jupyter_book(out / SOURCE, lock)
     with (
@@ -212,12 +213,14 @@ def _stage(
         "_toc.yml": (root / "_toc.yml").read_text(encoding="utf-8"),
     }
     files |= {f"_static/{file.name}": file.read_text(encoding="utf-8") for file in STATIC.iterdir()}
-    contents = files["_toc.yml"].split()
     table = parts[front.EVERY_CLAIM]
     # Indented, so that no line of it can end the fence.
     raw = f"```{{raw}} html\n\n{textwrap.indent(table, '    ')}\n```"
-    for file in (each for each in root.glob("book/*.md") if f"book/{each.stem}" in contents):
-        files[f"book/{file.name}"] = file.read_text(encoding="utf-8").replace(front.PLACE, raw)
+    for name in re.findall(r"file: (\S+)", files["_toc.yml"]):
+        if (file := root / f"{name}.md").exists():
+            text = file.read_text(encoding="utf-8").replace(front.PLACE, raw)
+            # A link to a chapter's file leads to its page.
+            files[f"{name}.md"] = re.sub(r"(\]\([./]+book/\S+)\.py\)", r"\1.ipynb)", text)
     for chapter in chapters(root).values():
         done = executed.get(chapter)
         notebook = pages.staged(chapter, done, table, parts) if done else pages.stub(chapter)
@@ -227,7 +230,7 @@ def _stage(
         notebook.metadata |= {"orphan": True, "nosearch": True}
         files[f"book/{chapter.link('.ipynb')}"] = pages.as_text(notebook)
     # Sphinx would keep what it knew of a page that is gone.
-    present = (file for file in source.glob("book/**/*") if file.is_file())
+    present = (file for part in ("book", "docs") for file in source.glob(f"{part}/**/*.*"))
     if any(file.relative_to(source).as_posix() not in files for file in present):
         shutil.rmtree(source)
     # Bundling Vega takes a second, so it is done once for each version.

@@ -10,7 +10,7 @@ from askew_book.site import front, overview
 
 @dataclass(frozen=True)
 class Verdicts:
-    """A part of `front.parts`. A notebook shows the published verdicts, and a site its own."""
+    """A part of `front.parts`. A notebook shows it as published, and a site its own."""
 
     part: str = front.EVERY_CLAIM
 

@@ -28,7 +28,6 @@ POSES = {
 }
 # What α, β and γ do to an airplane that is seen from above, nose down, and how far.
 MOVES = {"Roll": 180, "Turn": 90, "Tip": 180}
-_SHADOW = "rgba(0, 0, 0, 0.8)"  # the dark theme would turn a plain black light
 _STEPS = 10_000  # of a corner's coordinate, from the centre to the unit sphere
 _ALT = (
     "Heatmaps of how often the tested airplanes are recognised, by how they are turned and tipped."
@@ -51,10 +50,12 @@ class Turntable:
 
 def turn_it_yourself(networks: Sequence[Network], cube: Cube) -> Turntable:
     """From runs at the seed α̂. It shows a tested instance, and a heatmap for each N."""
-    squares = {}
+    squares, runs = {}, {}
     for count in sorted({each.run.fully_seen for each in networks}):
-        views = pd.concat(each.tested for each in networks if each.run.fully_seen == count)
+        own = [each for each in networks if each.run.fully_seen == count]
+        views = pd.concat(each.tested for each in own)
         squares[count] = heatmaps.cells(angles(views), views.correct, SEED, cube)
+        runs[count] = " ".join(each.settings["run"] for each in own)
     run = networks[0].run
     instance = run.tested_instances[0]
     mesh = objects.mesh(run.category_of(instance), instance)
@@ -80,7 +81,14 @@ def turn_it_yourself(networks: Sequence[Network], cube: Cube) -> Turntable:
         poses=POSES,
         moves=MOVES,
     )
-    return Turntable(str(html), _chart(squares, heatmaps.drawing(networks[0]), cube))
+    table = pd.concat(
+        heatmaps.with_angles(values, SEED, cube)
+        .rename(columns={"value": "accuracy"})
+        .assign(seed="alpha", fully_seen=count, runs=runs[count])
+        for count, values in squares.items()
+    )
+    chart = _chart(squares, heatmaps.drawing(networks[0]), cube)
+    return Turntable(str(html), described(chart, _ALT, table))
 
 
 def _chart(squares: dict[int, pd.DataFrame], draw: heatmaps.Draw, cube: Cube) -> alt.ConcatChart:
@@ -94,7 +102,7 @@ def _chart(squares: dict[int, pd.DataFrame], draw: heatmaps.Draw, cube: Cube) ->
     )
     rings = [
         marker.mark_point(size=130, opacity=1, stroke=colour, strokeWidth=width, aria=False)
-        for colour, width in ((_SHADOW, 5), ("white", 2.5))
+        for colour, width in ((heatmaps.SHADOW, 5), ("white", 2.5))
     ]
     panels: list[Any] = []
     for count, values in squares.items():
@@ -109,15 +117,10 @@ def _chart(squares: dict[int, pd.DataFrame], draw: heatmaps.Draw, cube: Cube) ->
         )
         up = y.axis(None) if panels else y
         layers = [each.encode(x=x, y=up) for each in (cells, outline, *rings)]
+        layers[2:2] = heatmaps.zone_labels(SEED, x, up)
         panels.append(alt.layer(*layers, title=title, width=230, height=230))
     pose = [alt.param(name, value=-1) for name in ("poseX", "poseY")]
-    data = pd.concat(
-        heatmaps.with_angles(values, SEED, cube)
-        .rename(columns={"value": "accuracy"})
-        .assign(seed="alpha", fully_seen=count)
-        for count, values in squares.items()
-    )
-    return described(alt.concat(*panels, columns=2, spacing=14).add_params(*pose), _ALT, data)
+    return alt.concat(*panels, columns=2, spacing=14).add_params(*pose)
 
 
 def _in_degrees(channel: Any, field: str, title: str, axis: int, ticks: list[int]) -> Any:
@@ -125,6 +128,6 @@ def _in_degrees(channel: Any, field: str, title: str, axis: int, ticks: list[int
     angle = "asin(2 * datum.value - 1)" if axis == 1 else f"(2 * datum.value - 1) * {pi}"
     labels = f"format({degrees(1)} * {angle}, '.0f') + '°'"
     style = alt.Axis(values=places, labelExpr=labels, grid=False, labelFlush=True)
-    return channel(
-        f"{field}:Q", title=title, axis=style, scale=alt.Scale(domain=[0, 1], nice=False)
-    )
+    # Tipping grows downwards, so that the ring follows a drag.
+    scale = alt.Scale(domain=[0, 1], nice=False, reverse=field == "y")
+    return channel(f"{field}:Q", title=title, axis=style, scale=scale)

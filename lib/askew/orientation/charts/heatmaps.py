@@ -10,18 +10,22 @@ import altair as alt
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
+from scipy import ndimage
 
 from askew import colours
 from askew.metrics.cube import Cube, unit
-from askew.metrics.seeds import AXES, EVERYWHERE, SYMBOLS, Angles, Region
+from askew.metrics.seeds import AXES, EVERYWHERE, SEEDS, SYMBOLS, Angles, Region
+from askew.metrics.zones import zones
 from askew.orientation.jobs.outcomes import ANGLES, angles
 from askew.orientation.network import Network
+from askew.orientation.offsets import Scored
 from askew.orientation.stimuli.objects import Objects
 from askew.orientation.stimuli.views import Imaging
 from askew.page import described, not_run, picture, rounded
 
 Draw = Callable[[Angles], NDArray[np.uint8]]
 
+SHADOW = "rgba(0, 0, 0, 0.8)"  # the dark theme would turn a plain black light
 HOVER_SIZE = 64  # pixels of the picture that hovering shows
 _ALT = "Accuracy over orientations as a heatmap, with a box around the seed."
 
@@ -168,6 +172,29 @@ def _box(seed: Region) -> dict[str, float]:
     return {"x": low[across], "x2": high[across], "y": low[up], "y2": high[up]}
 
 
+@cache
+def _zone_places(seed: Region) -> pd.DataFrame:
+    """For the band and the holes: the place on the map whose surroundings lie most in it."""
+    cube, rows = Cube(20), []
+    found, grid = zones(cube.centres(), seed), _grid(seed, cube, None)
+    for zone in "band", "holes":
+        share, _ = cube.mean(cube.centres(), found == zone, seed.free_axis)
+        around = ndimage.uniform_filter(share, 3).ravel().round(6)
+        inner = grid.assign(around=around).query("0.1 <= x <= 0.85 and 0.1 <= y <= 0.85")
+        best = inner.loc[inner.around.idxmax()]
+        if best.around > 0.5:  # a seed that turns in the picture has no band
+            rows.append((zone, (best.x + best.x2) / 2, (best.y + best.y2) / 2))
+    return pd.DataFrame(rows, columns=["zone", "x", "y"])
+
+
+def zone_labels(seed: Region, x: alt.X, y: alt.Y) -> list[alt.Chart]:
+    """The words "band" and "holes", in white with a dark edge."""
+    words = alt.Chart(_zone_places(seed)).encode(x, y, text="zone:N")
+    style: dict[str, Any] = {"fontSize": 12, "fontWeight": "bold", "aria": False}
+    edge = words.mark_text(stroke=SHADOW, strokeWidth=3, strokeJoin="round", **style)
+    return [edge, words.mark_text(color="white", **style)]
+
+
 def with_angles(values: pd.DataFrame, seed: Region, cube: Cube) -> pd.DataFrame:
     """A table of `cells` with the middle of each in radians, and nothing on the free axis."""
     centres = _cell_angles(seed, cube).round(3)
@@ -184,7 +211,8 @@ def _data(networks: Sequence[Network], cube: Cube, column: str = "correct") -> p
     run = networks[0].run
     table = with_angles(_pooled(networks, cube, column), networks[0].seed, cube)
     table = table.rename(columns={"value": column.replace("correct", "accuracy")})
-    return table.assign(seed=run.seed, fully_seen=run.fully_seen)
+    runs = " ".join(each.settings["run"] for each in networks)
+    return table.assign(seed=run.seed, fully_seen=run.fully_seen, runs=runs)
 
 
 def drawing(network: Network, instance: int | None = None) -> Draw:
@@ -228,6 +256,8 @@ def by_fully_seen(
         accuracy_heatmap(group, cube, title, column, 460 // columns)
         for title, group in groups.items()
     ]
+    seed = networks[0].seed
+    panels[-1].layer += zone_labels(seed, *_corners(seed, 460 // columns)[:2])
     data = pd.concat(_data(group, cube, column) for group in groups.values())
     return described(
         alt.concat(*panels, columns=columns), f"{_ALT} The panels are {'; '.join(groups)}.", data
@@ -242,14 +272,12 @@ def by_experiment(
     if not groups:
         return described(not_run(), f"{_ALT} It is not run.", pd.DataFrame())
     size = min(250, 520 // max(map(len, groups.values())))
-    rows = [
-        alt.hconcat(
-            *(accuracy_heatmap(each, cube, f"N = {n}", column, size) for n, each in row.items()),
-            title=alt.Title(heading, anchor="start"),
-            spacing=8,
-        )
-        for heading, row in groups.items()
-    ]
+    rows = []
+    for heading, row in groups.items():
+        panels = [accuracy_heatmap(each, cube, f"N = {n}", column, size) for n, each in row.items()]
+        seed = experiments[heading][0].seed
+        panels[-1].layer += zone_labels(seed, *_corners(seed, size)[:2])
+        rows.append(alt.hconcat(*panels, title=alt.Title(heading, anchor="start"), spacing=8))
     data = pd.concat(
         _data(networks, cube, column).assign(experiment=heading)
         for heading, row in groups.items()
@@ -257,6 +285,27 @@ def by_experiment(
     )
     alt_text = f"{_ALT} There is a row for each experiment, and a column for each N."
     return described(alt.vconcat(*rows).configure_legend(orient="bottom"), alt_text, data)
+
+
+def offset_cells(networks: Sequence[Scored], cube: Cube, offset: float | None) -> pd.DataFrame:
+    """The networks' pooled `cells` under one offset. With None, each has its own."""
+    views = pd.concat(each.tested(each.chosen if offset is None else offset) for each in networks)
+    return cells(angles(views), views.correct, SEEDS[networks[0].spec.run.seed], cube)
+
+
+def before_and_after(networks: Sequence[Scored], cube: Cube) -> alt.ConcatChart:
+    """One experiment's heatmap by the paper's score, and with each network's offset."""
+    run, panels, tables = networks[0].spec.run, [], []
+    seed, names = SEEDS[run.seed], " ".join(each.spec.run.name for each in networks)
+    for title, offset in ("The paper's score", 0), ("With the offset", None):
+        values = offset_cells(networks, cube, offset)
+        panels.append(heatmap(values, seed, cube, title=title, size=230))
+        panels[-1].layer += zone_labels(seed, *_corners(seed, 230)[:2])
+        tables.append(with_angles(values, seed, cube).assign(label=title))
+    table = pd.concat(tables).rename(columns={"value": "accuracy"})
+    table = table.assign(seed=run.seed, fully_seen=run.fully_seen, runs=names)
+    text = f"{_ALT} One panel is without the offset, and one with it."
+    return described(alt.concat(*panels, columns=2), text, table)
 
 
 def _by_count(networks: Sequence[Network]) -> dict[int, list[Network]]:

@@ -9,7 +9,7 @@ import pandas as pd
 from askew import colours
 from askew.metrics.correlation import pearson
 from askew.orientation import authors, wording
-from askew.page import Table, described, not_run, rounded
+from askew.page import Table, described, not_run, rounded, with_runs
 
 BY_N = alt.Color("fully_seen:O", title="N", scale=colours.FULLY_SEEN, legend=None)
 BY_SET = alt.Color(
@@ -127,34 +127,54 @@ def panels(table: pd.DataFrame, alt_text: str, *layers: alt.Chart) -> alt.TopLev
     return described(chart.configure_legend(orient="bottom", direction="vertical"), alt_text, data)
 
 
-def accuracy_by_invariance(scores: pd.DataFrame) -> alt.TopLevelMixin:
+def invariance_at_a_glance(scores: pd.DataFrame) -> alt.TopLevelMixin:
+    """Figure 5b for the partially-seen instances alone, with each set named on its points."""
+    x = alt.X("tested:Q", title="Invariance", scale=UNIT)
+    y = alt.Y("accuracy:Q", title="Accuracy", scale=UNIT)
+    colour, base = BY_SET.legend(None), alt.Chart().transform_filter("isValid(datum.tested)")
+    points = base.mark_circle(size=22, opacity=0.7)
+    points = points.encode(x, y, colour, tooltip=[*map(_field, _ABOUT), "set:N"])
+    names = (
+        base.transform_aggregate(tested="q1(tested)", accuracy="max(accuracy)", groupby=["set"])
+        .transform_calculate(name="datum.set == 'G' ? 'in G' : 'outside G'")
+        .mark_text(align="right", dx=-20, fontSize=13, fontWeight="bold")
+        .encode(x, y, colour, text="name:N")
+    )
+    return _scatter(scores, "Accuracy against invariance, in G and outside it.", [points, names])
+
+
+def accuracy_by_invariance(scores: pd.DataFrame, apart: bool = False) -> alt.TopLevelMixin:
     """Figure 5b, which has points for both kinds of instance."""
     x = alt.X("tested:Q", title="Invariance", scale=UNIT)
     y = alt.Y("accuracy:Q", title="Accuracy", scale=UNIT)
     fully = _points(alt.X("fully_seen_score:Q"), alt.Y("fully_seen_accuracy:Q"), filled=False)
-    return _scatter(scores, "A scatter plot of accuracy against invariance.", _points(x, y), fully)
+    text = "A scatter plot of accuracy against invariance."
+    return _scatter(scores, text, [_points(x, y), fully], apart)
 
 
-def tested_by_fully_seen(scores: pd.DataFrame) -> alt.TopLevelMixin:
+def tested_by_fully_seen(scores: pd.DataFrame, apart: bool = False) -> alt.TopLevelMixin:
     """Figure 5c."""
     x = alt.X("fully_seen_score:Q", title="Invariance, fully seen", scale=UNIT)
     y = alt.Y("tested:Q", title="Invariance, partially seen", scale=UNIT)
     text = "A scatter plot of partially-seen against fully-seen invariance."
-    return _scatter(scores, text, _diagonal(), _points(x, y))
+    return _scatter(scores, text, [_diagonal(), _points(x, y)], apart)
 
 
-def _scatter(scores: pd.DataFrame, alt_text: str, *layers: alt.Chart) -> alt.TopLevelMixin:
-    """The layers in a panel for each reading of invariance."""
+def _scatter(
+    scores: pd.DataFrame, alt_text: str, layers: list[alt.Chart], apart: bool = False
+) -> alt.TopLevelMixin:
+    """The layers in a panel for each reading of invariance, and if `apart` for each control."""
     data = _drawn(scores)
     if data.empty:
         return described(not_run(), f"{alt_text} It is not run.", pd.DataFrame())
     labelled = data.assign(
         Reading=data.reading.map(wording.READINGS).str.capitalize(),
+        Control=data.control.map(wording.CONTROLS),
         Network=data.family.map({"vit_base": "ViT"}).fillna("Convolutional"),
     )
-    chart = alt.layer(*layers, data=labelled, width=240, height=240).facet(
-        column=alt.Column("Reading:N", title=None)
-    )
+    rows: dict[str, Any] = {"row": alt.Row("Control:N", title=None)} if apart else {}
+    panel = alt.layer(*layers, data=labelled, width=240, height=160 if apart else 240)
+    chart = panel.facet(column=alt.Column("Reading:N", title=None), **rows)
     return described(chart.configure_legend(orient="bottom", direction="vertical"), alt_text, data)
 
 
@@ -195,4 +215,5 @@ def correlations(scores: pd.DataFrame, x: str, y: str) -> Table:
             own = defined[defined.set == name]
             row[f"r, {name}"] = pearson(own[x], own[y], 3)
         rows.append(row)
-    return Table(pd.DataFrame(rows), digits=2, missing="undefined")
+    table = pd.DataFrame(rows)
+    return Table(table, digits=2, missing="undefined", numbers=with_runs(table, scores))

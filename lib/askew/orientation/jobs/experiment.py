@@ -87,7 +87,7 @@ def _own_loss(run: Training, training: Images) -> loop.Loss:
 
 
 def _watched(run: Training, job: Job, device: torch.device) -> Images:
-    """The tested instances' first test views, less those inside the seed."""
+    """The tested instances' first test views, without those inside the seed."""
     sets = [run.views(each, None, "test", run.watched_views) for each in run.tested_instances]
     parts = [each.images(job.options)[~SEEDS[run.seed].contains(each.angles())] for each in sets]
     return Images(parts, run.tested_instances, device, run.step_memory())

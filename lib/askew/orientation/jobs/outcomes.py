@@ -37,13 +37,17 @@ def view_table(spec: Predictions) -> pd.DataFrame:
     return pd.DataFrame(_columns(spec), copy=False)
 
 
-def outcomes(spec: Predictions, record: Record) -> pd.DataFrame:
-    """The test views with the network's answers."""
+def check_views(spec: Predictions, record: Record) -> None:
     if record.values["views_sha256"] != spec.views_digest():
         raise AskewError(
             f"{record.folder} holds predictions for other views than this code draws. "
             "Use --fresh to make them anew."
         )
+
+
+def outcomes(spec: Predictions, record: Record) -> pd.DataFrame:
+    """The test views with the network's answers."""
+    check_views(spec, record)
     return with_answers(spec, record.arrays)
 
 

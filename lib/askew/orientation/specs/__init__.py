@@ -98,6 +98,7 @@ class Training(NetworkRun):
             "pretrained": self.recipe.pretrained,
             "frozen": self.recipe.is_frozen,
             "rotated images": self.rotate,
+            "label smoothing": self.recipe.label_smoothing,
             f"method {self.recipe.method}": self.recipe.method,
             "own random streams": self.draw,
         }

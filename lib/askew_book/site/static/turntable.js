@@ -20,8 +20,6 @@ window.addEventListener("DOMContentLoaded", () => {
 
   const rotation = ([alpha, beta, gamma]) =>
     product(about([1, 0, 0], gamma), product(about([0, 1, 0], beta), about([0, 0, 1], alpha)));
-  const poseOf = (R) =>
-    [Math.atan2(-R[0][1], R[0][0]), Math.asin(Math.max(-1, Math.min(1, R[0][2]))), Math.atan2(-R[1][2], R[2][2])];
 
   function paint(canvas, scene, R) {
     const side = canvas.width, context = canvas.getContext("2d"), image = context.createImageData(side, side);
@@ -69,30 +67,28 @@ window.addEventListener("DOMContentLoaded", () => {
       });
       chart.view?.signal("poseX", place[0]).signal("poseY", place[1]).runAsync();
     }
-    const turn = (axis, angle) => angle && show(poseOf(product(about(axis, angle), rotation(table.pose))));
 
-    // The pointer holds a ball around the object, so a drag along the rim turns it in the picture.
-    function onBall({ clientX, clientY }) {
-      const { left, top, width } = canvas.getBoundingClientRect();
-      const x = (2 * (clientX - left)) / width - 1, z = 1 - (2 * (clientY - top)) / width;
-      return [x, -Math.sqrt(Math.max(0, 1 - x * x - z * z)), z];
+    // Sideways turns the picture and downwards tips the object, as on the maps.
+    function move(right, down) {
+      const [alpha, beta, gamma] = table.pose, tipped = gamma + down;
+      show([alpha, Math.max(-Math.PI / 2, Math.min(Math.PI / 2, beta + right)), Math.atan2(Math.sin(tipped), Math.cos(tipped))]);
     }
     let held;
     canvas.addEventListener("pointerdown", (event) => {
       canvas.setPointerCapture(event.pointerId);
-      held = onBall(event);
+      held = event;
     });
     canvas.addEventListener("pointermove", (event) => {
       if (!canvas.hasPointerCapture(event.pointerId)) return;
-      const now = onBall(event), axis = cross(held, now);
-      if (axis.some(Boolean)) turn(axis, Math.atan2(Math.hypot(...axis), dot(held, now)));
-      held = now;
+      const perPixel = Math.PI / canvas.clientWidth;
+      move(perPixel * (event.clientX - held.clientX), perPixel * (event.clientY - held.clientY));
+      held = event;
     });
     canvas.addEventListener("keydown", (event) => {
-      const axis = { ArrowLeft: [0, -1, 0], ArrowRight: [0, 1, 0], ArrowUp: [-1, 0, 0], ArrowDown: [1, 0, 0] }[event.key];
-      if (!axis || event.altKey || event.metaKey) return;
+      const steps = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key];
+      if (!steps || event.altKey || event.metaKey) return;
       event.preventDefault();
-      turn(axis, KEY_STEP);
+      move(...steps.map((each) => each * KEY_STEP));
     });
     sliders.forEach((slider, moved) =>
       slider.addEventListener("input", () => show(table.pose.map((each, i) => (i === moved ? slider.value * DEGREE : each)))));
