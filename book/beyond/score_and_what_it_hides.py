@@ -41,21 +41,114 @@ study = Study(
     unfinished=unfinished,
     whole_grid=not is_usual,
 )
-grid = Study(setup, ["architectures", "controls"] if is_usual else [])
+grid = Study(setup, ["architectures", "controls"] if is_usual else [], fully_seen)
 runs = study.specs("offset") + grid.specs("offset")
 
 # %% tags=["remove-input"]
+import altair as alt
 
+from askew import colours
 from askew.claims.claim import Claim
 from askew.orientation import wording
-from askew.page import Prose
+from askew.orientation.charts import heatmaps
+from askew.page import Prose, Table, described, rounded, with_runs
+from askew.prose import span
 
-networks = study.table("offset")
-name = wording.experiment(setup, own)
-study.reading("**ANSWER**", given=is_usual)
+# Until the study has runs, the page shows those of the paper's grid that kept their scores.
+source, lead = (study, own) if study.runs else (grid, Condition("beta", control="half_data"))
+networks = source.table("offset")
+factors = networks.accuracy_with_offset / networks.accuracy
+plain, rotated = (networks.control == each for each in ("half_data", "rotated"))
+costs = networks.fully_seen_accuracy - networks.fully_seen_accuracy_with_offset
+study.reading(
+    f"""
+**In a first look, networks know more than the score shows, and some know far more.** The offset
+multiplies accuracy in new poses by {span(factors[plain], ".1f")} in {plain.sum()} networks that had
+half the usual data, and by {span(factors[rotated], ".1f")} in {rotated.sum()} that trained on
+rotated images. It costs the fully-seen airplanes about one percentage point. These are single runs,
+and our study of the usual network is not run yet.
+""",
+    given=source is grid and factors.max() > 2 and costs.between(0.005, 0.015).all(),
+)
 
 # %% tags=["remove-input"]
-Prose("NOTE")
+note = wording.scale_note(setup, [each.run for each in source.having("offset")]).text
+planned = Study(setup, study.conditions, fully_seen, of_score=True, unfinished=True)
+if is_usual and (lacking := len(planned.runs) - len(study.runs)):
+    note += f" **Not run: {lacking} runs of the study.** `-p unfinished=true` trains them."
+Prose(note)
+
+# %%
+heatmaps.before_and_after(source.scored(lead, source.counts[-1]), source.cube)
+
+# %% tags=["remove-input"]
+name = wording.experiment(setup, lead)
+Prose(f"""*{name}: accuracy on the tested instances over all poses, with {source.counts[-1]} others
+fully seen. Training showed the tested ones only inside the orange box.*""")
+
+# %% [markdown]
+# ## The offset trades one accuracy for the other
+#
+# A larger offset favours the tested instances, until the fully-seen ones are mistaken for them. We
+# take the largest that costs the fully-seen validation images one percentage point. No picture of a
+# tested instance bears on that choice.
+
+# %%
+curves = source.table("trade_off").query("Experiment == @name and seed == @lead.seed")
+means = curves.groupby(["fully_seen", "offset"])[["fully_seen_accuracy", "accuracy"]].mean()
+means = rounded(means.reset_index(), 4)
+lines = alt.Chart(means, width=300, height=240).encode(
+    alt.X("fully_seen_accuracy:Q", title="Accuracy on the fully-seen instances").axis(format="%"),
+    alt.Y("accuracy:Q", title="On the tested ones, in new poses").axis(format="%"),
+    alt.Color("fully_seen:O", title="Fully seen", scale=colours.FULLY_SEEN).legend(orient="top"),
+    order="offset:Q",
+    tooltip=["fully_seen", "offset", "fully_seen_accuracy", "accuracy"],
+)
+starts = lines.mark_circle(size=70, opacity=1).transform_filter("datum.offset == 0")
+text = "The two accuracies as the offset grows, for each number of fully-seen instances."
+described(lines.mark_line() + starts, text, with_runs(means, curves, "fully_seen"))
+
+# %% tags=["remove-input"]
+ends = networks.query("Experiment == @name and seed == @lead.seed").groupby("fully_seen")
+ends = ends[["accuracy", "accuracy_with_offset"]].mean().reindex([20, 40])
+before, after = ends.accuracy, ends.accuracy_with_offset
+study.reading(
+    f"""
+Each line starts at a dot, the paper's score, and first climbs almost straight up: those answers
+cost next to nothing. The score can also hide what more fully-seen airplanes add. From 20 of them to
+40, it goes from {before[20]:.0%} to {before[40]:.0%} here, and with the offset from {after[20]:.0%}
+to {after[40]:.0%}.
+""",
+    given=source is grid and after[40] - after[20] > 2 * (before[40] - before[20]),
+)
+
+# %% [markdown]
+# ## The holes stay holes
+#
+# In the *band*, the picture is a seen one, turned. In the *holes*, the object shows an unseen side.
+# Each cell gives the accuracy by the paper's score, and then with the offset.
+
+# %% tags=["hide-input"]
+keys = ["Experiment", "Seed", "fully_seen"]
+parts = {"accuracy": "All new poses", "band": "Band", "holes": "Holes"}
+both = [part + ending for part in parts for ending in ("", "_with_offset")]
+numbers = rounded(networks.groupby(keys, sort=False)[both].mean(), 4).reset_index()
+table = numbers[keys].rename(columns={"fully_seen": "N"})
+for part, heading in parts.items():
+    pairs = numbers[[part, f"{part}_with_offset"]].dropna()
+    table[heading] = pairs.agg(lambda pair: "{:.2f} → {:.2f}".format(*pair), axis=1)
+Table(table, numbers=with_runs(numbers, networks, *keys))
+
+# %% tags=["remove-input"]
+most = networks.holes_with_offset.max()
+study.reading(
+    f"""
+With the offset, no network gets more than {most:.0%} of the holes right. Networks that were trained
+on rotated images already score {span(networks.band[rotated], ".0%")} in the band, so they have less
+to gain there.
+""",
+    given=source is grid and most < 1 / 3,
+)
 
 # %% [markdown]
 # ## Our claims

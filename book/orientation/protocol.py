@@ -212,7 +212,8 @@ Table(
 # ## The score
 #
 # [A later study](../beyond/score_and_what_it_hides.ipynb) asks what the paper's score hides. **All of
-# this section was fixed before the first of its 41 runs.** An *offset* is one constant, added after
+# this section was fixed before the first of its 41 runs,** in commit `890eda8`.
+# An *offset* is one constant, added after
 # training to the scores of all partially-seen classes.
 #
 # - **The offset** is the largest that costs a network's fully-seen validation images at most 0.01 of

@@ -24,7 +24,7 @@ The perspective paper:
 Ours:
 
 - near the seed, the band and the holes: :func:`.zones.zones`
-- the answers under an offset: :func:`.offset.rivals`
+- the answers under an offset: :func:`.offset.rivals`, :func:`.offset.largest_offset`
 - a point's neighbour on a t-SNE map: :func:`.neighbours.at_nearest`
 - Pearson's r: :func:`.correlation.pearson`
 - means with their 95% intervals: :class:`.intervals.Estimate`

@@ -151,7 +151,9 @@ class Selection:
         if kind in ("accuracy", "zones", "curves"):
             return [of]
         if kind in ("offset", "trade_off"):
-            return [self.scores(of)]
+            # The figures' earliest runs kept no scores, and aren't trained again to get them.
+            scores = self.scores(of)
+            return [scores] if self.of_score or store.is_published(scores) else []
         if kind == "fit":  # claims are judged on the second, with cubelets twice as wide
             return [fit, replace(fit, cubelets=max(2, cubelets // 2))]
         partition = fit.at_most_fully_seen()
