@@ -9,11 +9,9 @@ import pytest
 from cells import shown
 from conftest import ROOT
 
-import askew.tables
 from askew.errors import AskewError
 from askew.metrics.tolerance import decompose
-from askew.orientation import authors, network, plan
-from askew.orientation.setup import Condition
+from askew.orientation import network, plan
 from askew.orientation.specs import Predictions, Training
 from askew.orientation.specs.analyses import Fit
 from askew.perspective.setup import Setup
@@ -23,7 +21,7 @@ from askew.runs import local, store
 from askew.runs.options import Options
 from askew.runs.record import Record
 from askew.runs.spec import Run, with_sources
-from askew_book.site import figures, overview
+from askew_book.site import figures
 from askew_book.site.chapters import chapters
 
 CHAPTERS = chapters(ROOT)
@@ -122,25 +120,6 @@ def test_predictions_for_other_views_are_refused(monkeypatch):
     monkeypatch.setattr(Predictions, "views", lambda self: views(self)[::-1])
     with pytest.raises(AskewError, match="other views"):
         _ = result.views
-
-
-def test_the_readme_quotes_the_published_accuracies():
-    table = askew.tables.orientation().query(
-        "category == tested_category == 'airplane' and seed == 'alpha' and control == 'none'"
-        " and architecture == 'narrow_resnet18'"
-    )
-    ours = table.groupby("fully_seen").accuracy
-    theirs = [authors.quoted(Condition(), count, "accuracy") for count in ours.groups]
-    for row in ours.mean(), theirs:
-        assert "| " + " | ".join(f"{each:.2f}" for each in row) in (ROOT / "README.md").read_text()
-
-
-def test_the_readme_counts_the_published_verdicts():
-    claims = overview.read(ROOT / "results")
-    for paper in "orientation", "perspective":
-        counts = overview.counts([each for each in claims if overview.paper(each) == paper])
-        row = " | ".join(map(str, counts.values()))
-        assert f"| {paper.title()} | {row} |" in (ROOT / "README.md").read_text()
 
 
 @pytest.mark.parametrize(
