@@ -29,7 +29,7 @@ warped = perspective.Setup(scale, dataset, random_seed=random_seed, repeats=repe
 runs = categories.specs() + neurons.specs("invariance", "untrained") + warped.answers()
 
 # The last three findings take hours to train, so only the scale bears on them.
-amounts = dial.drawn(perspective.Setup(scale))
+amounts = dial.planned(perspective.Setup(scale))
 eighteen = perspective.Setup(scale).eighteen()
 solids = perspective.Setup(scale, architectures=["resnet50"]).of_renders("airplane")
 runs += [*amounts, *eighteen.answers(), *solids.answers(), *solids.answers(solid=True)]
@@ -72,7 +72,17 @@ designs = tolerance.means(slanted, ["design"])
 r = verdicts.correlation(designs.sigma, designs.fraction)
 dialled = dial.table(amounts)
 accuracy, tolerances = dial.accuracies(dialled), dial.tolerances(dialled)
-study.reading("**ANSWER2**", given=dataset is None)
+made_up = 1 - dial.makes_up_exactly(tolerances).estimate.value
+study.reading(
+    f"""
+**The perspective paper is right in direction, but overstates.** As [it](bibliography.md) says, most
+tolerance to slanted pictures is built in, and networks that build in less tend to learn more. But
+learning makes up {made_up:.0%} of their shortfall, not nearly all, and the paper's correlation of
+{authors.CORRELATION:.2f} for that trade-off is {r.value:.2f} here. We can't compare its shifted
+pictures, as it doesn't say how far they move.
+""",
+    given=dataset is None and 0.5 < made_up < 0.8 and authors.CORRELATION < r.low < r.value < 0,
+)
 
 # %% tags=["remove-input"]
 note = wording.scale_note(setup, [spec.run for spec in study.runs]).text
@@ -176,13 +186,24 @@ it there. That is by the authors' code; by their text, the score
 )
 
 # %% [markdown]
-# ## HEADING5
+# ## Against tilt and pan, four priors are worth warping a tenth of the pictures
 
 # %% tags=["remove-input"]
 charts.by_amount(dialled, accuracy, "Accuracy under tilt and pan")
 
 # %% tags=["remove-input"]
-study.reading("READ5", given=True)
+means = accuracy.groupby(["architecture", "amount"]).mean()
+mlp, scaling = means[dial.MLP], means[dial.SCALING]
+study.reading(
+    f"""
+The second paper asks whether tolerance to slanted pictures is built in or learned. We took a plain
+network, an MLP, and [built in four assumptions](beyond/priors_on_a_dial.ipynb) about space, or
+*priors*, one by one, ending with scaling. With them all, it gets {scaling["none"]:.0%} without
+warped training pictures, which the MLP needs a tenth of its pictures warped to reach. With every
+picture warped, the MLP is still {100 * (scaling["all"] - mlp["all"]):.0f} percentage points behind.
+""",
+    given=abs(scaling["none"] - mlp.get("10%", 0)) < 0.01 and scaling["all"] > mlp["all"],
+)
 
 # %% [markdown]
 # ## About a fifth of the tolerance to tilt and pan is learned

@@ -128,6 +128,7 @@ def test_predictions_for_other_views_are_refused(monkeypatch):
         ("Turned pictures", "orientation/fig3"),
         ("That score hides", "beyond/holes"),
         ("Invariant neurons", "orientation/fig5"),
+        ("Against tilt and pan", "beyond/priors"),
         ("Most tolerance", "perspective/fig2"),
         ("That paper's correlation", "perspective/fig3"),
         ("A slanted picture", "beyond/turning"),

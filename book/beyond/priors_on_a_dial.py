@@ -27,14 +27,13 @@ focal_length: FocalLength = 1.0  # in image widths
 max_angle: Angle = 60.0  # in degrees, at severity 1
 off_axis: Offset = 0.175  # the shift at severity 1, in image widths
 restricted_severity: Severity = 0.1  # the most that restricted training shows
-unfinished: bool = False  # train those of the ViT's and the Mixer's runs that are not published
 
 # %% tags=["runs", "hide-input"]
 from askew.perspective import dial
 from askew.perspective.setup import Setup
 
 setup = Setup.of(check(globals()))
-amounts = dial.drawn(setup, unfinished)
+amounts = dial.planned(setup)
 runs = list(amounts)
 
 # %% tags=["remove-input"]
@@ -51,29 +50,52 @@ accuracy, tolerances = dial.accuracies(rows), dial.tolerances(rows)
 means = accuracy.groupby(["architecture", "amount"]).mean().unstack()
 means = means.reindex(index=list(dial.REPEATS), columns=list(dial.AMOUNTS))
 mlp, shared, pooling, centring, scaling, vit, mixer = (row for _, row in means.iterrows())
-is_published = amounts == dial.drawn(Setup("small"))
-reading("**ANSWER**", given=is_published)
+is_published = amounts == dial.planned(Setup("small"))
+exact = dial.makes_up_exactly(tolerances)
+slope = exact.estimate
+low, high = slope.ends
+reading(
+    f"""
+**Against tilt and pan, our four priors together are worth warping a tenth of the pictures.** With
+them and no warped pictures, a network is right on {scaling["none"]:.0%} of tilted and panned ones.
+An MLP, which has none of them, gets {mlp["none"]:.0%} without warped pictures, {mlp["10%"]:.0%}
+with a tenth, and {mlp["all"]:.0%} with all. So learning makes up most of a shortfall, but not all
+of it.
+""",
+    given=is_published and abs(scaling["none"] - mlp["10%"]) < 0.01 and 0 < low < 0.5,
+)
 
 # %% tags=["remove-input"]
 run = runs[0].run
 note = f"""{scale_heading(scale)}We train small networks from scratch on {run.dataset.title} at
 {run.image_size} px, for {run.recipe.epochs} epochs, under
 [a protocol](../perspective/protocol.ipynb#the-dial-of-priors) that was fixed before the runs."""
-if lacking := len(dial.planned(setup)) - len(runs):
-    note += (
-        f" **Not run: {lacking} runs of the ViT and the Mixer.** `-p unfinished=true` trains them."
-    )
 Prose(note)
 
 # %%
 charts.by_amount(rows, accuracy, "Accuracy under tilt and pan")
 
 # %% [markdown]
-# *Each point is a mean over repeats. With 1% or 10%, that share of the pictures has one fixed warp
-# each. With "all", every picture is warped anew each time that it is shown.*
+# *Each point is a mean over repeats. With "none", training tilts and shifts pictures only slightly.
+# With 1% or 10%, that share also has one fixed warp of any size. With "all", every picture is
+# warped anew each time that it is shown. Each coloured line adds [one prior](#the-dial) to the one
+# before.*
 
 # %% tags=["remove-input"]
-reading("READ1", given=is_published)
+lead = scaling - mlp
+reading(
+    f"""
+The lines draw together, as the paper's advice implies. The last step of the dial leads the MLP by
+{100 * lead["1%"]:.0f} percentage points when 1% of the pictures are warped, and by
+{100 * lead["all"]:.0f} when all are. But they don't meet. With every picture warped, the ViT, which
+uses attention, gets {vit["all"]:.0%} and the Mixer, a kind of MLP, {mixer["all"]:.0%}, against
+{pooling["all"]:.0%} for convolutions with pooling. We tuned neither for this study, and longer
+training might narrow that gap.
+""",
+    given=is_published
+    and lead["1%"] > 2 * lead["all"] > 0
+    and max(vit["all"], mixer["all"]) < pooling["all"] - dial.MARGIN,
+)
 
 # %% [markdown]
 # ## The dial
@@ -103,9 +125,24 @@ shown = numbers.assign(architecture=numbers.architecture.map(title)).set_axis(he
 Table(shown, numbers=with_runs(numbers, ends, "architecture"))
 
 # %% tags=["remove-input"]
-exact = dial.makes_up_exactly(tolerances)
-slope = exact.estimate
-reading("READ2", given=is_published)
+innate = by_step.innate
+reading(
+    f"""
+Not every prior helps. Shared weights and scaling raise the innate tolerance, pooling leaves it as
+it is, and centring lowers it. Overall it rises from {innate.iloc[0]:.2f} to {innate.iloc[-1]:.2f},
+and the learned share falls from {by_step.fraction.iloc[0]:.0%} to {by_step.fraction.iloc[-1]:.0%}.
+
+Much of that fall is arithmetic: the learned part is the total minus the innate part, so a network
+that starts higher has less room to learn. What is not arithmetic is where the networks end. If
+learning made up for everything, the total would not depend on the innate part. It does, with a
+slope of {slope.value:.2f} (95% interval: {low:.2f} to {high:.2f}). So **learning makes
+up {1 - slope.value:.0%} of a shortfall** ({1 - high:.0%} to {1 - low:.0%}). We had
+fixed 80% as the least that counts as "almost exactly".
+""",
+    given=is_published
+    and list(innate.diff().iloc[1:].round(2).clip(-0.01, 0.01)) == [0.01, 0, -0.01, 0.01]
+    and exact.verdict == "fails",
+)
 
 # %% [markdown]
 # ## A shifted picture
@@ -118,13 +155,37 @@ charts.by_amount(rows, dial.accuracies(rows, ["off_axis"]), "Accuracy under the 
 
 # %% tags=["remove-input"]
 shifted = dial.accuracies(rows, ["off_axis"]).groupby(["amount", "architecture"]).mean()
-reading("READ3", given=is_published)
+centred, plain = shifted["none", "dial_centred"], shifted["all", dial.MLP]
+reading(
+    f"""
+A prior that fits the distortion is worth far more. Centring undoes a shift, and with no
+warped pictures it scores {centred:.0%}. The MLP gets {plain:.0%} with all of them.
+""",
+    given=is_published and centred > plain,
+)
 
 # %% [markdown]
 # ## The paper's claims, on the dial
 #
 # All are under tilt and pan. Each quantity is taken within a repeat, and the intervals are over
 # repeats. We chose the five networks, so the verdicts speak for them alone.
+
+# %% tags=["remove-input"]
+parts = [
+    dial.innate_rises(tolerances),
+    dial.learned_share_falls(tolerances),
+    dial.helps_more_when_scarce(accuracy),
+]
+reading(
+    """
+Three claims show the paper's trend, but are inconclusive, as each asked for more. Two ask that no
+step goes the wrong way, and centring does, by about the margin that we allowed. The third asks that
+a prior's lead also shrinks in log odds, where the ceiling of 100% can't explain it. That is clear
+with all four priors, but not with the first two.
+""",
+    given=is_published
+    and all([each.verdict for each in part] == ["holds", "inconclusive"] for part in parts),
+)
 
 # %% tags=["hide-input"]
 extremes = dial.sources(amounts, dial.STEPS, "none", "all")

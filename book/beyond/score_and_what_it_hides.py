@@ -93,7 +93,7 @@ fully seen. Training showed the tested ones only inside the orange box.*""")
 # take the largest that costs the fully-seen validation images one percentage point. No picture of a
 # tested instance bears on that choice.
 
-# %%
+# %% tags=["hide-input"]
 curves = source.table("trade_off").query("Experiment == @name and seed == @lead.seed")
 means = curves.groupby(["fully_seen", "offset"])[["fully_seen_accuracy", "accuracy"]].mean()
 means = rounded(means.reset_index(), 4)
@@ -126,7 +126,9 @@ to {after[40]:.0%}.
 # ## The holes stay holes
 #
 # In the *band*, the picture is a seen one, turned. In the *holes*, the object shows an unseen side.
-# Each cell gives the accuracy by the paper's score, and then with the offset.
+# Each cell gives the accuracy by the paper's score, and then with the offset. The
+# *seed* names the poses that training showed. Each experiment is at its largest number N of
+# fully-seen instances; the CSV has every N.
 
 # %% tags=["hide-input"]
 keys = ["Experiment", "Seed", "fully_seen"]
@@ -137,15 +139,15 @@ table = numbers[keys].rename(columns={"fully_seen": "N"})
 for part, heading in parts.items():
     pairs = numbers[[part, f"{part}_with_offset"]].dropna()
     table[heading] = pairs.agg(lambda pair: "{:.2f} → {:.2f}".format(*pair), axis=1)
-Table(table, numbers=with_runs(numbers, networks, *keys))
+Table(table.drop_duplicates(keys[:2], keep="last"), numbers=with_runs(numbers, networks, *keys))
 
 # %% tags=["remove-input"]
 most = networks.holes_with_offset.max()
 study.reading(
     f"""
 With the offset, no network gets more than {most:.0%} of the holes right. Networks that were trained
-on rotated images already score {span(networks.band[rotated], ".0%")} in the band, so they have less
-to gain there.
+on rotated images already score {networks.band[rotated].min():.0%} or more in the band, so they have
+less to gain there.
 """,
     given=source is grid and most < 1 / 3,
 )

@@ -66,7 +66,8 @@ answer = f"""
 Under tilt and pan, whose angles the paper gives and which we set apart after the runs, the score
 correlates with the learned fraction at {r_turned}. That is the paper's direction. But the interval
 includes 0, and leaves out the paper's {authors.CORRELATION:.2f}. [A dial of
-priors](../beyond/priors_on_a_dial.ipynb) decides the direction.
+priors](../beyond/priors_on_a_dial.ipynb) tests that direction on five
+networks that differ more.
 """
 is_open = all(authors.CORRELATION < each.low < each.value < 0 < each.high for each in (r, r_turned))
 study.reading(answer, given=is_open and not include_zero)

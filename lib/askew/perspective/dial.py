@@ -13,7 +13,7 @@ from askew.metrics.intervals import logit
 from askew.perspective import tables, verdicts
 from askew.perspective.setup import Setup
 from askew.perspective.specs import Answers, Regime
-from askew.runs import local, store
+from askew.runs import local
 from askew.trainers.networks.architectures import DIAL, title
 
 STEPS = list(DIAL)
@@ -46,20 +46,6 @@ def planned(setup: Setup) -> dict[Answers, str]:
             for repeat in range(setup.repeats or (1 if is_smoke else repeats)):
                 found[with_share.tested(network, regime, repeat)] = amount
     return found
-
-
-def drawn(setup: Setup, unfinished: bool = False) -> dict[Answers, str]:
-    """The dial's runs, and each amount of a rival that has all its repeats published."""
-    runs = planned(setup)
-    if unfinished or setup.scale == "smoke":
-        return runs
-    points = {spec: (spec.run.recipe.architecture, amount) for spec, amount in runs.items()}
-    lacking = {point for spec, point in points.items() if not store.is_published(spec)}
-    return {
-        spec: amount
-        for spec, amount in runs.items()
-        if spec.run.recipe.architecture in STEPS or points[spec] not in lacking
-    }
 
 
 def sources(runs: dict[Answers, str], networks: Sequence[str], *amounts: str) -> list[Source]:
@@ -165,8 +151,7 @@ def rivals_match(accuracy: "pd.Series[float]") -> Finding:
     what = "accuracy after diverse training, minus that of the convolutions with pooling,"
     leads = _leads(accuracy, RIVALS, over=POOLING)
     plenty = leads[leads.index.get_level_values("amount") == "all"].droplevel("amount")
-    is_whole = set(plenty.index.get_level_values("architecture")) == set(RIVALS)
-    return _measure(what, plenty if is_whole else plenty.iloc[:0]).above(-MARGIN)
+    return _measure(what, plenty).above(-MARGIN)
 
 
 def _leads(values: "pd.Series[float]", networks: Sequence[str], over: str) -> "pd.Series[float]":
