@@ -225,6 +225,9 @@ We set tilt and pan apart after seeing the data.
     given=dataset is None and 0.17 < designs.fraction.mean() < 0.25,
 )
 
+# %% tags=["remove-input"]
+six.footnote()
+
 # %% [markdown]
 # ## Details of design outweigh convolution against attention
 

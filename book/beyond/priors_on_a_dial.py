@@ -4,7 +4,8 @@
 # The perspective paper says that what a network lacks in built-in tolerance to slanted pictures, it
 # makes up almost exactly by training on them. It advises building tolerance in when such pictures
 # are scarce. To test both, we turn a dial: five networks of one size, each of which builds in one
-# more assumption about space, a *prior*. Then we ration their warped training pictures.
+# more assumption about space, a *prior*. Then we ration their warped training pictures. A slight
+# jitter, which all of them train with, doesn't count as a warp.
 
 # %% tags=["parameters", "hide-input"]
 from __future__ import annotations

@@ -186,7 +186,7 @@ def by_amount(rows: pd.DataFrame, accuracy: "pd.Series[float]", title: str) -> a
     first = table.drop_duplicates("architecture").sort_values("mean")
     first = first[first.amount == "none"]
     # Names are pushed apart where their lines start close together.
-    gaps = np.arange(len(first)) * 0.055 * (table["mean"].max() - table["mean"].min())
+    gaps = np.arange(len(first)) * 0.06 * (table["mean"].max() - table["mean"].min())
     first = first.assign(place=np.maximum.accumulate(first["mean"] - gaps) + gaps)
 
     x = alt.X("amount:O", sort=list(dial.AMOUNTS), title="Training pictures that are warped")
@@ -194,14 +194,15 @@ def by_amount(rows: pd.DataFrame, accuracy: "pd.Series[float]", title: str) -> a
     y = alt.Y("mean:Q", title=title).scale(zero=False).axis(format="%", tickCount=6, orient="right")
     palette = alt.Scale(domain=list(dial.REPEATS), range=[*colours.PRIORS, "grey", "grey"])
     colour = alt.Color("architecture:N", scale=palette, legend=None)
-    dashes = alt.when(alt.FieldOneOfPredicate("architecture", dial.RIVALS)).then(alt.value([4, 3]))
+    patterns = [[1, 0]] * len(dial.STEPS) + [[6, 3], [2, 2]]
+    dashes = alt.StrokeDash("architecture:N", legend=None)
     base = alt.Chart(table).encode(x, y, colour, tooltip=["Network", "amount", "mean", "sd"])
     names = alt.Chart(first).mark_text(align="right", dx=-8, fontWeight="bold")
     chart = alt.layer(
-        base.mark_line().encode(strokeDash=dashes.otherwise(alt.value([1, 0]))),
+        base.mark_line().encode(dashes.scale(domain=list(dial.REPEATS), range=patterns)),
         base.mark_circle(size=36, opacity=1),
         names.encode(x, colour, y="place:Q", text="Network:N"),
-    ).properties(width=330, height=300)
+    ).properties(width=230, height=300)
     text = f"{title} against the amount of warped training data, with a line for each network."
     return described(chart, text, with_runs(table, rows, "architecture", "amount"))
 
