@@ -1,6 +1,7 @@
 """Each kind of test, on constructed data."""
 
 import math
+import re
 
 import numpy as np
 import pandas as pd
@@ -157,7 +158,7 @@ def test_a_card_says_whose_threshold_it_uses_and_draws_no_undefined_value():
     assert "threshold of 0.8 is the paper" in card(measure(HIGH).above(0.8, papers=True))
     assert "threshold of 0.1 is our choice" in card(measure(HIGH).within(0.1))
     assert "threshold of" not in card(measure(HIGH).above(0))
-    assert "nan" not in card(measure([1.0], [math.nan]).above(0))
+    assert not re.search(r"\bnan\b", card(measure([1.0], [math.nan]).above(0)))
 
 
 def test_terms_link_to_the_glossary_once():

@@ -167,6 +167,7 @@ def test_the_chapters_claims_follow_constructed_data(
             fully_seen_accuracy=learned,
             undertrained=learned < 0.95,
             probe=study.setup.probe,
+            run="constructed",
         )
 
     monkeypatch.setattr(Study, "_table", table)
