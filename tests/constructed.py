@@ -121,6 +121,9 @@ class World:
             predicted=(step.mask(pixels, step % 2), step % 2),
         )
 
+    def trade_off(self, rows):
+        return self.offset(rows)
+
     def offset(self, table):
         late, smoothed = table.fully_seen / 40, table.control == "smoothed"
         return self.filled(
