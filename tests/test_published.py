@@ -160,6 +160,7 @@ def test_each_column_of_a_charts_download_is_explained_and_no_number_is_text():
         # A table's page explains its headings, but not the keys that only its file has.
         keys = {each for each in table if re.fullmatch("[a-z_]+", each)}
         assert (keys if file.name.startswith("table") else set(table)) <= explained, file
+        table = table.drop(columns="amount", errors="ignore")  # labels: none, 1%, 10% and all
         words = table.select_dtypes(exclude=["number", "bool"]).stack().astype(str)
         assert not words.str.fullmatch(r"'?[-−+]?[\d.,]+( ±.*| to .*| of .*|%)?").any(), file
 

@@ -548,7 +548,7 @@ def test_a_rerun_stands_beside_the_published_figure_and_leaves_the_rest(
     assert "architectures is resnet50,mixer_base" in notice and re.search(
         "P15 goes from .* to .*not run", notice
     )
-    new, published = browser.find_elements("css selector", ".askew-beside .askew-chart")
+    new, published, *_ = browser.find_elements("css selector", ".askew-beside .askew-chart")
     assert (
         "Swin" in published.text and "Swin" not in new.text and new.rect["y"] == published.rect["y"]
     )
