@@ -318,7 +318,8 @@ def test_a_site_from_a_checkout_names_its_commit(monkeypatch):
 
 def test_the_list_of_claims_filters_them_and_links_to_them(whole, browser):
     visit(browser, whole[1] / "html/book/claims.html")
-    claims = overview.read(whole[1])
+    # The papers' claims come first, and then our own.
+    claims = sorted(overview.read(whole[1]), key=lambda each: each["chapter"].startswith("beyond"))
     shown = """return [...document.querySelectorAll('.askew-overview tbody a')]
         .filter(a => a.offsetParent).map(a => a.text)"""
     assert browser.execute_script(shown) == [each["id"] for each in claims]
