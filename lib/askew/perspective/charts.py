@@ -183,8 +183,7 @@ def by_amount(rows: pd.DataFrame, accuracy: "pd.Series[float]", title: str) -> a
     groups = accuracy.groupby(["architecture", "amount"], sort=False)
     table = groups.agg(mean="mean", sd="std", repeats="size").reset_index().pipe(rounded, 4)
     table["Network"] = table.architecture.map(architectures.title)
-    first = table.drop_duplicates("architecture").sort_values("mean")
-    first = first[first.amount == "none"]
+    first = table[table.amount == "none"].sort_values("mean")
     # Names are pushed apart where their lines start close together.
     gaps = np.arange(len(first)) * 0.06 * (table["mean"].max() - table["mean"].min())
     first = first.assign(place=np.maximum.accumulate(first["mean"] - gaps) + gaps)

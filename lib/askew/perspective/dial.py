@@ -151,7 +151,8 @@ def rivals_match(accuracy: "pd.Series[float]") -> Finding:
     what = "accuracy after diverse training, minus that of the convolutions with pooling,"
     leads = _leads(accuracy, RIVALS, over=POOLING)
     plenty = leads[leads.index.get_level_values("amount") == "all"].droplevel("amount")
-    return _measure(what, plenty).above(-MARGIN)
+    is_whole = set(plenty.index.get_level_values("architecture")) == set(RIVALS)
+    return _measure(what, plenty if is_whole else plenty.iloc[:0]).above(-MARGIN)
 
 
 def _leads(values: "pd.Series[float]", networks: Sequence[str], over: str) -> "pd.Series[float]":
