@@ -78,10 +78,12 @@ study.reading(
 **The perspective paper is right in direction, but overstates.** As [it](bibliography.md) says, most
 tolerance to slanted pictures is built in, and networks that build in less tend to learn more. But
 learning makes up {made_up:.0%} of their shortfall, not nearly all, and the paper's correlation of
-{authors.CORRELATION:.2f} for that trade-off is {r.value:.2f} here. We can't compare its shifted
-pictures, as it doesn't say how far they move.
+{authors.CORRELATION:.2f} for that trade-off is {r.value:.2f} here, on six networks: too few
+to rule out 0. We can't compare its shifted pictures, as it doesn't say how far they move.
 """,
-    given=dataset is None and 0.5 < made_up < 0.8 and authors.CORRELATION < r.low < r.value < 0,
+    given=dataset is None
+    and 0.5 < made_up < 0.8
+    and authors.CORRELATION < r.low < r.value < 0 < r.high,
 )
 
 # %% tags=["remove-input"]
