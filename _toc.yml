@@ -25,6 +25,8 @@ parts:
   - caption: Beyond the orientation paper
     chapters:
       - file: book/beyond/score_and_what_it_hides
+      - file: book/beyond/withheld_turns
+      - file: book/beyond/methods_for_the_holes
       - file: book/beyond/holes_blind_or_betting
       - file: book/beyond/aircraft_that_people_modelled
       - file: book/beyond/recipe_checks

@@ -138,6 +138,28 @@ class World:
             fully_seen_accuracy_with_offset=(0.98, 0.9),
         )
 
+    def matched(self, table):
+        ideas, poses = table.control.str.match("tied|squashed"), table.control == "poses"
+        known = table.control.isin(["poses", "enrolled", "rotated"])
+        return self.filled(
+            table,
+            plain_band=(0.3 + 0.4 * poses, 0.3 - 0.2 * poses),
+            holes=(0.2 + 0.1 * ideas, 0.2 - 0.1 * ideas),
+            holes_among_tested=(0.3 + 0.1 * ideas, 0.3 - 0.1 * ideas + 0.2 * known),
+        )
+
+    def turns(self, table):
+        table = self.crossed(table, turn=[-75, 15, 75])
+        withheld = table.turn == table.control.map({"right_turns": -75, "left_turns": 75})
+        lopsided = 0.2 * ((table.control == "none") & (table.turn > 0))
+        accuracy = 0.9 - 0.6 * withheld, 0.4 + 0.5 * withheld + lopsided
+        return self.filled(table, accuracy_among_tested=accuracy)
+
+    def enrolment(self, table):
+        table = self.crossed(table, features=["trained", "untrained", "pixels"])
+        trained = table.features == "trained"
+        return self.filled(table, band=(0.1 + 0.5 * trained, 0.3 - 0.2 * trained))
+
     def silencing(self, table):
         table = self.crossed(table, silenced=["none", "invariant", "matched"])
         cost = 0.1 * (table.silenced == "invariant")

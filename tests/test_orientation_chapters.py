@@ -21,7 +21,7 @@ JUDGING = sorted({each["chapter"] for each in PUBLISHED})
 
 def findings(id):
     """The chapter shows only its claims."""
-    every_run = {"unfinished": True} if id == "beyond/score" else {}
+    every_run = {"unfinished": True} if "unfinished" in CHAPTERS[id].parameters else {}
     show = next(show for code, _, show in cells(id, **every_run) if "study.claims(" in code)
     return {claim.id: claim for claim in show().claims}
 

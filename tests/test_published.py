@@ -104,7 +104,8 @@ def test_results_stays_small():
 
 def test_every_network_trained_on_generated_objects_has_its_fit():
     trained = (spec for spec in SPECS if isinstance(spec, Training) and spec.recipe.probe == "none")
-    runs = {spec for spec in trained if spec.category != "flightgear"}
+    studied = {run for run, row in plan.runs("small").items() if row.stage in plan.STUDIES}
+    runs = {spec for spec in trained if spec.category != "flightgear"} - studied
     fitted = {spec.predictions.run for spec in SPECS if isinstance(spec, Fit)}
     assert len(runs) >= 67 and runs <= fitted
 

@@ -35,9 +35,9 @@ setup, own = Setup.of(check(globals())), Condition(seed, category)
 is_usual = (setup, own) == (Setup("small"), Condition())
 study = Study(
     setup,
-    plan.SCORED if is_usual else [own],
+    plan.conditions("score") if is_usual else [own],
     fully_seen,
-    of_score=True,
+    beyond=True,
     unfinished=unfinished,
     whole_grid=not is_usual,
 )
@@ -73,7 +73,7 @@ and our study of the usual network is not run yet.
 
 # %% tags=["remove-input"]
 note = wording.scale_note(setup, [each.run for each in source.having("offset")]).text
-planned = Study(setup, study.conditions, fully_seen, of_score=True, unfinished=True)
+planned = Study(setup, study.conditions, fully_seen, beyond=True, unfinished=True)
 if is_usual and (lacking := len(planned.runs) - len(study.runs)):
     note += f" **Not run: {lacking} runs of the study.** `-p unfinished=true` trains them."
 Prose(note)

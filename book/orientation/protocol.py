@@ -241,6 +241,58 @@ Table(
 # from 0.08 to 0.21. We also knew the accuracy among the ten tested instances in all earlier runs, and
 # that label smoothing lowers the paper's score. We had not looked at the grid's runs under an offset.
 #
+# ## Withheld turns
+#
+# [This study](../beyond/withheld_turns.ipynb) asks whether the fully-seen instances teach a turn.
+# **This section and the next were fixed before any of their runs,** and before any run of the last
+# section at $N = 40$. They follow its rules, at $N = 40$. Each run has a *twin* there: the usual
+# network with the same tested instances, initial weights and random streams.
+#
+# - The *turn* is the angle from the picture's vertical to the fuselage, clockwise. Four networks see
+#   the fully-seen airplanes only at turns from −20° to 100°, and four from −100° to 20°, in as many
+#   images as usual. For them, rule 9 counts only the test views inside that *window*.
+# - Q11 to Q13 are on accuracy among the ten tested airplanes, at turns of 60° to 90° either way, on
+#   the sides that the seed shows. They use 50,000 test views.
+# - In *enrolment*, six networks train on the fully-seen airplanes alone, with cosine scores times 16.
+#   Each of the 50 airplanes then gets a template: the mean of its centred, normalised features over 60
+#   views in the seed. The baselines make templates in the same way, and use 10,000 test views.
+#
+# | Claim | Quantity and runs | Holds if |
+# |---|---|---|
+# | Q11 | Accuracy the taught way minus that the other way, for each window. | above 0 |
+# | Q12 | The twin's accuracy minus the network's own, the withheld way, for each window. | above 0 |
+# | Q13 | Accuracy to the right minus that to the left, in the six networks with no window. | within ±0.05 |
+# | Q14 | The band's accuracy after enrolment minus that of the untrained network; and minus that of raw pixels. | above 0; above 0 |
+#
+# **What we had seen.** One network with the first window scored 0.95 at 75° and 0.24 at −75°. We chose
+# its width because one of 210° had left less contrast: 0.83 against 0.69, and 0.89 against 0.48 in a
+# short run. One enrolled network scored 0.63 in the band.
+#
+# ## Methods
+#
+# [This study](../beyond/methods_for_the_holes.ipynb) asks whether anything fills the holes. Any method
+# can buy accuracy on the tested instances at the others' cost. So each network gets the largest offset
+# that leaves its fully-seen validation images an accuracy of 0.95, or none if they are below that.
+#
+# - **Known methods,** on airplanes: a loss that knows the poses has six repeats, and rotated images
+#   have three. The narrow DenseNet, CORnet and ViT have one run each, and decide nothing.
+# - **Our two ideas** have two settings each. *Tying* adds the mean cosine distance between the features
+#   of one fully-seen instance's views to the loss, times 1 or 4. *Squashing* shortens each picture as if
+#   it leaned back by up to 50° or 70°, and turns it at random.
+# - **Tuning** runs each setting twice on airplanes. The one with the higher mean accuracy in the holes,
+#   under that offset, is then run three times on cars. Only the cars decide.
+#
+# | Claim | Quantity and runs | Holds if |
+# |---|---|---|
+# | Q15 | The band's accuracy with the loss that knows the poses minus the twin's, with no offset. | above 0 |
+# | Q16 | The holes' accuracy among the tested minus the twin's: with that loss; with enrolment; and with rotated images. | below 0.05; below 0.05; below 0.05 |
+# | Q17 | For cars with tying, the holes' accuracy minus the twin's: under that offset; and among the tested. | above 0; above 0 |
+# | Q18 | The same, with squashing. | above 0; above 0 |
+#
+# **What we had seen.** In single runs, the loss that knows the poses scored 0.77 in the band, against
+# 0.31. Among the tested, the holes' accuracy was 0.29 with it, 0.36 with enrolment, 0.26 with rotated
+# images, and 0.28 and 0.40 with the paper's loss. We had not tried either of our own ideas.
+#
 # ## Mistakes
 #
 # **Five tests asked too little.** We saw this only after the runs. Each card gives the verdict of the

@@ -30,6 +30,7 @@ from askew.machine import default_cache
 from askew.metrics.seeds import SEEDS, Angles
 from askew.orientation import specs
 from askew.orientation.jobs import fitting, outcomes
+from askew.orientation.setup import LOSSES
 from askew.orientation.specs import analyses
 from askew.orientation.stimuli import objects
 from askew.orientation.stimuli.views import Imaging, Views
@@ -118,6 +119,11 @@ def of_views() -> Numbers:
     return fingerprint([each.angles() for each in sets], 1e6)
 
 
+def of_windows() -> Numbers:
+    sets = [replace(RUN, window=each).training_views() for each in ("right", "left")]
+    return fingerprint([views.angles() for each in sets for views in each], 1e6)
+
+
 def of_dataset(dataset: Dataset) -> Numbers:
     numbers = []
     for parts, labels in (dataset.load(split, OPTIONS) for split in SPLITS):
@@ -196,10 +202,13 @@ def of_features() -> Numbers:
     return list(inference.penultimate(model, images, 2).ravel().tolist())
 
 
-def tiny(num_classes: int, in_chans: int) -> nn.Module:
+def tiny(num_classes: int, in_chans: int, bias: bool = False) -> nn.Module:
     """It is smooth, so that training doesn't magnify rounding."""
     first = [nn.Conv2d(in_chans, 3, 8, 8), nn.Tanh(), nn.Flatten(), nn.Linear(48, 12)]
-    return nn.Sequential(*first, nn.Softplus(5), nn.Linear(12, num_classes, bias=False))
+    return nn.Sequential(*first, nn.Softplus(5), nn.Linear(12, num_classes, bias))
+
+
+tiny_with_bias = partial(tiny, bias=True)
 
 
 # Records
@@ -245,6 +254,12 @@ ADAM = replace(RECIPE, weight_decay=0.0, schedule="constant", patience=1)
 PREDICTIONS = specs.Predictions(run=RUN, test_views=1000)
 FIT = analyses.Fit(predictions=PREDICTIONS, cubelets=6)
 FROZEN = replace(RUN, recipe=replace(RECIPE, probe="linear"), watched_views=0)
+ENROLLED = replace(
+    PREDICTIONS,
+    run=replace(
+        RUN, enrolled=True, recipe=replace(RECIPE, architecture="askew.golden:tiny_with_bias")
+    ),
+)
 WARPED = perspective.Training(
     dataset=MadeUp(image_size=32),
     camera=Camera(),
@@ -289,6 +304,11 @@ def of_records(*made: Spec) -> Numbers:
     return numbers
 
 
+def of_method(name: str) -> Numbers:
+    recipe = replace(RECIPE, method=f"askew.orientation.methods:{name}")
+    return of_records(replace(RUN, recipe=recipe))
+
+
 def of_fit() -> Numbers:
     """To answers that follow a pattern. The larger models have maxima of nearly one height."""
     views = outcomes.view_table(PREDICTIONS)
@@ -329,7 +349,9 @@ CHECKS: dict[str, Callable[[], Numbers]] = {
     **{f"renderer:{each}": partial(of_renderer, each) for each in get_args(renderers.Renderer)},
     **{f"network:{each}": partial(of_network, each) for each in NETWORKS},
     "features": of_features,
+    **{f"method:{each}": partial(of_method, each) for each in LOSSES.values()},
     "views": of_views,
+    "window": of_windows,
     "data:public": of_public,
     "data:folder": lambda: of_dataset(folder()),
     "data:renders": of_renders,
@@ -338,6 +360,8 @@ CHECKS: dict[str, Callable[[], Numbers]] = {
     "orientation": _each(RUN, {"recipe": ADAM}),
     "predictions": _each(PREDICTIONS),
     "scores": _each(specs.Scores(run=RUN, test_views=1000)),
+    "enrolment": _each(ENROLLED),
+    "templates": _each(analyses.Templates(predictions=ENROLLED, pixels=False), {"pixels": True}),
     "fit": of_fit,
     "activity": _each(analyses.Activity(**OF, partition=FIT), {"untrained": True}),
     "portraits": _each(analyses.Portraits(**OF, neurons=3, cubelets=6)),

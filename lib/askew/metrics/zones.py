@@ -43,6 +43,13 @@ def zones(views: Angles, seed: Region) -> NDArray[np.str_]:
     return np.select(tests, ["seed", "near", "band", "holes"], "other")
 
 
+def shows_a_seen_side(views: Angles, seed: Region) -> NDArray[np.bool_]:
+    """As in the band, but at any turn in the image plane, small ones included."""
+    band = 2 * np.sin(np.radians(BAND) / 2)
+    sides = CAMERA_AXIS @ rotations(views)
+    return np.asarray(_trees(seed)[1].query(sides, distance_upper_bound=1.001 * band)[0] <= band)
+
+
 @cache
 def _trees(seed: Region) -> tuple[KDTree, KDTree]:
     """The seed's rotations, and the sides of the object that they show."""

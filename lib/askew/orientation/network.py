@@ -11,6 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from askew.metrics.seeds import SEEDS, Region
+from askew.metrics.turns import in_window
 from askew.metrics.zones import zones
 from askew.orientation import plan
 from askew.orientation.jobs import outcomes
@@ -26,7 +27,7 @@ ZONES = "near", "band", "holes"
 COLUMNS = {
     "run": "The name of the training's record.",
     "evaluation": "The name of the record that holds the network's answer for each test view.",
-    "stage": "pilot, confirmation, grid, score or withdrawn, as in the protocol; or else other.",
+    "stage": "A planned run's part of the protocol, such as pilot or confirmation; or else other.",
     "category": "airplane, car, shepard_metzler, flightgear, or meshes for a folder of your own.",
     "tested_category": "That of the tested instances. It differs in a transfer.",
     "meshes_sha256": "The digest of a folder's meshes.",
@@ -39,6 +40,8 @@ COLUMNS = {
     "rotate": "Whether training images were turned at random.",
     "jitter": "Whether they were shifted and zoomed at random.",
     "method": "The module:function that replaced cross-entropy, if any did.",
+    "window": "The turns at which training showed the fully-seen instances: all, right or left.",
+    "enrolled": "Whether only they were trained on, and all classes were then set from templates.",
     "image_size": "In pixels.",
     "views_per_instance": "The training images of each instance.",
     "epochs": "The passes over them; with early stopping, the fewest.",
@@ -107,7 +110,11 @@ class Network:
 
     @property
     def undertrained(self) -> bool:
-        return self.accuracies["fully_seen_accuracy"] < CONVERGED
+        if self.run.window == "all":
+            return self.accuracies["fully_seen_accuracy"] < CONVERGED
+        views = outcomes.fully_seen(self.views)
+        taught = in_window(outcomes.angles(views), self.run.window)
+        return bool(views.correct[taught].mean() < CONVERGED)
 
     @property
     def settings(self) -> dict[str, Any]:

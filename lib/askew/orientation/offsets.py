@@ -15,6 +15,7 @@ from askew.orientation.specs import Scores
 from askew.runs.record import Record
 
 COST = 0.01  # what the chosen offset may take from the fully-seen validation images' accuracy
+MATCHED = 0.95  # their accuracy at which methods are compared
 
 
 @dataclass(frozen=True)
@@ -24,12 +25,22 @@ class Scored:
 
     @cached_property
     def chosen(self) -> float:
-        """The offset. It reads the fully-seen instances' validation views, and no others."""
+        return largest_offset(*self._validation, COST)
+
+    def matched(self, accuracy: float) -> float:
+        """The largest offset that leaves the fully-seen instances this validation accuracy."""
+        views, labels = self._validation
+        spare = float(np.mean(views.answers(0) == labels)) - accuracy
+        return largest_offset(views, labels, spare) if spare >= 0 else 0.0
+
+    @cached_property
+    def _validation(self) -> tuple[Rivals, NDArray[np.int64]]:
+        """The fully-seen instances' validation views and labels. No others choose an offset."""
         run, sets = self.spec.run, self.spec.run.validation_views()
         labels = np.repeat([each.instance for each in sets], [each.count for each in sets])
         kept = np.isin(labels, run.fully_seen_instances)
         validation = Rivals._make(each[-len(labels) :][kept] for each in self._rivals)
-        return largest_offset(validation, labels[kept], COST)
+        return validation, labels[kept]
 
     def tested(self, offset: float) -> pd.DataFrame:
         """The tested instances' views over all orientations, and which are named correctly."""

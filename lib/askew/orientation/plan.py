@@ -5,7 +5,7 @@ A row has a scale, a stage, a condition, the values of N and the number of repea
 - *pilot:* the runs that we had seen before the protocol was written.
 - *confirmation:* the protocol's fresh runs, which decide the claims.
 - *grid:* one run for each other cell of the paper's figures. They decide nothing.
-- *score:* the fresh runs of the study of the offset. The paper's figures don't draw them.
+- *score, withheld, tuning, methods:* our own studies. The paper's figures don't draw them.
 - *withdrawn:* pilot runs with a fault. Their records stay, and no figure draws them.
 
 A chapter trains the `required` rows if they are missing, as they are in a rerun with other
@@ -21,6 +21,7 @@ from typing import Any, NamedTuple, get_args
 from askew.metrics.seeds import SEEDS
 from askew.orientation.setup import Condition, Setup
 from askew.orientation.specs import Predictions, Training
+from askew.orientation.stimuli.objects import key
 from askew.renderers.shapes import Category
 from askew.runs.scales import Scale
 
@@ -43,12 +44,7 @@ GROUPS = {
         *(Condition(seed, control="half_data") for seed in SEEDS),
     ],
 }
-# Those of the study of the offset.
-SCORED = [
-    *(Condition(category=category) for category in get_args(Category)),
-    Condition(control="smoothed"),
-    Condition(control="from_scratch"),
-]
+STUDIES = "score", "withheld", "tuning", "methods"
 WATCHED_VIEWS = 500  # of each tested instance, for OoD accuracy after each epoch
 # These controls share their random streams with another, so that the two are paired.
 _TWINS = {"from_scratch": "pretrained", "long": "none"}
@@ -65,20 +61,25 @@ class Row(NamedTuple):
 
     def predictions(self, setup: Setup) -> list[Predictions]:
         specs = setup.predictions(self.condition, [self.fully_seen], self.repeats)
-        return [replace(spec, run=self._staged(spec.run)) for spec in specs]
+        return [staged(spec, self.stage, self.condition) for spec in specs]
 
-    def _staged(self, run: Training) -> Training:
-        if self.stage == "pilot":
-            return run
-        if self.stage == "withdrawn":
-            return replace(run, recipe=replace(run.recipe, checkpoint="", he_normal=False))
-        # After the pilot, each condition has random streams of its own.
-        each = self.condition
-        objects = each.category, each.tested_category or each.category
-        # In the study of the offset, all controls are paired with the usual network.
-        twin = "score" if self.stage == "score" else _TWINS.get(each.control, each.control)
-        draw = " ".join([*objects, each.seed, each.family, twin])
-        return replace(run, draw=draw, watched_views=WATCHED_VIEWS)
+
+def staged(spec: Predictions, stage: str, condition: Condition) -> Predictions:
+    """After the pilot, each condition has random streams of its own."""
+    run = spec.run
+    if stage == "pilot":
+        return spec
+    if stage == "withdrawn":
+        recipe = replace(run.recipe, checkpoint="", he_normal=False)
+        return replace(spec, run=replace(run, recipe=recipe))
+    twin = condition.family, _TWINS.get(condition.control, condition.control)
+    if stage in STUDIES:  # all of their runs are paired with the usual network
+        twin = "resnet18", "score"
+    category = key(run.category)
+    draw = " ".join([category, condition.tested_category or category, condition.seed, *twin])
+    # Until it is enrolled, a network can name no tested instance.
+    watched = 0 if run.enrolled else WATCHED_VIEWS
+    return replace(spec, run=replace(run, draw=draw, watched_views=watched))
 
 
 @cache
@@ -100,3 +101,8 @@ def runs(scale: Scale) -> dict[Training, Row]:
     """Each planned run, made or not."""
     setup = Setup(scale)
     return {spec.run: row for row in rows(scale) for spec in row.predictions(setup)}
+
+
+def conditions(*stages: str) -> list[Condition]:
+    """Those that the published scale has at these stages."""
+    return list(dict.fromkeys(row.condition for row in rows("small") if row.stage in stages))

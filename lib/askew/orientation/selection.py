@@ -17,6 +17,7 @@ from askew.orientation.specs.analyses import (
     Portraits,
     Silencing,
     SilhouetteAxis,
+    Templates,
 )
 from askew.orientation.stimuli.objects import Named
 from askew.runs import store
@@ -37,6 +38,9 @@ Kind = Literal[
     "silencing",
     "offset",
     "trade_off",
+    "matched",
+    "turns",
+    "enrolment",
 ]
 
 
@@ -47,7 +51,7 @@ class Selection:
     - With `whole_grid`, an experiment that has no run is trained once, as on a user's meshes.
     - With `one_each`, a rerun trains each experiment once, whatever the plan says.
     - With `unfinished`, all planned runs are asked for, published or not.
-    - With `of_score`, the planned runs are those of the study of the offset, and no others.
+    - With `beyond`, the planned runs are those of our own studies, and not the paper's figures'.
     """
 
     def __init__(
@@ -61,7 +65,7 @@ class Selection:
         whole_grid: bool = False,
         one_each: bool = False,
         unfinished: bool = False,
-        of_score: bool = False,
+        beyond: bool = False,
         silhouette_axis: SilhouetteAxis = "z",
         cutoff: Cutoff = "range",
         points_per_instance: int = 60,
@@ -69,7 +73,7 @@ class Selection:
     ) -> None:
         self.setup, self.silhouette_axis, self.cutoff = setup, silhouette_axis, cutoff
         self.points_per_instance, self.silenced = points_per_instance, silenced
-        self.of_score = of_score
+        self.beyond = beyond
         listed: list[Condition] = []
         for each in conditions:
             listed += plan.GROUPS[each] if isinstance(each, str) else [each]
@@ -81,6 +85,7 @@ class Selection:
 
         self.runs: dict[Predictions, Condition] = {}
         self.left_out = 0  # experiments that have no run
+        self.unpublished = 0  # planned runs that are left out
         self.waiting: set[str] = set()  # runs that decide nothing until their repeats are published
         self._trainable: set[Predictions] = set()
         counts, asked = set(), sorted(fully_seen)
@@ -97,7 +102,7 @@ class Selection:
     ) -> None:
         setup = self.setup
         rows = [row for row in plan.rows(setup.scale) if row.condition == condition]
-        rows = [row for row in rows if (row.stage == "score") == self.of_score]
+        rows = [row for row in rows if (row.stage in plan.STUDIES) == self.beyond]
         planned: list[Predictions] = []
         for row in rows:
             if self.is_planned and row.fully_seen == count and row.stage != "withdrawn":
@@ -105,6 +110,7 @@ class Selection:
                 train = unfinished or (setup.scale, row.stage) == ("smoke", "confirmation")
                 specs = row.predictions(setup)
                 planned += (drawn := store.drawn(specs, train))
+                self.unpublished += len(specs) - len(drawn)
                 if drawn != specs:
                     self.waiting.update(each.run.name for each in drawn)
                 self._trainable.update(specs if train else [])
@@ -115,6 +121,8 @@ class Selection:
         if one_each or (wanted and not repeats and not planned):
             repeats = 1
         own = setup.predictions(condition, [count], setup.repeats or repeats) if repeats else []
+        if self.beyond:  # so that a reader's method is paired with the published runs
+            own = [plan.staged(each, "score", condition) for each in own]
         if not wanted and any(each.obstacle() and not store.is_published(each) for each in own):
             own = []  # this machine lacks their objects
 
@@ -148,12 +156,16 @@ class Selection:
     def _analyses(self, kind: Kind, of: Predictions) -> list[Spec]:
         cubelets = self.setup.sizes.cubelets
         fit = Fit(predictions=of, cubelets=cubelets, silhouette_axis=self.silhouette_axis)
-        if kind in ("accuracy", "zones", "curves"):
+        if kind in ("accuracy", "zones", "curves", "turns"):
             return [of]
-        if kind in ("offset", "trade_off"):
+        if kind == "enrolment":
+            fewer = self.scores(of).predictions
+            baselines = [Templates(predictions=fewer, pixels=each) for each in (False, True)]
+            return [*baselines] if of.run.enrolled else []
+        if kind in ("offset", "trade_off", "matched"):
             # The figures' earliest runs kept no scores, and aren't trained again to get them.
             scores = self.scores(of)
-            return [scores] if self.of_score or store.is_published(scores) else []
+            return [scores] if self.beyond or store.is_published(scores) else []
         if kind == "fit":  # claims are judged on the second, with cubelets twice as wide
             return [fit, replace(fit, cubelets=max(2, cubelets // 2))]
         partition = fit.at_most_fully_seen()
@@ -187,7 +199,7 @@ def everything(scale: Scale, unfinished: bool) -> list[Spec]:
     """The planned runs with all that needs their weights, in the order in which to make them."""
     specs: list[Spec] = []
     setup, planned = Setup(scale), plan.runs(scale)
-    later = [row.condition for row in plan.rows(scale) if row.stage != "pilot"]
+    later = [row.condition for row in plan.rows(scale) if row.stage not in ("pilot", *plan.STUDIES)]
     for condition in dict.fromkeys([*plan.GROUPS["categories"], *plan.GROUPS["transfers"], *later]):
         for count in reversed(FULLY_SEEN):  # G comes from the run at N = 40
             # No figure has the neurons of the network from scratch.
@@ -202,5 +214,5 @@ def everything(scale: Scale, unfinished: bool) -> list[Spec]:
                 # The weights of the first two stages were gone before scores were kept.
                 if planned[each.run].stage not in ("pilot", "confirmation"):
                     specs.append(Scores(run=each.run))
-    scored = Selection(setup, plan.SCORED, unfinished=unfinished, of_score=True)
-    return specs + scored.specs("offset")
+    studies = Selection(setup, plan.conditions(*plan.STUDIES), unfinished=unfinished, beyond=True)
+    return specs + studies.specs("offset", "enrolment")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from askew.metrics.seeds import Seed
+from askew.metrics.turns import Window
 from askew.orientation.specs import Predictions, Training, tested_count
 from askew.orientation.stimuli.objects import Objects, count, named
 from askew.orientation.stimuli.views import Imaging
@@ -20,10 +21,23 @@ from askew.trainers.recipe import Probe, Recipe
 
 FULLY_SEEN = 10, 20, 30, 40
 
-# The first three are the paper's controls. The others check our own recipe.
 Control = Literal[
-    "none", "pretrained", "rotated", "half_data", "plain_adam", "from_scratch", "long", "smoothed"
-]
+    "none",
+    "pretrained", "rotated", "half_data",  # the paper's controls
+    "plain_adam", "from_scratch", "long", "smoothed",  # checks of our own recipe
+    "right_turns", "left_turns",  # the fully-seen instances are shown at some turns only
+    "enrolled", "poses", "tied_1", "tied_4", "squashed_50", "squashed_70",  # other methods
+]  # fmt: skip
+_WINDOWS: dict[Control, Window] = {"right_turns": "right", "left_turns": "left"}
+# The controls that have a loss of their own, with its name in `askew.orientation.methods`.
+LOSSES: dict[Control, str] = {
+    "enrolled": "cosine",
+    "poses": "poses",
+    "tied_1": "tied_1",
+    "tied_4": "tied_4",
+    "squashed_50": "squashed_50",
+    "squashed_70": "squashed_70",
+}
 
 
 @dataclass(frozen=True)
@@ -181,6 +195,8 @@ class Setup(Scaled):
             recipe = replace(recipe, epochs=2 * recipe.epochs, patience=2 * recipe.patience)
         recipe = replace(recipe, pretrained=pretrained)
         recipe = self.once(completed, recipe, self.sizes.image_size, 1)
+        if condition.control in LOSSES:
+            return replace(recipe, method=f"askew.orientation.methods:{LOSSES[condition.control]}")
         shape = count(self.objects(condition.category)), 1, self.sizes.image_size
         return self.once(with_method, recipe, *shape, "angles")
 
@@ -197,6 +213,8 @@ class Setup(Scaled):
             recipe=self.recipe(condition),
             rotate=self.rotate or condition.control == "rotated",
             jitter=self.jitter,
+            window=_WINDOWS.get(condition.control, "all"),
+            enrolled=condition.control == "enrolled",
             random_seed=self.random_seed,
             repeat=repeat,
         )

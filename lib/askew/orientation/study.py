@@ -82,7 +82,12 @@ class Study(Selection):
         paragraphs = [wording.scale_note(self.setup, list(runs)).text]
         if self.is_planned and self.setup.scale == "small":
             paragraphs.append(wording.stages(runs))
-        if self.left_out:
+        if self.beyond and self.unpublished:
+            paragraphs.append(
+                f"Another {self.unpublished} runs are planned, and are **not run** yet. To train "
+                f"them: `./run --only {chapter} -p unfinished=true`"
+            )
+        elif self.left_out:
             scale = "" if self.setup.scale == "small" else f" --scale {self.setup.scale}"
             paragraphs.append(
                 f"The charts leave out {self.left_out} of this page's experiments, which are "
@@ -161,6 +166,15 @@ class Study(Selection):
         rows, last = self.judged(kind), self.largest(kind)
         first = rows[(rows.fully_seen == self.counts[0]) & (len(self.counts) > 1)]
         return first[first.index.isin(last.index)], last[last.index.isin(first.index)]
+
+    @staticmethod
+    def twins(values: "pd.Series[float]") -> "pd.Series[float]":
+        """In place of each value, the usual network's on the same objects and repeat."""
+        rows = values.rename("value").reset_index()
+        pairing = ["lent", "category", "tested_category", "seed", "repeat"]
+        usual = rows.query("control == 'none' and family == 'resnet18'")
+        found = rows[pairing].merge(usual, "left", pairing, validate="many_to_one")
+        return found.value.set_axis(values.index)
 
     @cached_property
     def _lender(self) -> "Study | None":

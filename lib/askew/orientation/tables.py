@@ -12,12 +12,22 @@ import pandas as pd
 from askew.metrics import invariance as scores
 from askew.metrics.cube import Cube
 from askew.metrics.predictive import Floats
+from askew.metrics.turns import turns as turns_of
+from askew.metrics.zones import shows_a_seen_side
 from askew.orientation.jobs import fitting
 from askew.orientation.jobs.outcomes import angles
 from askew.orientation.network import Network
-from askew.orientation.offsets import Scored
+from askew.orientation.offsets import MATCHED, Scored
 from askew.orientation.specs import Scores
-from askew.orientation.specs.analyses import Activity, Cutoff, Fit, Likeness, Partitioned, Silencing
+from askew.orientation.specs.analyses import (
+    Activity,
+    Cutoff,
+    Fit,
+    Likeness,
+    Partitioned,
+    Silencing,
+    Templates,
+)
 from askew.orientation.wording import MODELS
 from askew.runs import store
 from askew.runs.record import Record
@@ -52,6 +62,9 @@ COLUMNS = {
     "silencing": ["silenced", "in_g", "in_seed", "invariance", "activity"],
     "offset": ["offset", *_SCORED, *(f"{name}_with_offset" for name in _SCORED)],
     "trade_off": ["offset", *_SCORED],
+    "matched": ["offset", *_SCORED, "plain_band", "holes_among_tested"],
+    "turns": ["turn", "accuracy_among_tested", "images"],
+    "enrolment": ["features", *_ACCURACIES, *_ZONES],
 }
 
 
@@ -207,6 +220,35 @@ def trade_off(network: Network, specs: Sequence[Scores], records: Records) -> Ro
     scored = Scored(specs[0], records[specs[0]])
     offsets = [*np.arange(0, 8, 0.25), *range(8, 41)]
     return [{"offset": each} | scored.accuracies(each) for each in offsets]
+
+
+def matched(network: Network, specs: Sequence[Scores], records: Records) -> Rows:
+    """One row, with the accuracies under the `offset` that leaves the fully-seen instances 95%.
+
+    `plain_band` is the band's without an offset. No offset changes `holes_among_tested`.
+    """
+    scored = Scored(specs[0], records[specs[0]])
+    offset, zones = scored.matched(MATCHED), network.by_zone
+    plain = {"plain_band": zones["band"], "holes_among_tested": zones["holes_among_tested"]}
+    return [{"offset": offset} | scored.accuracies(offset) | plain]
+
+
+def turns(network: Network, specs: Sequence[Spec], records: Records) -> Rows:
+    """A row for each 30° of `turn`, by their middle, on the sides that the seed shows."""
+    views = network.tested[shows_a_seen_side(angles(network.tested), network.seed)]
+    middles = 30 * np.floor(turns_of(angles(views)) / 30).astype(int) + 15
+    return [
+        {"turn": turn, "accuracy_among_tested": correct.mean(), "images": len(correct)}
+        for turn, correct in views.correct_among_tested.groupby(middles)
+    ]
+
+
+def enrolment(network: Network, specs: Sequence[Templates], records: Records) -> Rows:
+    """As `zones`, with a row for each kind of `features`: trained, untrained or pixels."""
+    found = {"trained": network}
+    for spec in specs:
+        found["pixels" if spec.pixels else "untrained"] = Network(spec.predictions, records[spec])
+    return [{"features": name} | each.accuracies | each.by_zone for name, each in found.items()]
 
 
 def set_means(record: Record) -> Floats:

@@ -33,6 +33,14 @@ CONTROLS = {
     "from_scratch": "from scratch",
     "long": "the paper's optimiser",
     "smoothed": "label smoothing",
+    "right_turns": "turns to the right",
+    "left_turns": "turns to the left",
+    "enrolled": "enrolment",
+    "poses": "a loss that knows the poses",
+    "tied_1": "views tied weakly",
+    "tied_4": "views tied strongly",
+    "squashed_50": "images squashed a little",
+    "squashed_70": "images squashed a lot",
 }
 MODELS = {
     "random_uniform": "Null: random",
@@ -100,6 +108,9 @@ def stages(runs: Iterable[Training]) -> str:
         "confirmation": "from the confirmation",
         "grid": "to fill the grid",
         "score": "from the study of the score",
+        "withheld": "from the study of withheld turns",
+        "tuning": "to choose settings",
+        "methods": "from the study of methods",
         "other": "outside the plan",
     }
     parts = listed(f"{counts[stage]} {words}" for stage, words in names.items() if counts[stage])

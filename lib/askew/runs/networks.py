@@ -129,7 +129,10 @@ class NetworkRun(Run):
             if outside.origin(name, self.image_size, self.channels).digest != self.recipe.origin:
                 raise Changed(name)
         shape = self.classes, self.channels, self.image_size
-        if with_method(self.recipe, *shape, self.poses) != self.recipe:
+        if (
+            self.recipe.method_sha256
+            and with_method(self.recipe, *shape, self.poses) != self.recipe
+        ):
             raise Changed(self.recipe.method)
 
     def neuron_checks(self) -> tuple[str, ...]:

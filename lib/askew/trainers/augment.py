@@ -17,9 +17,23 @@ def in_plane(images: torch.Tensor, draw: Stream, *, rotate: bool, jitter: bool) 
     angle = 2 * math.pi * turn * rotate
     zoom = ZOOM[0] + (ZOOM[1] - ZOOM[0]) * zoom if jitter else torch.ones_like(zoom)
     cos, sin = angle.cos() / zoom, angle.sin() / zoom
-    # These map a place in the result, whose width is 2, to its place in the source.
     linear = torch.stack([cos, -sin, sin, cos], dim=1).view(-1, 2, 2)
     shift = (2 * torch.stack([across, down], dim=1) - 1) * 2 * SHIFT * jitter
-    matrices = torch.cat([linear, -linear @ shift.unsqueeze(2)], dim=2).to(images.device)
+    return _resampled(images, torch.cat([linear, -linear @ shift.unsqueeze(2)], dim=2))
+
+
+def leaning(images: torch.Tensor, lean: torch.Tensor, turn: torch.Tensor) -> torch.Tensor:
+    """Scale each image's height by the cosine of `lean`, and then turn it. Both are in radians."""
+    cos, sin, height = turn.cos(), turn.sin(), lean.cos()
+    zero = torch.zeros_like(cos)
+    matrices = torch.stack([cos, -sin, zero, sin / height, cos / height, zero], dim=1)
+    # In less than float32, the places would be off by a part of a pixel.
+    with torch.autocast(images.device.type, enabled=False):
+        return _resampled(images, matrices.view(-1, 2, 3))
+
+
+def _resampled(images: torch.Tensor, matrices: torch.Tensor) -> torch.Tensor:
+    """A matrix maps a place in the result, whose width is 2, to its place in the source."""
+    matrices = matrices.to(images.device)
     grid = functional.affine_grid(matrices, list(images.shape), align_corners=False)
     return functional.grid_sample(images, grid, align_corners=False)

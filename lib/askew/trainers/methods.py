@@ -7,6 +7,7 @@ import torch
 from torch import nn
 
 from askew.errors import InputError
+from askew.metrics.seeds import SEEDS, Region
 from askew.trainers.networks import models, origins, outside
 from askew.trainers.recipe import Poses, Recipe
 
@@ -23,6 +24,8 @@ class Batch:
     angles: torch.Tensor | None = None
     # In the perspective paper: (count, 4), the tilt, pan, shift right and shift down, from -1 to 1.
     warp: torch.Tensor | None = None
+    # In the orientation paper: the poses in which training shows the other classes.
+    seed: Region | None = None
 
 
 Method = Callable[[nn.Module, Batch], torch.Tensor]
@@ -48,6 +51,7 @@ def check(recipe: Recipe, classes: int, channels: int, image_size: int, poses: P
         torch.rand(count, channels, image_size, image_size),
         torch.arange(count) // 2 % (classes - 1),
         torch.arange(classes) < classes - 1,
+        seed=SEEDS["alpha"] if poses == "angles" else None,
         **{poses: 0.1 * torch.rand(count, 3 if poses == "angles" else 4)},
     )
     try:

@@ -36,7 +36,7 @@ class Recipe(Settings):
     )  # true for CORnet. It only tells its runs from withdrawn ones.
     probe: Probe = optional("none")
     method: str = optional("")  # a user's module:function, in place of cross-entropy
-    method_sha256: str = optional("")  # of the files that it is made from
+    method_sha256: str = optional("")  # of its files. The book's own have a golden check instead.
     revision: int = 1
 
     @property

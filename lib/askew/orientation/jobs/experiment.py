@@ -10,12 +10,14 @@ from askew.metrics.offset import rivals
 from askew.metrics.seeds import SEEDS
 from askew.orientation.jobs import outcomes, probing
 from askew.orientation.specs import Predictions, Scores, Training
+from askew.orientation.specs.analyses import Templates
 from askew.orientation.stimuli.views import Views
 from askew.runs.job import Job
 from askew.runs.record import Outcome
 from askew.runs.training import outcome
 from askew.streams import Stream
 from askew.trainers import augment, devices, frozen, inference, loop, methods
+from askew.trainers.enrolment import enrol
 from askew.trainers.images import Images
 from askew.trainers.networks import models
 
@@ -68,7 +70,17 @@ def train(run: Training, job: Job) -> Outcome:
     changes = in_plane if run.rotate or run.jitter else None
     watched = _watched(run, job, device) if run.watched_views else None
     loss = _own_loss(run, training) if run.recipe.method else None
-    return outcome(model, run.recipe, training, validation, run.key, changes, job, watched, loss)
+    made = outcome(model, run.recipe, training, validation, run.key, changes, job, watched, loss)
+    if run.enrolled:
+        _enrol(model, run, job, device)
+        made.weights = models.save(model)
+    return made
+
+
+def _enrol(model: nn.Module, run: Training, job: Job, device: torch.device) -> None:
+    examples = images(run.enrolment_views(), job, device)
+    features = inference.penultimate(model, examples, run.recipe.batch_size)
+    enrol(inference.head(model), features, examples.labels.cpu())
 
 
 def _own_loss(run: Training, training: Images) -> loop.Loss:
@@ -80,8 +92,8 @@ def _own_loss(run: Training, training: Images) -> loop.Loss:
     )
 
     def loss(model: nn.Module, images: torch.Tensor, rows: torch.Tensor, _: Stream) -> torch.Tensor:
-        batch = methods.Batch(images, training.labels[rows], fully_seen, angles=angles[rows])
-        return method(model, batch)
+        labels, seed = training.labels[rows], SEEDS[run.seed]
+        return method(model, methods.Batch(images, labels, fully_seen, angles[rows], seed=seed))
 
     return loss
 
@@ -97,8 +109,23 @@ def predict(spec: Predictions, job: Job) -> Outcome:
     if spec.first_of:
         return _first_views(spec, job)
     run, device = spec.run, devices.claim(job.options.device)
-    test = inputs(run, spec.views(), job, device)
-    scores = inference.logits(trained(run, job, device), test, run.recipe.batch_size).numpy()
+    return _answers(trained(run, job, device), spec, job, device)
+
+
+def templates(spec: Templates, job: Job) -> Outcome:
+    run, device = spec.run, devices.claim(job.options.device)
+    if spec.pixels:
+        layers = nn.Flatten(), nn.Linear(run.image_size**2, run.instances)
+        model: nn.Module = nn.Sequential(*layers).to(device)
+    else:
+        model = untrained(run, device, run.recipe.pretrained)
+    _enrol(model, run, job, device)
+    return _answers(model, spec.predictions, job, device)
+
+
+def _answers(model: nn.Module, spec: Predictions, job: Job, device: torch.device) -> Outcome:
+    test = inputs(spec.run, spec.views(), job, device)
+    scores = inference.logits(model, test, spec.run.recipe.batch_size).numpy()
     arrays = outcomes.answers(spec, scores)
     provenance = {"data_sha256": test.digest(), **devices.provenance(device)}
     return Outcome({"views_sha256": spec.views_digest()}, arrays, provenance=provenance)

@@ -8,6 +8,7 @@ from typing import Annotated
 
 from askew.errors import InputError
 from askew.metrics.seeds import Seed
+from askew.metrics.turns import Window
 from askew.orientation.stimuli import blocks, objects
 from askew.orientation.stimuli.objects import Objects
 from askew.orientation.stimuli.views import Imaging, Views
@@ -22,6 +23,7 @@ from askew.trainers import Split
 TESTED = 10  # partially-seen instances that are tested outside their seed
 # Under this accuracy on its fully-seen instances, a network counts as undertrained.
 CONVERGED = 0.95
+ENROLLED_VIEWS = 60  # of each instance, inside the seed
 _FEATURE_BYTES = 4096  # for planning: about what a backbone gives for one view
 
 FullySeen = Annotated[int, Range(1, INSTANCES - TESTED)]
@@ -56,6 +58,9 @@ class Training(NetworkRun):
     draw: str = optional("")
     # Of each tested instance, the views on which OoD accuracy is recorded after each epoch.
     watched_views: Index = optional(0)
+    window: Window = optional("all")  # the turns at which training shows the fully-seen instances
+    # Train on the fully-seen instances alone, and then enrol all instances from views in the seed.
+    enrolled: bool = optional(False)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -84,7 +89,7 @@ class Training(NetworkRun):
 
     @property
     def training_images(self) -> int:
-        return self.instances * self.views_per_instance
+        return (self.fully_seen if self.enrolled else self.instances) * self.views_per_instance
 
     @property
     def tested(self) -> int:
@@ -100,6 +105,8 @@ class Training(NetworkRun):
             "rotated images": self.rotate,
             "label smoothing": self.recipe.label_smoothing,
             f"method {self.recipe.method}": self.recipe.method,
+            f"turns to the {self.window}": self.window != "all",
+            "enrolled": self.enrolled,
             "own random streams": self.draw,
         }
         notes = "".join(f", {name}" for name, applies in changes.items() if applies)
@@ -140,6 +147,7 @@ class Training(NetworkRun):
             split=split,
             count=count,
             imaging=self.imaging,
+            window="all" if seed or split == "test" else self.window,
         )
 
     def training_views(self) -> list[Views]:
@@ -148,7 +156,13 @@ class Training(NetworkRun):
     def validation_views(self) -> list[Views]:
         return self._in_distribution("validation", max(1, self.views_per_instance // 40))
 
+    def enrolment_views(self) -> list[Views]:
+        instances = range(self.instances)
+        return [self.views(each, self.seed, "training", ENROLLED_VIEWS) for each in instances]
+
     def _in_distribution(self, split: Split, count: int) -> list[Views]:
+        if self.enrolled:
+            return [self.views(each, None, split, count) for each in self.fully_seen_instances]
         return [
             self.views(each, None if each in self.fully_seen_instances else self.seed, split, count)
             for each in range(self.instances)
@@ -160,6 +174,12 @@ class Training(NetworkRun):
             found += self.imaging.checks_for(self.tested_category)
         if self.rotate or self.jitter:
             found.append("augmentation")
+        if self.window != "all":
+            found.append("window")
+        if self.enrolled:
+            found.append("enrolment")
+        if self.recipe.method and not self.recipe.method_sha256:  # one of the book's own
+            found.append(f"method:{self.recipe.method.partition(':')[2]}")
         return tuple(found)
 
     def inputs(self) -> tuple[Input, ...]:
@@ -169,7 +189,8 @@ class Training(NetworkRun):
         return flightgear.lacking() if self.category == "flightgear" else ""
 
     def cached_files(self) -> dict[str, int]:
-        return self.files_of(self.training_views() + self.validation_views())
+        sets = self.training_views() + self.validation_views()
+        return self.files_of(sets + self.enrolment_views() if self.enrolled else sets)
 
     def files_of(self, sets: Sequence[Views]) -> dict[str, int]:
         """The cache's files for these views, with their bytes."""

@@ -153,6 +153,19 @@ class Likeness(OfWeights):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Templates(OfWeights):
+    """Enrolment's baseline: the answers of templates from the untrained network, or from pixels."""
+
+    kind = "templates"
+    maker = "askew.orientation.jobs.experiment:templates"
+
+    pixels: bool
+
+    def network(self) -> None:
+        return None
+
+
+@dataclass(frozen=True, kw_only=True)
 class Silencing(Partitioned):
     """The answers with the most invariant neurons set to 0, and with as many others instead."""
 

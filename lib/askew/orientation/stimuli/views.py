@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from askew import renderers
 from askew.metrics.seeds import EVERYWHERE, SEEDS, Angles, Seed
+from askew.metrics.turns import Window, in_window
 from askew.orientation.stimuli import objects
 from askew.orientation.stimuli.objects import Objects
 from askew.renderers import ImageSize, rotations
@@ -54,13 +55,19 @@ class Views(Made):
     split: Split
     count: Count
     imaging: Imaging
+    window: Window = optional("all")  # the turns to keep, of views in all orientations
 
     def checks(self) -> tuple[str, ...]:
-        return self.imaging.checks_for(self.category)
+        checks = self.imaging.checks_for(self.category)
+        return checks if self.window == "all" else (*checks, "window")
 
     def points(self) -> NDArray[np.float64]:
         """The views in the unit cube. These are the same to the last bit on any machine."""
         key = objects.key(self.category), self.instance, self.seed or "everywhere", self.split
+        if self.window != "all":
+            # A window holds a third of all views, so these many are plenty.
+            points = Stream("views", *key).array(4 * self.count + 200, 3)
+            return points[in_window(EVERYWHERE.spread(points), self.window)][: self.count]
         if self.split != "test":
             return Stream("views", *key).array(self.count, 3)
         start = np.uint64(Stream("views", *key).seed())
