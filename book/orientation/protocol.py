@@ -244,8 +244,8 @@ Table(
 # ## Withheld turns
 #
 # [This study](../beyond/withheld_turns.ipynb) asks whether the fully-seen instances teach a turn.
-# **This section and the next were fixed before any of their runs,** and before any run of the last
-# section at $N = 40$. They follow its rules, at $N = 40$. Each run has a *twin* there: the usual
+# **This section and the next were fixed before any of their runs,** in commit `ab24002`, and before
+# any run of the last section at $N = 40$. They follow its rules, at $N = 40$. Each run has a *twin* there: the usual
 # network with the same tested instances, initial weights and random streams.
 #
 # - The *turn* is the angle from the picture's vertical to the fuselage, clockwise. Four networks see

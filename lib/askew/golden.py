@@ -28,6 +28,7 @@ from askew import renderers
 from askew.errors import AskewError
 from askew.machine import default_cache
 from askew.metrics.seeds import SEEDS, Angles
+from askew.metrics.turns import WINDOWS
 from askew.orientation import specs
 from askew.orientation.jobs import fitting, outcomes
 from askew.orientation.setup import LOSSES
@@ -120,7 +121,7 @@ def of_views() -> Numbers:
 
 
 def of_windows() -> Numbers:
-    sets = [replace(RUN, window=each).training_views() for each in ("right", "left")]
+    sets = [replace(RUN, window=each).training_views() for each in WINDOWS]
     return fingerprint([views.angles() for each in sets for views in each], 1e6)
 
 
