@@ -2,8 +2,8 @@
 # # What do the perspective paper's tables say by themselves?
 #
 # Before any network is trained, the paper's printed numbers can be checked against each other. That
-# also settles two things that its text leaves open. **Every number on this page is the paper's, or
-# is worked out from the paper's.** The page is the same at every scale.
+# also shows how it took its averages. **Every number on this page is the paper's, or is worked out
+# from the paper's.**
 
 # %% tags=["parameters", "hide-input"]
 from __future__ import annotations
@@ -14,6 +14,7 @@ scale: Scale = "small"
 
 # %% tags=["runs", "remove-input"]
 check(globals())
+runs = []
 
 # %% tags=["remove-input"]
 import altair as alt
@@ -30,11 +31,11 @@ networks = authors.NETWORKS.rename(wording.LABELS["design"])
 share = verdicts.made_up(networks).value
 r = tolerance.trend(networks.sigma, networks.fraction).r
 answer = f"""
-**They say less than the paper's text.** The paper says that training makes up "almost exactly" for
-what an architecture lacks in built-in tolerance to perspective. By its own table, training makes up
-{share:.0%}. And its headline correlation of {r:.2f} would arise even if all architectures learned
-the same amount. Their built-in tolerance is almost a straight line in the paper's own score for
-them, and that alone gives the correlation.
+**They show a much weaker trade-off than the paper's text claims.** The text says that training
+makes up "almost exactly" for what an architecture lacks in built-in tolerance to perspective. By
+its own table, training makes up {share:.0%}. The paper also reports a correlation of {r:.2f}
+between how much an architecture assumes about space and the share of its tolerance that is learned.
+That would arise even if all architectures learned the same amount.
 """
 Prose(answer, given=share < 0.5 and r < -0.99)
 
@@ -46,8 +47,8 @@ Prose(scale_heading(scale) + "No run of ours enters this page.")
 #
 # *Innate* tolerance, $\tau_I$, is the share of its accuracy that a network keeps under distortions
 # that it hasn't trained on. *Learned* tolerance, $\tau_L$, is what training on them adds, and
-# $\varphi$ is the learned share of the two. The score $\sigma$ stands for how much an architecture
-# assumes about space. The paper never says how it is measured.
+# the *learned fraction* $\varphi$ is its share of their sum. The score $\sigma$ stands for how much
+# an architecture assumes about space. The paper never says how it is measured.
 
 # %%
 table = networks.reset_index(names="Network").melt(["Network", "sigma"], ["innate", "learned"])
@@ -78,12 +79,13 @@ r_if_same = tolerance.trend(networks.sigma, same / (networks.innate + same)).r
 
 # %% tags=["remove-input"]
 text = f"""
-The line τI = {intercept:.4f} + {slope:.4f} σ misses no architecture by more than {miss:.4f}. The
-slope of τL is only {learned_slope:.4f}. So learning recovers a small part of what a lower score
-costs: {share:.0%}, by the slope of τL on τI.
+Every architecture lies within {miss:.4f} of the line τI = {intercept:.4f} + {slope:.4f} σ. To make
+up for that, τL would have to fall as steeply, but its slope is only {learned_slope:.4f}. So
+learning recovers {share:.0%} of what a lower score costs.
 
-From the paper's Tables 1 and 3, the correlation between σ and φ is {r:.4f}, as it prints. If every
-architecture had the same τL, it would be {r_if_same:.4f}. So the correlation follows from τI alone.
+The paper's Tables 1 and 3 give the correlation between σ and φ that it prints, {r:.4f}. If every
+architecture had the same τL, it would be {r_if_same:.4f}: the same amount is a smaller share of a
+larger total. So the correlation follows from τI alone.
 """
 Prose(text, given=round(r, 4) == authors.CORRELATION and r_if_same <= r)
 
@@ -101,16 +103,16 @@ Table(fractions.reset_index(names="Row"), digits=4)
 # %% tags=["remove-input"]
 Prose(f"""
 The printed φ is above the ratio of the printed means in {(rows.fraction > ratio).sum()} of
-{len(rows)} rows. A mean of each condition's own ratio comes out so when τL grows as τI falls, and
-that is how we compute φ.
+{len(rows)} rows. That is what we would expect if the paper takes the ratio for each distortion and
+severity first, and then averages. So we compute φ that way.
 """)
 
 # %% [markdown]
 # ## The means leave out severity 0
 #
-# The paper says that its means are over all six severities, and that the gap at severity 0 is zero.
-# Then a sixth of each row's conditions have $\tau_L = 0$, and the row's standard deviation can't be
-# less than its mean over $\sqrt{5}$.
+# The paper says that its means are over all six severities, and that training adds nothing at
+# severity 0. Then a sixth of the values behind each mean have $\tau_L = 0$. That forces their
+# standard deviation to be at least the mean divided by $\sqrt{5}$, which is the last column.
 
 # %%
 least = rows.learned / np.sqrt(len(geometry.SEVERITIES) - 1)
@@ -120,12 +122,12 @@ Table(spreads.reset_index(names="Row"), digits=4)
 # %% tags=["remove-input"]
 gaps = authors.SEVEREST.gap.rename(wording.LABELS["design"])
 Prose(f"""
-The printed ± is below that bound in {(rows.learned_sd < least).sum()} of {len(rows)} rows. So our
-means leave out severity 0; the parameter `include_zero` puts it back.
+The printed ± is below that bound in {(rows.learned_sd < least).sum()} of {len(rows)} rows. So the
+paper's means can't include severity 0, and ours leave it out too.
 
-Lastly, two of its results sit oddly together. It finds that {networks.learned.idxmax()} learns the
-most. But at severity 1, the smallest gain in accuracy that it reports is {gaps.idxmin()}'s
-({gaps.min()}).
+Lastly, two of the paper's results sit oddly together. It finds that {networks.learned.idxmax()}
+learns the most. But of the gains in accuracy that it prints for severity 1, the smallest is
+{gaps.idxmin()}'s ({gaps.min()}).
 """)
 
 # %% [markdown]

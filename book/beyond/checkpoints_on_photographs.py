@@ -2,10 +2,10 @@
 # # Which moves tolerance more, the architecture or the recipe?
 #
 # The perspective paper credits a network's tolerance to its architecture. Our other chapters test
-# that on narrow stand-ins. Here we take the networks that it names, as their makers released them,
-# and show them ImageNet photographs at 224 px under the same four distortions. ResNet-50 comes
-# twice: trained with crops and flips only, and with a modern *recipe* of stronger augmentation.
-# *Tolerance* is the accuracy under distortion, as a share of that without it.
+# that on small versions of its networks. Here we take the full-size ones, as their makers released
+# them, and show them ImageNet photographs at 224 px under the same four distortions. ResNet-50
+# comes with two training *recipes*: a plain one of crops and flips, and a modern one with stronger
+# augmentation. *Tolerance* is the share of its accuracy that a network keeps under distortion.
 
 # %% tags=["parameters", "hide-input"]
 from __future__ import annotations
@@ -61,10 +61,10 @@ lead = measure(what, leads.unstack().rename_axis(["network", "repeat"])).above(0
 change, as_published = changes.mean(), photographs == released.IMAGENET
 answer = f"""
 **The training recipe mattered more here, but {photographs.count} photographs are too few to be
-sure.** A modern training recipe raises the share of its accuracy that ResNet-50 keeps on distorted
-photographs by {-100 * change[plain]:.1f} percentage points. Changing the architecture as well adds
-{100 * change[convnext]:.1f} points for ConvNeXt-T and {100 * change[swin]:.1f} for Swin-T, and
-loses {-100 * change[deit]:.1f} for DeiT-S.
+sure.** The modern recipe raises ResNet-50's tolerance by {-100 * change[plain]:.1f} percentage
+points. Swapping that ResNet for another architecture changes it less: ConvNeXt-T gains
+{100 * change[convnext]:.1f} points, Swin-T gains {100 * change[swin]:.1f}, and DeiT-S loses
+{-100 * change[deit]:.1f}.
 """
 has_signs = change[plain] < change[deit] < 0 < min(change[convnext], change[swin])
 is_unsure = (leads.mean() > 0).all() and lead.verdict == "inconclusive"
@@ -91,12 +91,14 @@ charts.tolerances(summary.assign(runs=summary.network.map(names)))
 wide = summary.pivot(index=["network", "a0"], columns="distortion", values="tolerance")
 wide = wide.reindex(columns=list(charts.DISTORTIONS)).astype(float)
 text = f"""
-On average the networks keep {span(wide["all"], ".0%")} of their accuracy, but that is a mean over
-mostly easy conditions. A shift hardly troubles them: they keep {span(wide.off_axis, ".0%")}. They
-differ most under the combined distortion, where they keep {span(wide.combined, ".0%")}.
+The ResNet with the plain recipe comes last in every panel. The networks differ most under the
+combined distortion, where they keep {span(wide.combined, ".0%")} of their accuracy. The off-axis
+shift hardly troubles them: they keep {span(wide.off_axis, ".0%")}. In the table, the columns after
+the undistorted accuracy are these tolerances.
 """
 differ_most = wide.combined.std() == wide.std().max()
-reading(text, given=as_published and wide.off_axis.min() > 0.95 and differ_most)
+is_last = (wide[wide.index.get_level_values("network") == plain].min() == wide.min()).all()
+reading(text, given=as_published and wide.off_axis.min() > 0.95 and differ_most and is_last)
 
 # %% tags=["hide-input"]
 table = wide.rename(columns=charts.DISTORTIONS).rename_axis(columns=None)
@@ -139,13 +141,13 @@ reading(text, given=as_published and harshest.max() < 0.3)
 # %% [markdown]
 # ## Our claim
 #
-# Each change starts from the modern ResNet-50. The other architectures are the three that learned
-# from the same images, with modern recipes of their own; ViT-B/16 saw many more images. A released
-# network mixes innate and learned tolerance, so this can't replace training with and without
-# distortions. But these are the networks that a practitioner chooses from.
+# We compare the modern ResNet-50 with the plain one, and with the three other architectures that
+# learned from the same images, by modern recipes of their own. We leave out ViT-B/16, which saw
+# many more images. A released network mixes innate and learned tolerance, so this can't replace
+# training with and without distortions. But these are the networks that a practitioner picks from.
 #
-# We fixed this test before these runs, knowing a trial of three conditions on 96 images. There the
-# recipe mattered about as much as the architecture. The intervals are over images.
+# We fixed this test before these runs, but after a trial of three conditions on 96 images. There
+# the recipe mattered about as much as the architecture. The intervals are over images.
 
 # %% tags=["hide-input"]
 claim = Claim(

@@ -1,9 +1,10 @@
 # %% [markdown]
 # # Does the ranking of distortions rest on the off-axis size?
 #
-# The perspective paper finds off-axis views the easiest, but doesn't say how far off-axis they are.
-# A small enough shift is harmless, and a large enough one moves the picture out of the frame. So we
-# test the same restricted networks again at other sizes. None is trained anew.
+# The off-axis distortion shifts the picture. The perspective paper finds it the easiest, but
+# doesn't say how far it shifts. A small enough shift is harmless, and a large enough one moves the
+# picture out of the frame. So we test the same networks at several sizes, without training them
+# anew.
 
 # %% tags=["parameters", "hide-input"]
 from __future__ import annotations
@@ -65,11 +66,10 @@ levels = levels[list(geometry.DISTORTIONS)]
 
 small, large = levels.iloc[0], levels.iloc[-1]
 answer = f"""
-**Yes: a shifted picture is the easiest distortion only if the shift is small.** The perspective
-paper finds it the easiest, but doesn't say how far it shifts. Networks that never trained on strong
-distortions keep {small.off_axis:.0%} of their accuracy under shifts of up to {small.name:.0%} of
-the picture's width, and {large.off_axis:.0%} under shifts of up to {large.name:.0%}. Under a tilt
-or a pan they keep {span(small[["tilt", "pan"]], ".0%")}.
+**Yes: a shifted picture is the easiest distortion only if the shift is small.** Networks that never
+trained on strong distortions keep {small.off_axis:.0%} of their accuracy under shifts of up to
+{small.name:.0%} of the picture's width, but {large.off_axis:.0%} under shifts of up to
+{large.name:.0%}. Under a tilt or a pan they keep {span(small[["tilt", "pan"]], ".0%")}.
 """
 flips = small.off_axis == small.max() and large.off_axis < large[["tilt", "pan"]].min()
 as_published = off_axis_sizes == [0.05, 0.1, 0.25] and not include_zero
@@ -99,9 +99,9 @@ described(lines + points + charts.whiskers(base, "y"), text, table)
 # %% tags=["remove-input"]
 harder = levels.index[levels.off_axis < levels[["tilt", "pan"]].min(axis=1)]
 text = f"""
-The off-axis line crosses the other two early: at a shift of {harder.min():.0%} it is already harder
-than tilt and pan. The combined distortion is the hardest at every size. Here is the ranking at each
-size, with the paper's under it.
+The off-axis line falls steeply: a shift of {harder.min():.0%} is already harder than tilt and pan.
+The combined distortion is the hardest at every size. Here is the ranking at each size, with the
+paper's under it.
 """
 is_hardest = (levels.combined == levels.min(axis=1)).all()
 study.reading(text, given=harder.min() <= 0.1 and is_hardest and as_published)

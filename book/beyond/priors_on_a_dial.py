@@ -3,9 +3,9 @@
 #
 # The perspective paper says that what a network lacks in built-in tolerance to slanted pictures, it
 # makes up almost exactly by training on them. It advises building tolerance in when such pictures
-# are scarce. To test both, we turn a dial: five networks of one size, each of which builds in one
-# more assumption about space, a *prior*. Then we ration their warped training pictures. A slight
-# jitter, which all of them train with, doesn't count as a warp.
+# are scarce. To test both, we start from an MLP and build in four assumptions about space, or
+# *priors*, one by one. That gives a *dial* of five networks of one size. We train each with more or
+# fewer of its pictures warped.
 
 # %% tags=["parameters", "hide-input"]
 from __future__ import annotations
@@ -57,13 +57,16 @@ slope = exact.estimate
 low, high = slope.ends
 reading(
     f"""
-**Against tilt and pan, our four priors together are worth warping a tenth of the pictures.** With
-them and no warped pictures, a network is right on {scaling["none"]:.0%} of tilted and panned ones.
-An MLP, which has none of them, gets {mlp["none"]:.0%} without warped pictures, {mlp["10%"]:.0%}
-with a tenth, and {mlp["all"]:.0%} with all. So learning makes up most of a shortfall, but not all
-of it.
+**Against tilt and pan, our four priors together do as much as warping a tenth of the training
+pictures.** With all four and no warped pictures, a network gets {scaling["none"]:.0%} of tilted and
+panned ones right. The MLP gets {mlp["none"]:.0%} with no warped pictures, and {mlp["10%"]:.0%} with
+a tenth. With every picture warped it reaches {mlp["all"]:.0%}, but the network with the priors then
+reaches {scaling["all"]:.0%}. So learning makes up for most of what the MLP lacks, but not all.
 """,
-    given=is_published and abs(scaling["none"] - mlp["10%"]) < 0.01 and 0 < low < 0.5,
+    given=is_published
+    and abs(scaling["none"] - mlp["10%"]) < 0.01
+    and 0 < scaling["all"] - mlp["all"] < (scaling["none"] - mlp["none"]) / 2
+    and 0 < low < 0.5,
 )
 
 # %% tags=["remove-input"]
@@ -77,24 +80,26 @@ Prose(note)
 charts.by_amount(rows, accuracy, "Accuracy under tilt and pan")
 
 # %% [markdown]
-# *Each point is a mean over repeats. With "none", training tilts and shifts pictures only slightly.
-# With 1% or 10%, that share also has one fixed warp of any size. With "all", every picture is
-# warped anew each time that it is shown. Each coloured line adds [one prior](#the-dial) to the one
-# before.*
+# *Each coloured line is named after [the last prior](#the-dial) that it adds, so "Scaling" has all
+# four. The dashed lines are not on the dial. With "none", training only jitters the pictures
+# slightly. With 1% or 10%, that share also has one fixed warp of any size. With "all", every
+# picture is warped anew each time that it is shown. Points are means over repeats.*
 
 # %% tags=["remove-input"]
 lead = scaling - mlp
 reading(
     f"""
-The lines draw together, as the paper's advice implies. The last step of the dial leads the MLP by
-{100 * lead["1%"]:.0f} percentage points when 1% of the pictures are warped, and by
-{100 * lead["all"]:.0f} when all are. But they don't meet. With every picture warped, the ViT, which
-uses attention, gets {vit["all"]:.0%} and the Mixer, a kind of MLP, {mixer["all"]:.0%}, against
-{pooling["all"]:.0%} for convolutions with pooling. We tuned neither for this study, and longer
-training might narrow that gap.
+Priors matter most when warped pictures are scarce, as the paper's advice implies. All four lead the
+MLP by {100 * lead["1%"]:.0f} percentage points when 1% of the pictures are warped, and by
+{100 * lead["all"]:.0f} when all are. By then, shared weights alone do as well as all four.
+
+Like the MLP, the ViT (attention) and the Mixer (a kind of MLP) stay behind. With every picture
+warped they get {vit["all"]:.0%} and {mixer["all"]:.0%}, against {pooling["all"]:.0%} for
+convolutions with pooling. We tuned neither, and longer training might narrow that gap.
 """,
     given=is_published
     and lead["1%"] > 2 * lead["all"] > 0
+    and shared["all"] >= scaling["all"]
     and max(vit["all"], mixer["all"]) < pooling["all"] - dial.MARGIN,
 )
 
@@ -115,7 +120,7 @@ training might narrow that gap.
 #
 # *Tolerance* is accuracy under tilt and pan, as a share of that on undistorted pictures. Its
 # *innate* part is what a network has with no warped pictures, and its *learned* part is what
-# warping them all adds.
+# warping them all adds. The *learned share* is the learned part over the total.
 
 # %% tags=["hide-input"]
 by_step = tolerances.groupby("architecture", sort=False).mean()
@@ -130,15 +135,15 @@ innate = by_step.innate
 reading(
     f"""
 Not every prior helps. Shared weights and scaling raise the innate tolerance, pooling leaves it as
-it is, and centring lowers it. Overall it rises from {innate.iloc[0]:.2f} to {innate.iloc[-1]:.2f},
-and the learned share falls from {by_step.fraction.iloc[0]:.0%} to {by_step.fraction.iloc[-1]:.0%}.
+it is, and centring lowers it. From first to last it rises from {innate.iloc[0]:.3f} to
+{innate.iloc[-1]:.3f}, and the learned share falls from {by_step.fraction.iloc[0]:.0%} to
+{by_step.fraction.iloc[-1]:.0%}.
 
-Much of that fall is arithmetic: the learned part is the total minus the innate part, so a network
-that starts higher has less room to learn. What is not arithmetic is where the networks end. If
-learning made up for everything, the total would not depend on the innate part. It does, with a
-slope of {slope.value:.2f} (95% interval: {low:.2f} to {high:.2f}). So **learning makes
-up {1 - slope.value:.0%} of a shortfall** ({1 - high:.0%} to {1 - low:.0%}). We had
-fixed 80% as the least that counts as "almost exactly".
+Much of that fall is arithmetic, since a network that starts higher has less room to learn. The real
+test is where the networks end: if learning made up for everything, their totals would be equal. But
+for each point of innate tolerance that a network lacks, it ends {slope.value:.2f} points behind. So
+**learning makes up {1 - slope.value:.0%} of a shortfall** (95% interval: {1 - high:.0%} to
+{1 - low:.0%}). Before the runs, we had fixed 80% as the least that counts as "almost exactly".
 """,
     given=is_published
     and list(innate.diff().iloc[1:].round(2).clip(-0.01, 0.01)) == [0.01, 0, -0.01, 0.01]
@@ -148,8 +153,8 @@ fixed 80% as the least that counts as "almost exactly".
 # %% [markdown]
 # ## A shifted picture
 #
-# The paper's off-axis distortion moves the picture, by an amount that it doesn't give. So this
-# decides no claim.
+# The paper's off-axis distortion moves the picture, by an amount that it doesn't give. So we
+# show our own shift here, but test no claim on it.
 
 # %%
 charts.by_amount(rows, dial.accuracies(rows, ["off_axis"]), "Accuracy under the shift")
@@ -160,7 +165,7 @@ centred, plain = shifted["none", "dial_centred"], shifted["all", dial.MLP]
 reading(
     f"""
 A prior that fits the distortion is worth far more. Centring undoes a shift, and with no
-warped pictures it scores {centred:.0%}. The MLP gets {plain:.0%} with all of them.
+warped pictures it scores {centred:.0%}. The MLP gets only {plain:.0%} with every picture warped.
 """,
     given=is_published and centred > plain,
 )
@@ -178,13 +183,14 @@ parts = [
     dial.helps_more_when_scarce(accuracy),
 ]
 reading(
-    """
-Three claims show the paper's trend, but are inconclusive, as each asked for more. Two ask that no
-step goes the wrong way, and centring does, by about the margin that we allowed. The third asks that
-a prior's lead also shrinks in log odds, where the ceiling of 100% can't explain it. That is clear
-with all four priors, but not with the first two.
+    f"""
+Three claims show the paper's trend, but are inconclusive, as each asks for more. P17b and P18b ask
+that no step goes the wrong way by {dial.MARGIN}. Centring exceeds that a little, though not clearly
+enough to fail them. P33 asks that a prior's lead also shrinks in log odds, since any lead in
+accuracy shrinks near 100%. That is clear with all four priors, but not with the first two alone.
 """,
     given=is_published
+    and min(-innate.diff().dial_centred, by_step.fraction.diff().dial_centred) > dial.MARGIN
     and all([each.verdict for each in part] == ["holds", "inconclusive"] for part in parts),
 )
 

@@ -1,10 +1,10 @@
 # %% [markdown]
 # # Can we measure how much an architecture assumes about space?
 #
-# The perspective paper says that its score $\sigma$, of how much an architecture assumes about
-# space, predicts how much of its tolerance is innate and how much learned. But $\sigma$ is quoted,
-# never measured. So we measure a stand-in, *stability*: how little a network's features change when
-# the image moves by a pixel or two. Does it predict what $\sigma$ is said to?
+# The perspective paper scores how much each architecture assumes about space. It says that this
+# score, $\sigma$, predicts how much of a network's tolerance is innate and how much learned. But it
+# never says how $\sigma$ is measured. So we measure a score of our own, *stability*: how little an
+# untrained network's features change when the image moves by a pixel or two.
 
 # %% tags=["parameters", "hide-input"]
 from __future__ import annotations
@@ -83,13 +83,11 @@ by_family, by_variant = (
 )
 
 answer = f"""
-**We can measure a stand-in, but our planned tests don't show that it predicts tolerance to
-perspective.** Our score is how little an untrained network's features change under a small shift.
-Over {len(each)} designs, its correlation with the share of tolerance that comes from training is
-{r_fraction}. For its own score, the paper prints {authors.CORRELATION:.2f}. What we did find,
-without having planned to look, is that details such as the patch size explain {by_variant:.0%} of
-the variance in built-in tolerance. The choice of convolution, attention or MLP explains
-{by_family:.0%}.
+**We can measure stability, but our planned tests don't show that it predicts tolerance.** Over
+{len(each)} designs, its correlation with the share of tolerance that is learned is {r_fraction}.
+The paper has {authors.CORRELATION:.2f} for its own score. We did find something that we hadn't
+planned to look for: details such as the patch size explain {by_variant:.0%} of the variance in
+innate tolerance, and the choice of convolution, attention or MLP only {by_family:.0%}.
 """
 is_open = r_innate.low < 0 < r_innate.high and r_fraction.low < 0 < r_fraction.high
 study.reading(answer, given=is_open and by_variant > 2 * by_family)
@@ -101,18 +99,18 @@ wording.scale_note(eighteen if is_run else setup)
 # ## Eighteen designs
 #
 # Six networks are too few to test a claim about architectures. So we take 18 of one size: three
-# *families* (convolution, attention and MLP), each in six *variants* that differ in stem, patch
-# size, pooling and locality. The [protocol](../perspective/protocol.ipynb#the-study-of-18-designs)
-# fixed them, the score, the severities and the tests before their first run. They prove to differ
-# too little in what they build in; [a dial of priors](priors_on_a_dial.ipynb) spans more.
+# *families* (convolution, attention and MLP), each in six *variants* that differ in details. The
+# [protocol](../perspective/protocol.ipynb#the-study-of-18-designs) fixed them, the score, the
+# severities and the tests before their first run. In the event, their innate tolerances differ
+# little; [another chapter's networks](priors_on_a_dial.ipynb) differ more.
 
 # %% tags=["remove-input"]
 if is_run:
     text = f"""
 After training on distortions, the designs name {span(each.a0, ".0%")} of the undistorted images
 correctly. The tests average over all four distortions, at the mild severities
-{listed(verdicts.PROTOCOL_SEVERITIES)}. The lowest accuracy there without such training is
-{tested.restricted.min():.0%}, where a guess scores {1 / eighteen.data.classes:.0%}.
+{listed(verdicts.PROTOCOL_SEVERITIES)}. Even without such training, no design falls below
+{tested.restricted.min():.0%} there, where a guess scores {1 / eighteen.data.classes:.0%}.
 """
     curves = larger.learning_curves().groupby(["design", "regime"]).validation_accuracy
     last = curves.agg(lambda curve: curve.diff().iloc[-1]).abs().max()
@@ -163,16 +161,19 @@ text = f"""
 Both clouds lean the paper's way, but too weakly to rule out chance. Stability correlates with
 innate tolerance at {r_innate}, and with the learned fraction at {r_fraction.value:.2f}.
 
-The off-axis distortion is itself a shift, which may favour our score. Under tilt and pan alone, the
-two correlations are {tolerance.trend(mild.untrained, mild.innate).r:z.2f} and {r_mild.value:z.2f}.
-But that says little, since such mild turns leave almost nothing to learn: the learned fraction is
-only {span(mild.fraction)}. After seeing this, we also looked at severities 0.6 and 0.8. There the
-correlation with the learned fraction is {r_strong} under tilt and pan; any likeness to the planned
-one is coincidence. Over all four distortions it is {r_all_strong}, which leaves out 0, but is no
-planned test.
+The off-axis distortion is itself a shift, which may favour our score. Under tilt and pan alone,
+both correlations vanish ({tolerance.trend(mild.untrained, mild.innate).r:z.2f} and
+{r_mild.value:z.2f}). But that says little, since such mild turns leave almost nothing to learn: the
+learned fraction is at most {mild.fraction.max():.2f}.
+
+After seeing this, we also looked at the stronger severities 0.6 and 0.8. There the correlation with
+the learned fraction happens to be {r_strong.value:.2f} again under tilt and pan. Over all four
+distortions it is {r_all_strong}. That leaves out 0, but we hadn't planned the test.
 """
 leans = r_fraction.value < 0 < r_innate.value
-study.reading(text, given=is_open and leans and mild.fraction.max() < 0.1 and r_all_strong.high < 0)
+vanish = max(abs(tolerance.trend(mild.untrained, mild.innate).r), abs(r_mild.value)) < 0.1
+as_told = vanish and mild.fraction.max() < 0.1 and abs(r_strong.value - r_fraction.value) < 0.01
+study.reading(text, given=is_open and leans and as_told and r_all_strong.high < 0)
 
 # %% [markdown]
 # ### Are the families in the paper's order?
@@ -185,7 +186,8 @@ described(not_run() if each.empty else chart, text, table)
 
 # %% [markdown]
 # *The designs in a row differ only in their family. The paper would put the convolutional one
-# furthest right, and the MLP furthest left.*
+# furthest right, and the MLP furthest left. A row's name lists what it adds to the plain variant:
+# a convolutional stem, finer patches, pooling, or mixing of neighbouring patches only ("local").*
 
 # %% tags=["remove-input"]
 grid = table.pivot(index="Variant", columns="Family", values="innate")
@@ -193,10 +195,11 @@ grid = grid.reindex(columns=["Convolutional", "Attention", "MLP"]).astype(float)
 in_order = (grid.Convolutional > grid.Attention) & (grid.Attention > grid.MLP)
 families, variants = grid.mean(), grid.mean(axis=1)
 text = f"""
-On average they are, with innate tolerances of {listed(families.map("{:.3f}".format))}, but only in
-{in_order.sum()} of the {len(grid)} rows. And the rows differ more than the families do: their means
-run from {span(variants, ".3f")}. The variant explains {by_variant:.0%} of the variance among the
-designs, and the family {by_family:.0%}. We made that comparison after seeing the data.
+On average the families are in that order, with innate tolerances of
+{listed(families.map("{:.3f}".format))}. But only {in_order.sum()} of the {len(grid)} rows are. And
+the rows differ more than the families do: their means run from {span(variants, ".3f")}. The variant
+explains {by_variant:.0%} of the variance among the designs, and the family {by_family:.0%}. We made
+that comparison after seeing the data.
 """
 on_average = families.is_monotonic_decreasing and not in_order.all()
 study.reading(text, given=on_average and by_variant > by_family)
@@ -220,24 +223,22 @@ described(not_run() if each.empty else chart, text, table)
 made_up = verdicts.made_up(each)
 null = tolerance.by_arithmetic(each.innate, each.total)
 text = f"""
-For most of it, but not for all. For each point of innate tolerance that a design lacks, it learns
-{made_up}, so the designs that start behind also end a little behind. Innate tolerance is
-{span(each.innate, ".0%")}, and the total {span(each.total, ".0%")}.
+Learning makes up most of a shortfall, but not all. The share that it makes up is {made_up}. So the
+designs start at {span(each.innate, ".0%")} and end closer together, at {span(each.total, ".0%")}.
 
 A falling line is no evidence by itself, since learned tolerance is the total minus the innate part.
-If we shuffle the totals among the designs, the line still falls, and makes up the whole shortfall
-on average. Our designs make up less than that, though they lie [closer to a straight
-line](../perspective/protocol.ipynb#a-weakness-found-after-the-runs): their points correlate at
-{tolerance.trend(each.innate, each.learned).r:.3f}, against a typical {null.typical:.3f}, and
-{null.p:.1%} of the shuffles give a correlation as low.
+If we shuffle the totals among the designs, the line still falls, and on average makes up the whole
+shortfall. Our designs make up less than that, which is why P15a fails. They do lie [closer to a
+straight line](../perspective/protocol.ipynb#a-weakness-found-after-the-runs) than all but
+{null.p:.1%} of the shuffles.
 """
 study.reading(text, given=0.5 < made_up.low < made_up.high < 1 and null.p < 0.05)
 
 # %% [markdown]
 # ### The five tests
 #
-# The first is not the test that the protocol fixed. That one passed, but asked how tight the line
-# is, where the claim is about how steep.
+# We changed P15a's test after the runs. The protocol's test passed, but it asked how closely the
+# points follow a line, and the claim is about how steep that line is.
 
 # %%
 ordered = [
@@ -311,11 +312,11 @@ larger.claims(
 # %% [markdown]
 # ## A first look, with the paper's six
 #
-# Here we measure stability on the restricted network, before and after its training. Its
-# [definition](../perspective/protocol.ipynb#the-study-of-18-designs) was fixed before any learned
-# fraction $\varphi$ of ours was computed. Again, we also take $\varphi$ from tilt and pan alone.
-# These are the runs of [Table 3](../perspective/table3_by_architecture.ipynb), at all its
-# severities, so their $\varphi$ can't be compared with that of the 18 designs.
+# Before the 18 designs, we tried the score on the six narrow networks of
+# [Table 3](../perspective/table3_by_architecture.ipynb), both untrained and after training on faint
+# distortions. Its [definition](../perspective/protocol.ipynb#the-study-of-18-designs) was fixed
+# before we computed any learned fraction $\varphi$. Here $\varphi$ includes the strong severities,
+# so it can't be compared with that of the 18 designs.
 
 # %%
 turns = distorted[distorted.distortion.isin(["tilt", "pan"])]
@@ -356,19 +357,23 @@ described(chart, "Each score's correlation with the learned fraction, with its i
 # %% tags=["remove-input"]
 clear = intervals[(intervals.low > 0) | (intervals.high < 0)]
 six = tolerance.means(distorted, ["design"])
+r_trained, r_untrained = (
+    tolerance.trend(six.sigma, six[key]).r for key in ("trained", "untrained")
+)
 text = f"""
 Only one interval leaves out 0: that for the trained networks' stability under tilt and pan, with a
 correlation of {clear.r.mean():.2f}. But it is one of {len(intervals)} looks at the same networks,
-and a trained network's stability is partly learned. The paper's σ correlates
-{tolerance.trend(six.sigma, six.untrained).r:z.2f} with the untrained score, and
-{tolerance.trend(six.sigma, six.trained).r:z.2f} with the trained one. Raw pixels have a stability
-of {distorted.pixels.mean():.3f}.
-"""
-found = clear[["Score", "Distortions"]].to_numpy().tolist()
-study.reading(text, given=found == [["Stability, trained", "Tilt and pan"]] and not include_zero)
+and a trained network's stability is partly learned. The paper's σ resembles the trained score (a
+correlation of {r_trained:z.2f}), and not the untrained one ({r_untrained:z.2f}).
 
-# %% [markdown]
-# These are the scores themselves, as means over repeats.
+The table has the scores themselves, as means over repeats. A stability of 1 means no change at all,
+and raw pixels score {distorted.pixels.mean():.3f}.
+"""
+is_only = clear[["Score", "Distortions"]].to_numpy().tolist() == [
+    [scores["trained"], "Tilt and pan"]
+]
+resembles = abs(r_untrained) < 0.3 and r_trained > 0.7
+study.reading(text, given=is_only and resembles and not include_zero)
 
 # %% tags=["hide-input"]
 by_network = study.labelled(six[[*scores, "fraction"]].reset_index())

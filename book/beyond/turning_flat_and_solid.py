@@ -2,13 +2,13 @@
 # # Does training on slanted pictures help when the object really turns?
 #
 # Here the two papers meet. One warps a flat picture; the other turns a solid object. A warp can
-# squeeze what is in view, but it can't bring a hidden side into view, or change the shading. Is it
-# good practice for the real thing?
+# squeeze what is in view, but it can't bring a hidden side into view, or change the shading. Does
+# training on warps prepare a network for the real thing?
 #
 # We train networks, with and without strong warps, to tell 50 objects apart, each seen from about
 # one direction. Then we test them twice at each angle: with the picture warped, and with the object
-# itself turned. The warp and the renderer have the same focal length. Airplanes are nearly flat,
-# and Shepard-Metzler objects are not.
+# itself turned. The warp and the renderer have the same focal length. We try airplanes, which are
+# nearly flat, and Shepard-Metzler objects, which are blocky chains of cubes.
 
 # %% tags=["parameters", "hide-input"]
 from __future__ import annotations
@@ -83,11 +83,11 @@ means = each_repeat.groupby(["category", "solid"]).mean().unstack().reindex(kind
 points = 100 * (means.diverse - means.restricted)
 warped, turned = points[False], points[True]
 answer = f"""
-**Far less than it helps on slanted pictures, and for blocky objects not measurably.** For
-airplanes, such training adds {warped.airplane:.0f} percentage points of accuracy when the picture
-is slanted, and {turned.airplane:.0f} when the airplane itself turns. For Shepard-Metzler objects,
-which are chains of cubes, it adds {warped.shepard_metzler:.0f} points on slanted pictures, and
-changes accuracy by {turned.shepard_metzler:z.0f} when the object turns.
+**A little for airplanes, and not measurably for blocky objects.** For airplanes, such training adds
+{warped.airplane:.0f} percentage points of accuracy when the picture is slanted, but only
+{turned.airplane:.0f} when the airplane itself turns. For the chains of cubes, it adds
+{warped.shepard_metzler:.0f} points when the picture is slanted, and none that we can measure when
+the object turns.
 """
 is_clear = [case.verdict == "holds" for case in gain.cases]
 only_blocks_fail = is_clear == [True, True, True, False]
@@ -134,11 +134,15 @@ described(chart, text, table.merge(names))
 # %% tags=["remove-input"]
 text = f"""
 On the left, training on warped pictures all but solves the task: those networks score
-{span(means.diverse[False], ".0%")}. On the right, where the object turns, the same networks score
-{means.diverse[True].airplane:.0%} on airplanes and {means.diverse[True].shepard_metzler:.0%} on
-Shepard-Metzler objects. So tolerance to a flat warp is not tolerance to a new viewpoint.
+{span(means.diverse[False], ".0%")}. On the right, where the object turns, they fail more and more
+as the angle grows, to {camera.max_angle:g}° at severity 1. Over the severities above 0, they
+average {means.diverse[True].airplane:.0%} on airplanes and
+{means.diverse[True].shepard_metzler:.0%} on Shepard-Metzler objects. So tolerance to a flat warp is
+not tolerance to a new viewpoint.
 """
-reading(text, given=as_published and means.diverse[False].min() > 0.98 > means.diverse[True].max())
+is_solved = means.diverse[False].min() > 0.98 > means.diverse[True].max()
+falls = accuracies[accuracies.solid].groupby("severity").diverse.mean().is_monotonic_decreasing
+reading(text, given=as_published and is_solved and falls)
 
 # %% [markdown]
 # The *gain* is the diverse network's accuracy minus the restricted one's, over the severities above

@@ -1,10 +1,11 @@
 # %% [markdown]
 # # Figure 1: How fast does accuracy fall?
 #
-# The combined distortion is the harshest: the picture tilts, pans and slides at once. Each network
-# is trained twice: on distortions of every severity (*diverse* training), and on faint ones only
-# (*restricted* training). The paper reports that both lose accuracy steadily as the distortion
-# grows, and that the restricted network falls ever further behind.
+# The combined distortion is the harshest: the picture tilts, pans and shifts at once, with a
+# *severity* from 0 to 1. Each network is trained twice: on distortions of every severity (*diverse*
+# training), and on faint ones only (*restricted* training). The paper reports that both lose
+# accuracy steadily as the severity grows, and that the restricted network falls ever further
+# behind.
 
 # %% tags=["parameters", "hide-input"]
 from __future__ import annotations
@@ -58,12 +59,16 @@ combined = conditions[conditions.distortion == "combined"]
 overall, paper = tolerance.means(combined, ["severity"]), authors.SEVEREST.dropna()
 chance = 1 / setup.data.classes
 answer = f"""
-**Almost to the level of guessing, unless the network has trained on strong distortions.** From no
-distortion to the strongest, accuracy falls from {overall.restricted[0]:.0%} to
-{overall.restricted[1]:.0%} after restricted training, where a guess scores {chance:.0%}. After
-diverse training it falls from {overall.diverse[0]:.0%} to {overall.diverse[1]:.0%}.
+**Fast, and almost to the level of guessing, unless the network has trained on strong distortions.**
+After restricted training, accuracy falls from {overall.restricted[0]:.0%} to
+{overall.restricted[0.4]:.0%} by severity 0.4, and to {overall.restricted[1]:.0%} at severity 1. A
+guess scores {chance:.0%}. After diverse training it falls from {overall.diverse[0]:.0%} to
+{overall.diverse[1]:.0%} over the whole range.
 """
-study.reading(answer, given=overall.restricted[1] < 1.5 * chance < overall.diverse[1] / 2)
+is_fast = overall.restricted[0.4] < 0.6 * overall.restricted[0]
+study.reading(
+    answer, given=is_fast and overall.restricted[1] < 1.5 * chance < overall.diverse[1] / 2
+)
 
 # %% tags=["remove-input"]
 wording.scale_note(setup)
@@ -87,15 +92,15 @@ described(charts.by_network(panel, table).properties(title=charts.KEY), text, ta
 
 # %% [markdown]
 # *Accuracy under the combined distortion, as a mean over repeats. The diamonds are the four values
-# that the paper prints, all at severity 1.*
+# that the paper prints, all at severity 1. In each pair, the upper one is for diverse training.*
 
 # %% tags=["remove-input"]
 text = f"""
 All six networks behave alike: the two lines start together, and the restricted one drops away. At
-the strongest distortion, the paper's lines are closer than ours. They end at
-{span(paper.restricted, ".0%")} after restricted training and at {span(paper.diverse, ".0%")} after
-diverse training. But the paper names neither its images nor the size of its shift, so only the
-shapes of the curves can be compared.
+severity 1 the paper's two kinds of training are closer together than ours, with
+{span(paper.restricted, ".0%")} for restricted and {span(paper.diverse, ".0%")} for diverse. But it
+names neither its images nor the size of its shift, so only the shapes of the curves can be
+compared.
 """
 together = combined.query("severity == 0").gap.abs().max() < 0.05
 study.reading(text, given=together and combined.query("severity == 1").gap.min() > paper.gap.max())
@@ -107,7 +112,7 @@ study.footnote()
 # ## The paper's claims
 #
 # Each difference is taken within one repeat. A curve counts as falling if it ends lower than it
-# starts, and no step rises by 0.01 or more.
+# starts, and no step rises by 0.01 or more. A single uncertain step leaves that claim inconclusive.
 
 # %%
 each = study.by_repeat(combined, "design", "severity")

@@ -57,10 +57,10 @@ means, paper = tolerance.means(distorted, ["design"]), authors.NETWORKS
 turns = distorted[distorted.distortion.isin(["tilt", "pan"])]
 turned = tolerance.means(turns, ["design"])
 answer = f"""
-**On average over the distortions, most of it is innate, as in the paper.** Under tilt and pan, the
-two distortions whose angles the paper gives, training supplies {span(turned.fraction, ".0%")} of a
-network's tolerance. The paper has {span(paper.fraction, ".0%")} over all four of its distortions.
-With our own choice of shift for the other two, we get {span(means.fraction, ".0%")}.
+**On average, most of it is innate, as in the paper.** Under tilt and pan, whose angles the paper
+gives, training supplies {span(turned.fraction, ".0%")} of a network's tolerance. The paper has
+{span(paper.fraction, ".0%")} over all four of its distortions. Over all four we get
+{span(means.fraction, ".0%")}, but two of them shift the picture by an amount that we had to choose.
 """
 is_close = abs(turned.fraction.mean() - paper.fraction.mean()) < 0.05
 study.reading(answer, given=means.fraction.max() < 0.5 and is_close and not include_zero)
@@ -73,23 +73,31 @@ measures = ["innate", "learned", "total", "fraction"]
 charts.stacked(study.summary(turns, "design", measures), "Network")
 
 # %% [markdown]
-# *Each network's tolerance to tilt and pan; φ is the share that is learned. The diamonds mark where
-# the two parts end in the paper, over all four of its distortions. The means leave out severity 0,
-# unless `include_zero` is set.*
-#
+# *Each network's tolerance to tilt and pan; φ is the share that is learned. The left diamond is the
+# paper's innate tolerance and the right one its total, both over all four of its distortions.*
+
+# %% tags=["remove-input"]
+paper_total = paper.innate + paper.learned
+text = f"""
+The learned shares are close to the paper's, but our bars are longer. After training on distortions,
+our networks keep {span(turned.total, ".0%")} of their accuracy, and the paper's
+{span(paper_total, ".0%")}.
+"""
+study.reading(text, given=is_close and turned.total.min() > paper_total.max() and not include_zero)
+
+# %% [markdown]
 # ## All four distortions
 #
-# This is the paper's own figure, which adds a shift of the picture, alone and with the other two.
+# Like the paper's figure, this one also counts the off-axis shift and the combined distortion.
 
 # %%
 charts.stacked(study.summary(distorted, "design", measures), "Network")
 
 # %% tags=["remove-input"]
 text = f"""
-The innate part is the larger in every bar. Over all four distortions, training supplies
-{span(means.fraction, ".0%")}, which is well above the paper's share. But that excess comes from the
-two distortions that shift the picture. The paper doesn't say how far, and we chose
-{setup.camera.off_axis:.1%} of the width, so those two can't be compared with its numbers.
+The innate part is still the larger in every bar, but the learned share is now well above the
+paper's. The excess comes from the two distortions that shift the picture. The paper doesn't say how
+far, and we chose {setup.camera.off_axis:.1%} of the width, so those two can't be compared.
 
 We set tilt and pan apart only after seeing the data. Even for them, the images and the camera's
 focal length are our own choice.
@@ -105,9 +113,9 @@ study.footnote()
 # ## The paper's claims
 #
 # Learned tolerance is defined as total minus innate tolerance. So if all networks end up about
-# equally tolerant, one with less innate tolerance must have more learned tolerance. The last claim
-# therefore holds only if learning makes up more than that subtraction does by itself, which is a
-# [revision](protocol.ipynb) of our first test.
+# equally tolerant, one with less innate tolerance is bound to have more learned tolerance. We
+# therefore [revised](protocol.ipynb) the last claim's test: it holds only if learning more than
+# makes up the shortfall.
 
 # %%
 networks = study.by_repeat(distorted, "design")

@@ -1,10 +1,11 @@
 # %% [markdown]
 # # Figure 3: Do built-in priors trade off against learning?
 #
-# This is the paper's central claim. Convolutions assume the most about space, attention less, and
-# an MLP least. The paper's *spatial invariance score* $\sigma$ stands for that. It reports that the
-# higher the score, the smaller the *learned fraction* $\varphi$: the share of a network's tolerance
-# that comes from training on distortions.
+# This is the paper's central claim. A *prior* is what an architecture assumes about space:
+# convolutions assume the most, attention less, and an MLP least. The paper rates that with a
+# *spatial invariance score* $\sigma$. It reports that the higher the score, the smaller the
+# *learned fraction* $\varphi$: the share of a network's tolerance that comes from training on
+# distortions.
 
 # %% tags=["parameters", "hide-input"]
 from __future__ import annotations
@@ -63,11 +64,9 @@ turned = study.by_architecture(turns)
 r, r_turned = (verdicts.correlation(each.sigma, each.fraction) for each in (six, turned))
 answer = f"""
 **Six networks are too few to tell, but the paper's near-perfect correlation doesn't reproduce.**
-Under tilt and pan, whose angles the paper gives and which we set apart after the runs, the score
-correlates with the learned fraction at {r_turned}. That is the paper's direction. But the interval
-includes 0, and leaves out the paper's {authors.CORRELATION:.2f}. [A dial of
-priors](../beyond/priors_on_a_dial.ipynb) tests that direction on five
-networks that differ more.
+In the paper, the score correlates with the learned fraction at {authors.CORRELATION:.2f}. We get
+{r.value:.2f} over all four distortions. Under tilt and pan alone, which we set apart after the
+runs, we get {r_turned}. Both have the paper's sign, but neither rules out 0.
 """
 is_open = all(authors.CORRELATION < each.low < each.value < 0 < each.high for each in (r, r_turned))
 study.reading(answer, given=is_open and not include_zero)
@@ -83,9 +82,9 @@ table = study.summary(distorted, "family", ["innate", "learned", "total", "fract
 charts.stacked(table, "Family")
 
 # %% [markdown]
-# *Each family's tolerance over all four distortions. The whiskers are over repeats of the same
-# networks, and say nothing of other members of a family. The diamonds are our means of the paper's
-# values for the members. The means leave out severity 0, unless `include_zero` is set.*
+# *Each family's tolerance over all four distortions. The left diamond is the paper's innate
+# tolerance and the right one its total, as means over the family's members. The whiskers are over
+# repeats of the same networks, and say nothing of other members of a family.*
 
 # %% tags=["remove-input"]
 printed = authors.tolerances("family", list(authors.NETWORKS.index))
@@ -106,7 +105,7 @@ study.reading(text, given=in_order and is_resnets and not include_zero)
 # ## (b) The score against the learned fraction
 #
 # The paper doesn't say how it came by $\sigma$, so we take its values, which are for the full-size
-# networks. A [later chapter](../beyond/stability_in_place_of_sigma.ipynb) measures a stand-in.
+# networks. A [later chapter](../beyond/stability_in_place_of_sigma.ipynb) measures our own.
 
 # %%
 scopes = {"Tilt and pan": turns, "All four distortions": distorted}
@@ -139,18 +138,20 @@ without, without_turned = (
     tolerance.trend(each.sigma, each.fraction).r for each in (others, others_turned)
 )
 text = f"""
-The paper's diamonds lie on a falling line. Over all four distortions our points hardly do. Their
-correlation is {r}, and it rests on the ResNet: without that, it is {without:z.2f}. These are the
-points that the claims below are tested on.
+The paper's diamonds lie on a falling line. On the right, where the claims below are tested, our
+points hardly do. Their correlation is {r}, and it rests on the ResNet: without that, it is
+{without:z.2f}.
 
-Two of the four distortions shift the picture by an amount that we chose, which also puts our points
-above the paper's. So after seeing the data, we looked at tilt and pan alone. There the correlation
-is {r_turned.value:.2f}, and {without_turned:.2f} without the ResNet. Either way, the paper's
-{authors.CORRELATION} lies outside our interval. The paper's tables would give about that
-correlation [even if every network learned the same
-amount](../beyond/arithmetic_of_the_tables.ipynb).
+Two of those four distortions shift the picture by an amount that we chose, which lifts our points
+above the paper's. The left panel leaves those two out. There the correlation is
+{r_turned.value:.2f}, and {without_turned:.2f} without the ResNet.
+
+Both intervals leave out the paper's {authors.CORRELATION:.2f}. But they reach beyond -0.9, our bar
+for "almost perfectly", so P19 is inconclusive. The paper's tables would give about its correlation
+[even if every network learned the same amount](../beyond/arithmetic_of_the_tables.ipynb).
 """
-study.reading(text, given=is_open and without_turned < -0.5 < -0.2 < without and not include_zero)
+is_wide = is_open and max(r.low, r_turned.low) < -0.9
+study.reading(text, given=is_wide and without_turned < -0.5 < -0.2 < without and not include_zero)
 
 # %% tags=["remove-input"]
 study.footnote()
@@ -160,7 +161,7 @@ study.footnote()
 #
 # Six networks decide little about architectures, so we test these claims again on
 # [18 designs](../beyond/stability_in_place_of_sigma.ipynb) and on
-# [a dial of priors](../beyond/priors_on_a_dial.ipynb).
+# [five networks that add priors one by one](../beyond/priors_on_a_dial.ipynb).
 #
 # Families are compared within each repeat, so those intervals are over repeats. A claim about
 # innate tolerance must hold under two readings: as a share of the diverse network's accuracy on

@@ -55,13 +55,15 @@ distorted = conditions[(conditions.severity > 0) | include_zero]
 means, paper = tolerance.means(distorted, ["distortion"]), authors.DISTORTIONS
 turns, shifts = means.loc[["tilt", "pan"]], means.loc[["off_axis", "combined"]]
 answer = f"""
-**It helps tilt and pan about alike. For the other two, we can't tell.** Training on distortions
-adds a tolerance of {means.learned.tilt:.2f} under tilt and {means.learned.pan:.2f} under pan, where
-the paper has {span(paper.learned)} for each kind. It adds {span(shifts.learned)} under the two that
-shift the picture. But the size of that shift is our choice, so those can't be compared.
+**It helps tilt and pan about alike, and shifted pictures more, but the size of that shift is our
+choice.** Training on distortions raises tolerance by {means.learned.tilt:.2f} under tilt,
+{means.learned.pan:.2f} under pan, and {span(shifts.learned)} under the two distortions that shift
+the picture. The paper has {span(paper.learned)} for all four. It doesn't say how far it shifts, so
+we can't test its claim.
 """
 are_alike = abs(means.learned.tilt - means.learned.pan) < 0.05
-study.reading(answer, given=are_alike and not include_zero)
+shifts_gain_more = shifts.learned.min() > turns.learned.max()
+study.reading(answer, given=are_alike and shifts_gain_more and not include_zero)
 
 # %% tags=["remove-input"]
 wording.scale_note(setup)
@@ -71,9 +73,9 @@ table = study.summary(distorted, "distortion", ["innate", "learned", "total", "f
 charts.stacked(table, "Distortion")
 
 # %% [markdown]
-# *Tolerance to each distortion, as a mean over the networks. The diamonds mark where the two parts
-# end in the paper, and φ is the share that is learned. [Table 4](table4_by_distortion.ipynb) has
-# the numbers.*
+# *Tolerance to each distortion, as a mean over the networks; φ is the share that is learned. The
+# left diamond is the paper's innate tolerance, and the right one its total.
+# [Table 4](table4_by_distortion.ipynb) has the numbers.*
 
 # %% tags=["remove-input"]
 text = f"""
@@ -81,7 +83,7 @@ Under tilt and pan, {span(turns.fraction, ".0%")} of the tolerance is learned, c
 {span(paper.fraction[turns.index], ".0%")}. We set those two apart only after seeing the data. Our
 shift of {setup.camera.off_axis:.1%} of the width leaves much less innate tolerance, and so more to
 learn: {span(shifts.fraction, ".0%")} is learned there.
-[A small enough shift](../beyond/offaxis_size.ipynb) leaves little to learn.
+By itself, [a small shift](../beyond/offaxis_size.ipynb) would leave little to learn.
 """
 is_close = (turns.fraction - paper.fraction).abs().max() < 0.06
 is_harder = shifts.innate.max() < turns.innate.min() - 0.2

@@ -4,7 +4,7 @@
 # The *learned fraction* $\varphi$ is the share of a network's tolerance that comes from training on
 # distortions. Here it is for each network under each distortion, at severities of 0.6 and above.
 # The paper reports that it is highest for the Mixer under the combined distortion, and lowest for
-# ConvNeXt under the off-axis one. It prints no values.
+# ConvNeXt under the off-axis shift. It prints no values for these severities.
 
 # %% tags=["parameters", "hide-input"]
 from __future__ import annotations
@@ -59,10 +59,10 @@ severe = conditions[conditions.severity >= 0.6]
 shares = tolerance.means(severe, ["design", "distortion"]).fraction.unstack()
 turns, shifts = shares[["tilt", "pan"]].stack(), shares[["off_axis", "combined"]].stack()
 answer = f"""
-**With our large shift, where the picture is shifted, whichever the network.** Training supplies
-{span(shifts, ".0%")} of the tolerance to the two distortions that shift it, and
-{span(turns, ".0%")} of that to tilt and pan. The size of the shift is our choice, so this order
-can't be compared with the paper's.
+**It matters most under the two distortions that shift the picture, given our large shift.** There
+training supplies {span(shifts, ".0%")} of a network's tolerance, against {span(turns, ".0%")} under
+tilt and pan. The paper doesn't give the size of its shift, so we can't compare this order with the
+paper's.
 """
 study.reading(answer, given=shifts.min() > turns.max())
 
@@ -94,19 +94,18 @@ text = "A heatmap of the learned fraction φ at high severity, by network and di
 described(squares + base.mark_text().encode(text="text:N", color=ink), text, table)
 
 # %% [markdown]
-# *The learned fraction at severities of 0.6 and above. Darker cells owe more to training, and each
-# gives its standard deviation over repeats when you hover over it. The last row and column are the
-# paper's means, which are over all severities.*
+# *The learned fraction at severities of 0.6 and above. Darker cells owe more to training; hover
+# over one for its standard deviation over repeats. The last row and column are the paper's means.
+# They include the mild severities, so they don't compare directly with our cells.*
 
 # %% tags=["remove-input"]
 kinds, networks = shares.mean(), shares.mean(axis=1)
 named = shares.reindex(authors.NETWORKS.index)
 text = f"""
-The columns differ far more than the rows. The mean for a distortion is {span(kinds, ".0%")}, and
-that for a network {span(networks, ".0%")}. The Mixer under the combined distortion, which is the
-paper's highest cell, is one of several near the top here, at {named.combined.mixer_base:.0%}.
-ConvNeXt under the off-axis one, the paper's lowest, is our highest, at
-{named.off_axis.convnext_tiny:.0%}.
+The distortion matters far more than the network: the columns' means run from {span(kinds, ".0%")},
+and the rows' only from {span(networks, ".0%")}. The paper's highest cell, the Mixer under the
+combined distortion, is one of several near the top here, at {named.combined.mixer_base:.0%}. Its
+lowest, ConvNeXt under the off-axis shift, is our highest, at {named.off_axis.convnext_tiny:.0%}.
 """
 highest = shares.max(axis=None)
 as_named = highest == named.off_axis.convnext_tiny < named.combined.mixer_base + 0.05
@@ -118,8 +117,8 @@ study.footnote()
 # %% [markdown]
 # ## The paper's claims
 #
-# Within each repeat, we set the named cell against each other cell of the paper's six networks. The
-# second claim turns on the off-axis size, so we have [revised](protocol.ipynb) it to "not
+# Within each repeat, we compare the cell that a claim names with each of the others. The second
+# claim depends on the size of the shift, so we have [revised](protocol.ipynb) it to "not
 # comparable".
 
 # %%

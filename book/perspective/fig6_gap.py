@@ -3,8 +3,9 @@
 #
 # *Diverse* training shows a network distortions of every severity, and *restricted* training only
 # faint ones. The *gap* is the diverse network's accuracy minus the restricted one's: the distance
-# between the two lines of [Figure 1](fig1_degradation.ipynb). The paper reports that it is zero for
-# undistorted images, and grows with every step in severity.
+# between the two lines of [Figure 1](fig1_degradation.ipynb), where the picture tilts, pans and
+# shifts at once. The paper reports that the gap is zero for undistorted images, and grows with
+# every step in severity.
 
 # %% tags=["parameters", "hide-input"]
 from __future__ import annotations
@@ -58,11 +59,11 @@ combined = conditions[conditions.distortion == "combined"]
 overall = tolerance.means(combined, ["severity"])
 points = 100 * overall.gap
 answer = f"""
-**Up to {points.max():.0f} percentage points of accuracy under the harshest distortion, but there
-the gain doesn't grow at every step.** That distortion tilts, pans and shifts the picture at once.
-Training on distortions costs {-points[0]:.0f} points on undistorted images. Its gain grows to
-{points[0.8]:.0f} points at severity 0.8, and falls back to {points[1]:.0f} at severity 1. The paper
-has no cost, and a gain of {span(100 * authors.SEVEREST.gap, ".0f")} points at severity 1.
+**Under this combined distortion, up to {points.max():.0f} percentage points of accuracy, but less
+at the highest severity.** On undistorted images, diverse training costs {-points[0]:.0f} points.
+The gap then grows to {points[0.8]:.0f} points at severity 0.8, and falls back to {points[1]:.0f} at
+severity 1. The paper has no cost, and a gap of {span(100 * authors.SEVEREST.gap, ".0f")} points at
+severity 1.
 """
 study.reading(answer, given=points[0] < 0 < points[1] < points[0.8] == points.max())
 
@@ -90,7 +91,7 @@ turns = conditions[conditions.distortion.isin(["tilt", "pan"])]
 turned = tolerance.means(turns, ["severity"]).gap
 chance = 1 / setup.data.classes
 text = f"""
-Every curve turns down at its end: the gap narrows from severity 0.8 to 1 in {narrows.sum()} of the
+Every curve turns down at its end: the gap narrows from severity 0.8 to 1 in all
 {len(pairs)} pairs of networks. By 0.8 the restricted networks score {overall.restricted[0.8]:.0%},
 where a guess scores {chance:.0%}. They have little left to lose, while the diverse networks go on
 falling. Under tilt and pan alone, which we looked at after seeing this, the mean gap does grow at
@@ -107,8 +108,9 @@ study.footnote()
 #
 # Each difference is taken within one repeat. The gap counts as growing if it ends wider than it
 # starts, and no step narrows it by 0.01 or more. A network that only guesses can fall no further,
-# so we also show the test up to the last severity at which each restricted network scores twice
-# chance. We chose that range after seeing the data, and it [decides nothing](protocol.ipynb).
+# so P30 also notes the result for the milder severities, where every restricted network still
+# scores twice what a guess does. We chose that range after seeing the data, so it
+# [doesn't count toward the verdict](protocol.ipynb).
 
 # %%
 gain = "the accuracy gained from training on distortions"

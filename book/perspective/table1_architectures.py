@@ -59,12 +59,12 @@ from askew.renderers import geometry
 from askew.trainers.networks import models
 
 study, labels = PairedStudy(setup), wording.LABELS
-networks = listed(wording.network(setup.network(design)) for design in setup.designs)
 Prose(f"""
 **We train {setup.networks} on {setup.data.title}, and test them on pictures that are tilted,
-panned, shifted, or all three.** Each distortion comes in {len(geometry.SEVERITIES)} severities,
-from none to the strongest. Our networks are {networks}. The paper's are
-{listed(authors.NETWORKS.index.map(labels["design"]))}.
+panned, shifted, or all three.** Each distortion comes in {len(geometry.SEVERITIES)} *severities*,
+from 0 (none) to 1 (the strongest). The paper's networks are
+{listed(authors.NETWORKS.index.map(labels["design"]))}. A *narrow* network is a small version of one
+of those.
 """)
 
 # %% tags=["remove-input"]
@@ -103,7 +103,7 @@ $s$ up to 1, and *restricted* training up to {setup.restricted_severity:g}.
 # %% [markdown]
 # ## The paper's networks
 #
-# We build each from timm, and count its blocks and its parameters.
+# We build each from the timm library, and count its blocks and its parameters.
 
 # %%
 BLOCKS = "Bottleneck", "ConvNeXtBlock", "Block", "SwinTransformerBlock", "MixerBlock"  # timm's
@@ -118,9 +118,9 @@ def counted(network: str, is_timms: bool, **shape: int) -> dict[str, int | None]
 
 
 # %% [markdown]
-# These counts are for ImageNet's images and 1,000 classes. The paper also gives each network a
-# *spatial invariance score* $\sigma$. It never says how that is measured, so we can only quote it;
-# a [later chapter](../beyond/stability_in_place_of_sigma.ipynb) measures a stand-in.
+# The paper also gives each network a *spatial invariance score* $\sigma$, for how much it assumes
+# about space. It never says how that is measured, so we can only quote it. A
+# [later chapter](../beyond/stability_in_place_of_sigma.ipynb) measures a score of our own.
 
 # %%
 paper = authors.NETWORKS
@@ -138,6 +138,9 @@ columns = {
 Table(pd.DataFrame(columns), digits=2)
 
 # %% [markdown]
+# *Sizes are in millions of parameters, for ImageNet's images and 1,000 classes. The paper's depth
+# is not always a count of blocks: for ResNet-50 it counts layers.*
+#
 # ## The networks that we train
 #
 # A narrow network is timm's own, with fewer blocks and channels. Narrow DeiT is narrow ViT at half
@@ -167,7 +170,7 @@ Table(shown.astype({"Peak learning rate": str}), digits=0, numbers=numbers)
 # %% [markdown]
 # ## The paper's claims
 #
-# A count is exact, so one repeat decides.
+# A count of parameters is exact, so this claim needs no interval.
 
 # %%
 misses = (ours.parameters / 1e6 - paper.millions).rename(labels["design"])

@@ -2,10 +2,9 @@
 # # Table 2: Did the networks learn their task?
 #
 # Each network is trained twice: on distortions of every severity (*diverse* training), and on faint
-# ones only (*restricted* training). The paper divides every accuracy by the *base accuracy* $a_0$,
-# which is the diverse network's on undistorted images. So a diverse network that trained badly
-# would inflate every result. How high is $a_0$, and does the restricted network start from the same
-# place?
+# ones only (*restricted* training). The paper divides every accuracy by the *base accuracy* $a_0$:
+# the diverse network's accuracy on undistorted images. So a diverse network that trained badly
+# would inflate every result. How high is $a_0$, and does the restricted network match it?
 
 # %% tags=["parameters", "hide-input"]
 from __future__ import annotations
@@ -57,9 +56,9 @@ pairs = conditions[conditions.severity == 0].drop_duplicates(["design", "repeat"
 
 means = tolerance.means(pairs, ["design"]).reindex(authors.NETWORKS.index)
 answer = f"""
-**They learned it, but the two kinds of training end a little apart.** After diverse training, the
-six networks name {span(means.a0, ".0%")} of the undistorted test images correctly, where a guess
-scores {1 / setup.data.classes:.0%}. Every run passes our bar of {study.learned_bar:.0%}. The
+**Yes, though diverse training costs a little accuracy on undistorted images.** After it, the six
+networks get {span(means.a0, ".0%")} of those right, where a guess scores
+{1 / setup.data.classes:.0%}. Every run passes the {study.learned_bar:.0%} that we require. The
 paper's networks reach {span(authors.NETWORKS.a0, ".0%")}, on data that it doesn't name.
 """
 study.reading(answer, given=not study.undertrained and (pairs.own_a0 > pairs.a0).all())
@@ -79,14 +78,13 @@ Table(diverse[["Network"]].assign(**columns), numbers=summary)
 
 # %% [markdown]
 # *Accuracy on undistorted images after each kind of training, ± one standard deviation over
-# repeats.*
+# repeats. A repeat trains the same network from other random weights.*
 
 # %% tags=["remove-input"]
 text = f"""
 The two networks of a *pair* share their initial weights, their batches and their steps; only the
-distortions differ. They don't quite start from the same place. In all {len(pairs)} pairs the
-restricted network is the better one on undistorted images, by {-100 * pairs.gap.mean():.1f}
-percentage points on average.
+distortions differ. In all {len(pairs)} pairs the restricted network is the better one on
+undistorted images, by {-100 * pairs.gap.mean():.1f} percentage points on average.
 """
 study.reading(text, given=(pairs.own_a0 > pairs.a0).all())
 
@@ -118,17 +116,16 @@ by_run = curves.groupby(["design", "regime", "repeat"]).validation_accuracy
 last = by_run.agg(lambda each: each.diff().iloc[-1]).abs().max()
 text = f"""
 Nearly: the last epoch changes no run's accuracy by more than {100 * last:.1f} percentage points.
-The learning rate falls to 0, so a flat end shows only that a run has settled. A longer one may
-still do better.
+But the learning rate falls to 0 by then, which flattens any curve. Longer training may still do
+better.
 """
 study.reading(text, given=last < 0.02)
 
 # %% [markdown]
 # ## The paper's claims
 #
-# Within each repeat, we set the named network against each of the paper's other five. Only
-# full-size networks can test such a ranking, which is a [revision](protocol.ipynb) of our first
-# test.
+# The last two claims rank the paper's full-size networks, which narrow ones can't test. We first
+# judged them anyway, and have [revised](protocol.ipynb) both to "not comparable".
 
 # %%
 level = study.measure("base accuracy", study.by_repeat(pairs, "design").a0)

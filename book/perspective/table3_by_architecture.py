@@ -57,10 +57,10 @@ paper = authors.NETWORKS
 means = tolerance.means(distorted, ["design"]).reindex(paper.index)
 others = means.drop("resnet50")
 answer = f"""
-**Our ResNet has the most tolerance, as in the paper. The other five are too close to rank.**
-Without training on strong distortions, the ResNet keeps {means.innate.resnet50:.0%} of its accuracy
-under them, and the others keep {span(others.innate, ".0%")}. The paper's six keep
-{span(paper.innate, ".0%")}.
+**The ResNet, as in the paper. Our other five are too close to rank.** Without training on strong
+distortions, the ResNet keeps {means.innate.resnet50:.0%} of its accuracy under them. The others
+keep {span(others.innate, ".0%")}, though one of them, ConvNeXt, is convolutional too. The paper's
+six keep {span(paper.innate, ".0%")}.
 """
 leads = means.innate.resnet50 > others.innate.max() and means.total.resnet50 > others.total.max()
 study.reading(answer, given=leads and others.innate.std() < 0.015 and not include_zero)
@@ -74,8 +74,8 @@ summary = study.summary(distorted, "design", measures)
 charts.dot_plots(summary, "Network")
 
 # %% [markdown]
-# *Each point is a mean over the four distortions, the severities and the repeats. A repeat trains
-# the same network from other random weights. The paper's numbers are for its full-size networks.*
+# *The learned fraction is the learned part's share of the whole tolerance. Each point is a mean
+# over the four distortions, the severities and the repeats. The paper's networks are full-size.*
 
 # %% tags=["remove-input"]
 runner_up = means.learned.drop("mixer_base").max()
@@ -108,11 +108,11 @@ study.footnote()
 #
 # $\tau_I$ is the innate part and $\tau_L$ the learned part. The *learned fraction* $\varphi$ is
 # $\tau_L / \tau_{total}$, taken for each distortion and severity and then averaged. So it differs a
-# little from the ratio of the means below. Both that and leaving out severity 0 follow
-# [the paper's tables](../beyond/arithmetic_of_the_tables.ipynb); `include_zero` puts it back.
-# In our tables, the four are the columns `total`, `innate`, `learned` and `fraction`.
+# little from the ratio of the means below. The means leave out severity 0, unless `include_zero` is
+# set. We infer both rules from [the paper's tables](../beyond/arithmetic_of_the_tables.ipynb).
+# In the downloads, the four measures are called `total`, `innate`, `learned` and `fraction`.
 #
-# Here are the numbers as the paper prints them. Here ± is one standard deviation **over
+# The tables set our numbers beside the paper's. As in the paper, ± is one standard deviation **over
 # distortions and severities**. It shows how much those differ, and not how sure the mean is.
 
 # %%
@@ -130,10 +130,10 @@ charts.beside_the_paper(summary, authors.NETWORKS, "fraction")
 # %% [markdown]
 # ## The paper's claims
 #
-# Within each repeat, we set the named network against each other one of the paper's six. The
-# intervals are over repeats, so the verdicts speak for our six networks alone. A ranking by
-# $\tau_I$ must hold under two readings: divided by $a_0$, and divided by the restricted network's
-# own undistorted accuracy, which doesn't reward a poor $a_0$.
+# Within each repeat, we compare the network that a claim names with each of the others. The
+# intervals are over repeats, so the verdicts speak for our six networks alone. A low $a_0$ inflates
+# $\tau_I$, so a ranking by $\tau_I$ must hold under two *readings*: with $a_r$ divided by $a_0$,
+# and divided by the restricted network's own accuracy on undistorted images.
 
 # %%
 level = study.measure("innate tolerance", study.by_repeat(distorted, "design").innate)

@@ -1,10 +1,10 @@
 # %% [markdown]
 # # Table 4: Which distortion is hardest?
 #
-# A network's *tolerance* is the share of its accuracy that it keeps on distorted images. Here are
-# its innate and learned parts, as in [Table 3](table3_by_architecture.ipynb), but for each
-# distortion and averaged over the networks. The paper finds off-axis views the easiest and combined
-# ones the hardest.
+# A network's *tolerance* is the share of its accuracy that it keeps on distorted images. The
+# *innate* part needs no training on strong distortions, and the *learned* part is what such
+# training adds. Here we average both over the networks of [Table 3](table3_by_architecture.ipynb).
+# The paper finds the off-axis shift the easiest distortion, and the combined one the hardest.
 
 # %% tags=["parameters", "hide-input"]
 from __future__ import annotations
@@ -57,8 +57,8 @@ innate, paper = tolerance.means(distorted, ["distortion"]).innate, authors.DISTO
 answer = f"""
 **The combined one, as in the paper.** Without training on strong distortions, networks keep
 {innate.combined:.0%} of their accuracy when the picture tilts, pans and shifts at once. They keep
-{innate.tilt:.0%} under a tilt alone, and {innate.pan:.0%} under a pan. The paper's networks keep
-{paper.combined:.0%}, {paper.tilt:.0%} and {paper.pan:.0%}.
+{innate.tilt:.0%} under a tilt alone, and {innate.pan:.0%} under a pan. In the same order, the paper
+has {paper.combined:.0%}, {paper.tilt:.0%} and {paper.pan:.0%}.
 """
 study.reading(answer, given=innate.combined == innate.min() and not include_zero)
 
@@ -71,8 +71,8 @@ summary = study.summary(distorted, "distortion", measures)
 charts.dot_plots(summary, "Distortion")
 
 # %% [markdown]
-# *Each point is a mean over networks, severities and repeats. The means leave out severity 0,
-# unless `include_zero` is set.*
+# *The learned fraction is the learned part's share of the whole tolerance. Each point is a mean
+# over networks, severities and repeats.*
 
 # %% tags=["remove-input"]
 text = f"""
@@ -84,7 +84,7 @@ the width, and [a later chapter](../beyond/offaxis_size.ipynb) shows the ranking
 study.reading(text, given=innate.rank().off_axis == 2 and not include_zero)
 
 # %% [markdown]
-# Here are the numbers as the paper prints them. This ± is one standard deviation over networks and
+# The tables set our numbers beside the paper's. Here ± is one standard deviation over networks and
 # severities, so it doesn't say how sure a mean is.
 
 # %%
@@ -99,9 +99,9 @@ charts.beside_the_paper(summary, authors.DISTORTIONS, "fraction")
 # %% [markdown]
 # ## The paper's claims
 #
-# Within each repeat, we set the named distortion against each other one, under both readings of
-# innate tolerance that Table 3 explains. We do so at several off-axis sizes, which is a
-# [revision](protocol.ipynb) of our first test.
+# Within each repeat, we compare the distortion that a claim names with each of the others, under
+# both readings of innate tolerance that Table 3 explains. After seeing the data, we
+# [revised](protocol.ipynb) these tests to cover several sizes of shift.
 
 # %%
 easiest, hardest = {}, {}
