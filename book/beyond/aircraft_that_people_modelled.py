@@ -2,8 +2,8 @@
 # # Is the heatmaps' pattern due to our generated shapes?
 #
 # The paper's airplanes come from ShapeNet, which needs an account, so ours come from a short
-# program. They are simple, and all put together from the same few parts. That might be what lets
-# a network carry what it learns from one to the next. Here we repeat
+# program. They are all put together from the same few parts, which might be what lets a network
+# carry what it learns from one to the next. So we repeat
 # [Figure 3b](../orientation/fig3_accuracy_heatmaps.ipynb) on 50 aircraft that people modelled for
 # the flight simulator [FlightGear](https://www.flightgear.org).
 
@@ -40,12 +40,13 @@ few, many = (
 )
 study.reading(
     f"""
-**It seems not, going by one run at each N.** On aircraft that people modelled, accuracy in unseen
-orientations is {few.accuracy.flightgear:.0%} after seeing 10 others fully, and
-{many.accuracy.flightgear:.0%} after seeing 40. Our generated airplanes give
+**It seems not: aircraft that people modelled give much the same result.** Their accuracy in unseen
+orientations is {few.accuracy.flightgear:.0%} with 10 others fully seen, and
+{many.accuracy.flightgear:.0%} with 40, from one run each. Our generated airplanes give
 {few.accuracy.airplane:.0%} and {many.accuracy.airplane:.0%}.
 """,
-    given=many.accuracy.flightgear > 2 * few.accuracy.flightgear,
+    given=many.accuracy.flightgear > 2 * few.accuracy.flightgear
+    and abs(many.accuracy.flightgear - many.accuracy.airplane) < 0.05,
 )
 
 # %% tags=["remove-input"]
@@ -68,8 +69,9 @@ pictures.aircraft()
 #
 # ## The same experiment on both
 #
-# The seed is $\hat{\alpha}$, and the network is the same. The short recipe of `small` gets twice
-# the epochs on the modelled aircraft, whose thin wings and tails show less in a small image.
+# The network and the seed are those of Figure 3b, and $N$ is the number of fully-seen instances. We
+# train twice as long on the modelled aircraft, whose thin wings and tails show less in a small
+# image. The charts call the generated ones *Airplanes*.
 
 # %%
 heatmaps.by_experiment(study.by_heading(), study.cube)
@@ -77,17 +79,17 @@ heatmaps.by_experiment(study.by_heading(), study.cube)
 # %% tags=["remove-input"]
 study.reading(
     f"""
-The figure 8 is there for both. At N = 40, the modelled aircraft are named in
-{many.band.flightgear:.0%} of the new poses that rotate a seen picture, and in
-{many.holes.flightgear:.1%} of the pictures of an unseen side. For the generated ones it is
-{many.band.airplane:.0%} and {many.holes.airplane:.1%}.
+Both show the figure 8. At N = 40, the modelled aircraft are named in {many.band.flightgear:.0%} of
+the turned pictures (the *band*), and in {many.holes.flightgear:.1%} of the pictures of an unseen
+side (the *holes*). For the generated ones it is {many.band.airplane:.0%} and
+{many.holes.airplane:.1%}.
 """,
     given=(many.band > 10 * many.holes).all(),
 )
 
 # %% [markdown]
-# Bars are means, dots are runs, and the dashed line is chance. Diamonds are the authors' 2021
-# results on ShapeNet.
+# Here is the accuracy over all orientations outside the seed (OoD). The dashed line is chance, and
+# diamonds are the authors' 2021 results on ShapeNet.
 
 # %%
 bars = layers.bars(layers.ALONG_N, "accuracy", "OoD accuracy", layers.BY_N, "authors")

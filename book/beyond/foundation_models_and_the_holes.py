@@ -70,7 +70,7 @@ from askew.metrics import zones
 from askew.orientation import wording
 from askew.orientation.charts import heatmaps, layers
 from askew.page import Prose, Table, with_runs
-from askew.prose import listed, span
+from askew.prose import listed
 from askew.trainers.networks.architectures import title
 
 named = {f"Frozen {title(name)}": study for name, study in studies.items()}
@@ -82,11 +82,11 @@ mean = many.mean(numeric_only=True)
 is_published = len(studies) == 3 and not (train_readouts or any(given.values()))
 reference.reading(
     f"""
-**We can't tell: our linear readouts are too weak, and fail at nearly every new pose.** They name a
-fully-seen airplane in {mean.fully_seen_accuracy:.0%} of new images, under our bar of 95%. They name
-a tested one in {mean.holes:.1%} of the pictures of an unseen side, but also in only {mean.band:.1%}
-of the new poses that rotate a seen picture. Both are below chance. They succeed only close to the
-poses that they saw, where they score {mean.near:.0%}.
+**We can't tell, because our linear readouts are too weak.** With {max(fully_seen)} airplanes fully
+seen, they name even those in only {mean.fully_seen_accuracy:.0%} of new images, where we ask for
+95%. They do fail on the others' unseen sides, with {mean.holes:.1%}. But they also fail on seen
+pictures that are merely turned, with {mean.band:.1%}. Both are below chance. Only near the seen
+poses do they do better, with {mean.near:.0%}.
 """,
     given=is_published and max(mean.holes, mean.band) < mean.chance < mean.near,
 )
@@ -102,10 +102,10 @@ Prose(note)
 # %% [markdown]
 # ## How well does each readout know its airplanes?
 #
-# A network that can't tell the fully-seen airplanes apart can't show the paper's effect, so read
-# that column first. The *band* holds the seen pictures, turned in the image plane. The last column
-# lets the network choose among the ten tested airplanes only, where chance is 0.10. All are means
-# over repeats.
+# A network that can't tell its $N$ fully-seen airplanes apart can't show the paper's effect, so
+# read that column first. *OoD* is all orientations outside the seed, and the *band* holds the
+# turned pictures. The last column lets the network choose among the ten tested airplanes only,
+# where chance is 0.10.
 
 # %%
 columns = {
@@ -125,11 +125,11 @@ Table(shown, numbers=numbers.rename(columns={"Experiment": "Network"}))
 learned = many.groupby("Experiment").fully_seen_accuracy.mean()
 reference.reading(
     f"""
-At N = {max(fully_seen)}, the readouts reach {span(learned)} on their fully-seen airplanes, and our
-bar for having learned the task is 0.95. A weak readout may hide a figure 8 and a rise with N. So we
-can't conclude that the paper's effect needs features to be learned. The pretrained network of
-[Figure S4](../orientation/figS4_pretraining_and_rotation.ipynb), which is trained further, is
-better evidence that pretraining leaves the holes.
+At N = {max(fully_seen)}, even the best readout names its fully-seen airplanes in only
+{learned.max():.0%} of images. A readout so weak may hide what a backbone knows, so we can't
+conclude that frozen features lack the paper's effect.
+[Figure S4](../orientation/figS4_pretraining_and_rotation.ipynb), where a pretrained network is
+trained whole, is better evidence that pretraining leaves the holes.
 """,
     given=is_published and learned.max() < 0.95,
 )
@@ -137,7 +137,7 @@ better evidence that pretraining leaves the holes.
 # %% [markdown]
 # ## Where the errors lie
 #
-# In Figure 3, the band draws a figure 8 around the two holes.
+# A map says *undertrained* if one of that backbone's readouts is under our 95%.
 
 # %%
 ends = {min(fully_seen), max(fully_seen)}
@@ -147,11 +147,16 @@ rows = {
 }
 heatmaps.by_experiment(rows, reference.cube)
 
+# %% tags=["remove-input"]
+reference.reading(
+    "Only Figure 3's network, in the last row, draws a figure 8 around the two holes.",
+    given=is_published and (many.groupby("Experiment").band.mean() < mean.chance).all(),
+)
+
 # %% [markdown]
 # ## Do more fully-seen airplanes help?
 #
-# Bars are means, and the dashed line is chance. Dots are runs, which are red where a network of
-# that panel is under our bar.
+# Bars are means, and the dashed line is chance. Dots are runs, and are red if undertrained.
 
 # %%
 bars = layers.bars(layers.ALONG_N, "accuracy", "OoD accuracy", layers.BY_N)
@@ -171,10 +176,9 @@ network that learns its own features moves the other way.
 # %% [markdown]
 # ## Our claims
 #
-# We fixed these tests before any readout of this study was trained, knowing one earlier trial of
-# DINOv2-S with fewer views. It had holes, no figure 8 and no rise. Intervals are over repeats,
-# which draw other airplanes to test and share their images and features. F1 was at first exempt
-# from our bar for having learned the task. It no longer is.
+# We fixed these tests before training any of these readouts, and later revised F1. We knew of one
+# earlier trial of DINOv2-S with fewer views, which had holes, no figure 8 and no rise with $N$.
+# Intervals are over repeats, which test other airplanes but share their images and features.
 
 # %% tags=["hide-input"]
 judged = many[:0] if missing else many  # no claim is judged until every backbone is in

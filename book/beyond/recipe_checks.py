@@ -1,12 +1,14 @@
 # %% [markdown]
 # # Is the heatmaps' pattern due to our training recipe?
 #
-# To fit a laptop, the `small` scale trains a narrow ResNet with weight decay, where the paper
-# trains a full ResNet-18 with plain Adam. Three checks ask whether that matters: the narrow network
-# with plain Adam (no weight decay and a lower rate, but still one cycle), the narrow network with
-# the paper's optimiser for many more epochs, and the full one from scratch. The last has the budget
-# of the pretrained control of [Figure S4](../orientation/figS4_pretraining_and_rotation.ipynb), so
-# it also shows what pretraining itself adds. All are on airplanes at seed $\hat{\alpha}$.
+# In [Figure 3](../orientation/fig3_accuracy_heatmaps.ipynb), networks often recognise an airplane
+# in a seen picture that is turned, but hardly from an unseen side. To fit a laptop, those are
+# narrow ResNets, briefly trained with weight decay. We try three recipes that are closer to the
+# paper's:
+#
+# - plain Adam, with no weight decay and a lower rate, but as briefly;
+# - the paper's optimiser, which is plain Adam at a constant rate, for many more epochs;
+# - the full ResNet-18, from scratch.
 
 # %% tags=["parameters", "hide-input"]
 from __future__ import annotations
@@ -39,12 +41,13 @@ from askew.prose import span
 networks = study.table("zones")
 last = networks[networks.fully_seen == 40]
 checks = last.groupby("control")[["band", "holes"]].mean().reindex(controls[1:4])
+usual = last[last.control == "none"].band.mean()
 study.reading(
     f"""
-**The pattern survives three other recipes, but not every one.** With the three, networks name an
-airplane in {span(checks.band, ".0%")} of the new poses that rotate a seen picture, and in
-{span(checks.holes, ".1%")} of the pictures of an unseen side. But in early trials, which are not
-published, label smoothing and a strong weight decay each removed the effect.
+**The pattern survives all three, but a recipe can remove it.** With the three, networks name an
+airplane in {span(checks.band, ".0%")} of the turned pictures, against {usual:.0%} with our usual
+recipe, and in at most {checks.holes.max():.1%} of the pictures of an unseen side. In early,
+unpublished trials, label smoothing and a strong weight decay each removed the pattern.
 """,
     given=(checks.band > 10 * checks.holes).all(),
 )
@@ -55,8 +58,10 @@ study.note("beyond/recipe")
 # %% [markdown]
 # ## Accuracy outside the seed
 #
-# The first panel is the scale's usual recipe. Bars are means, dots are runs, and the dashed line is
-# chance. Diamonds are the authors' 2021 results.
+# The first panel is our usual recipe, and the last is the pretrained network of
+# [Figure S4](../orientation/figS4_pretraining_and_rotation.ipynb). Look for a rise with $N$, the
+# number of fully-seen airplanes. The dashed line is chance, and diamonds are the authors' 2021
+# results.
 
 # %%
 bars = layers.bars(layers.ALONG_N, "accuracy", "OoD accuracy", layers.BY_N, "authors")
@@ -65,8 +70,8 @@ layers.panels(networks, "Bars of OoD accuracy by N.", *bars, layers.line("chance
 # %% [markdown]
 # ## Does our short training mislead?
 #
-# Each long run has a twin with the usual recipe: the same tested instances and initial weights. The
-# two differ in the optimiser as well as in the epochs. We chose this comparison after the runs.
+# Each long run with the paper's optimiser has a *twin* among the usual runs, with the same tested
+# instances and initial weights. We chose this comparison after the runs.
 
 # %%
 twins = last.pivot(index=["stage", "repeat"], columns="control", values="accuracy")
@@ -77,10 +82,10 @@ differences = twins["long"] - twins["none"]
 gain = Estimate.of(list(differences) or [float("nan")])
 study.reading(
     f"""
-No difference shows, but {len(twins)} pairs could show only a large one. At N = 40, accuracy outside
-the seed is {twins["long"].mean():.3f} after the long runs, and {twins["none"].mean():.3f} in their
-twins. The difference is {gain} (95% interval). [Table 2](../orientation/table2_training.ipynb) asks
-whether accuracy was still rising.
+We see no difference, but {len(twins)} pairs could show only a large one. At N = 40, accuracy
+outside the seed is {twins["long"].mean():.3f} after the long runs, and {twins["none"].mean():.3f}
+in their twins. The difference is {gain} (95% interval). The long runs
+[may still have been improving](../orientation/table2_training.ipynb).
 """,
     given=abs(gain.value) < gain.margin,
 )
@@ -88,9 +93,9 @@ whether accuracy was still rising.
 # %% [markdown]
 # ## The predictive model
 #
-# A recipe might keep the accuracy and still change where it lies. So here is the model of
-# [Figure 4](../orientation/fig4_predictive_model.ipynb) for each, at the largest $N$ and with the
-# same markers.
+# A recipe might keep the overall accuracy and still change which orientations succeed. So we fit
+# the model of [Figure 4](../orientation/fig4_predictive_model.ipynb) to each, at the largest $N$.
+# The last bar is the full model's correlation with accuracy, r.
 
 # %%
 fits = study.table("fit")

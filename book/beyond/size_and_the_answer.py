@@ -2,9 +2,10 @@
 # # Does size change the answer?
 #
 # The orientation paper trains a full ResNet-18 on images of 224 px. Most of this book trains a
-# narrow ResNet on images of 32 px, which takes minutes on a CPU. Here we climb from ours to theirs
-# in two steps: the full network on our small images, and then at 224 px with the paper's optimiser.
-# All runs are on airplanes at seed $\hat{\alpha}$.
+# narrow ResNet on images of 32 px, which takes minutes on a CPU. Two steps lead from ours to
+# theirs: the full network on our small images, and then on large ones. Does it still recognise an
+# airplane in a seen picture that is turned, but not from an unseen side, as in
+# [Figure 3](../orientation/fig3_accuracy_heatmaps.ipynb)?
 
 # %% tags=["parameters", "hide-input"]
 from __future__ import annotations
@@ -54,21 +55,21 @@ last = means.xs(40, level="fully_seen").reindex(["narrow ResNet at 32 px", "ResN
 narrow, full = last.iloc[0], last.iloc[1]
 study.reading(
     f"""
-**A larger network shows the same pattern, more weakly, and larger images are untested.** The full
-ResNet-18 is right in {full.band:.0%} of the new poses that rotate a seen picture, and in
-{full.holes:.1%} of the pictures of an unseen side. Over all new poses it scores
-{full.accuracy:.0%}, and the narrow one {narrow.accuracy:.0%}. The runs at 224 px need a GPU, and
-are not run.
+**The full network shows the same pattern, but larger images are untested.** With 40 airplanes fully
+seen, it names the others in {full.band:.0%} of the turned pictures, and in {full.holes:.1%} of the
+pictures of an unseen side. The narrow one scores {narrow.band:.0%} and {narrow.holes:.1%}. The runs
+at 224 px need a GPU, and we have not made them.
 """,
-    given=(last.band > 10 * last.holes).all() and full.band < narrow.band and not large,
+    given=(last.band > 10 * last.holes).all() and not large,
 )
 
 # %% tags=["remove-input"]
 wording.scale_note(setup, [spec.run for spec in study.runs])
 
 # %% [markdown]
-# Dots are our runs, and lines join their means. Diamonds are the authors' 2021 results, which
-# differ from ours in their objects and in a wider seed too.
+# The chart shows accuracy outside the seed (OoD), by the number $N$ of fully-seen airplanes. Dots
+# are our runs, and lines join their means. Diamonds are the authors' 2021 results, which also have
+# other airplanes and a wider seed.
 
 # %%
 drawn = networks[["run", "Network", "fully_seen", "accuracy"]].pipe(rounded, 3)
@@ -82,10 +83,21 @@ chart = alt.layer(
 ).configure_legend(orient="bottom", direction="vertical")
 described(chart, "OoD accuracy by N, for each size of network and image.", drawn)
 
+# %% tags=["remove-input"]
+ends = groups.accuracy.agg(["min", "max"]).xs(40, level="fully_seen").reindex(last.index)
+study.reading(
+    f"""
+At N = 40 the full network scores less on average, {full.accuracy:.1%} against
+{narrow.accuracy:.1%}, but its runs lie within the range of the narrow one's. It trains for fewer
+epochs, yet knows its fully-seen airplanes just as well.
+""",
+    given=full.accuracy < narrow.accuracy
+    and ends.iloc[1].between(*ends.iloc[0]).all()
+    and abs(full.fully_seen_accuracy - narrow.fully_seen_accuracy) < 0.01,
+)
+
 # %% [markdown]
-# A larger network that is trained for fewer epochs may only be less well trained. Its accuracy on
-# the fully-seen instances shows whether it is. The *band* holds the seen pictures, turned, and the
-# *holes* show an unseen side.
+# In the table, the *band* holds the turned pictures, and the *holes* the unseen sides.
 
 # %%
 columns = {"fully_seen_accuracy": "Fully seen", "accuracy": "OoD", "band": "Band", "holes": "Holes"}
@@ -96,9 +108,9 @@ Table(shown, numbers=with_runs(numbers, networks, "Network", "fully_seen"))
 # %% [markdown]
 # ## Running the last step
 #
-# The paper trains for 100 epochs or more. Our default is meant to fit both runs into 20 minutes of
-# a fast GPU, but it is an estimate, not a measurement. `--plan` measures your own device, so that
-# you can set `full_size_epochs`.
+# The last step is two runs at 224 px, with the paper's optimiser but fewer than its 100 epochs. We
+# estimate that they take 20 minutes on a fast GPU, but have not measured it. `--plan` measures your
+# own device, so that you can set `full_size_epochs`.
 #
 # ```bash
 # ./run --only beyond/size -p full_size=true --device cuda --plan

@@ -4,9 +4,10 @@
 # You have seen many airplanes from all sides. Then you meet a new one, and see it only with its
 # nose down. Could you pick it out later, when it banks away from you?
 #
-# The paper puts that question to a network. The task is to name which of 50 *instances* an
-# image shows. Training shows $N$ *fully-seen* instances in every orientation, and the other,
-# *partially-seen* ones only in a thin slice of orientations, the *seed*.
+# The paper puts that question to a network. The task is to name which of 50 airplanes, or
+# *instances*, an image shows. Training shows $N$ *fully-seen* instances in every orientation. It
+# shows the other, *partially-seen* ones only in a thin slice of orientations, which the paper calls
+# the *seed*.
 
 # %% tags=["parameters", "hide-input"]
 from __future__ import annotations
@@ -46,9 +47,9 @@ from askew.page import Prose
 
 means = study.table().mean(numeric_only=True)
 Prose(f"""
-**Outside the seed, networks name a partially-seen instance in {means.accuracy:.1%} of its images.**
-That is their *out-of-distribution (OoD) accuracy*. Inside the seed they reach
-{means.seed_accuracy:.1%}, and guessing would give {means.chance:.1%}.
+**With {largest} instances fully seen, networks name a partially-seen one in {means.accuracy:.1%} of
+its images outside the seed.** That is their *out-of-distribution (OoD) accuracy*. Inside the seed
+they reach {means.seed_accuracy:.1%}, and guessing would give {means.chance:.1%}.
 """)
 
 # %% tags=["remove-input"]
@@ -57,8 +58,7 @@ study.note("orientation/fig1")
 # %% [markdown]
 # ## (a) Full and partial experience
 #
-# Here are the first training images of one instance of each kind, just as the network gets
-# them, and then some of the images on which the partially-seen one is tested.
+# Here are some images just as the network gets them.
 
 # %%
 run = runs[0].run
@@ -82,9 +82,8 @@ pictures.samples(
 pictures.paradigm(run)
 
 # %% [markdown]
-# A single accuracy over the yellow frames would hide where the network succeeds. So we lay the
-# orientations out side by side, with like next to like, and colour each by its accuracy. The
-# orange box is the seed.
+# A single accuracy over the yellow frames would hide where the network succeeds. So we draw a map
+# of the orientations, and colour each by its accuracy. The orange box is the seed.
 
 # %%
 heatmaps.with_objects(study.networks, study.cube, f"N = {largest}")
@@ -92,9 +91,10 @@ heatmaps.with_objects(study.networks, study.cube, f"N = {largest}")
 # %% tags=["remove-input"]
 study.reading(
     f"""
-The bright squares are not scattered. They form a figure 8 through the seed, which [Figure
-3](fig3_accuracy_heatmaps.ipynb) explains. Over the whole map, the authors' full-size networks, in a
-2021 version of their study with a wider seed, score {means.authors:.1%}, close to our
+From left to right, the angle β turns the picture; from bottom to top, γ tips the airplane. The
+brighter squares form a figure 8 around two dark holes, which
+[Figure 3](fig3_accuracy_heatmaps.ipynb) explains. In a 2021 version of their study, with a wider
+seed, the authors' full-size networks score {means.authors:.1%} outside it, close to our
 {means.accuracy:.1%}.
 """,
     given=(category, seed, largest) == ("airplane", "alpha", 40)

@@ -1,9 +1,9 @@
 # %% [markdown]
 # # Figure 2: Can the objects be told apart?
 #
-# The paper takes 50 airplanes and 50 cars from ShapeNet, and generates 50 Shepard-Metzler
-# objects. ShapeNet needs an account, so we generate all three categories. They must
-# differ at the small size that the networks see.
+# The paper takes 50 airplanes and 50 cars from ShapeNet, a library of 3D models, and generates 50
+# chains of cubes, called Shepard-Metzler objects. ShapeNet needs an account, so we generate all
+# three categories. Do ours still differ in the small images that the networks get?
 
 # %% tags=["parameters", "hide-input"]
 from __future__ import annotations
@@ -46,10 +46,10 @@ for name in "airplane", "car", "shepard_metzler":
 size = setup.imaging.image_size
 Prose(
     f"""
-**Yes: even at {size} px, no two look the same.** We draw each category in one oblique pose, take
-its most alike pair, and count the pixels that clearly differ, by a tenth of the range from black to
-white. Of {size**2:,} pixels, that is {fewest["airplane"]} for the airplanes, {fewest["car"]} for
-the cars and {fewest["shepard_metzler"]} for the Shepard-Metzler objects.
+**Yes: even at {size} px, no two look the same.** Seen from one oblique angle, the two most alike
+airplanes differ in {fewest["airplane"]} of their {size**2:,} pixels, by at least a tenth of the
+range from black to white. For cars it is {fewest["car"]} pixels, and for Shepard-Metzler objects
+{fewest["shepard_metzler"]}.
 """,
     given=min(fewest.values()) > 0,
 )
@@ -68,8 +68,8 @@ large = replace(setup.imaging, image_size=96)
 pictures.catalogue("airplane", large, pictures.THREE_QUARTER)
 
 # %% [markdown]
-# Here are the same airplanes at the size that the networks get, and at rest, where all three
-# angles are 0: seen from above, nose down.
+# Here are the same airplanes at the size that the networks get, and *at rest*: seen from above,
+# nose down.
 
 # %%
 pictures.catalogue("airplane", setup.imaging, pictures.REST)
@@ -99,9 +99,8 @@ pictures.catalogue("shepard_metzler", large, pictures.THREE_QUARTER)
 pictures.catalogue("shepard_metzler", setup.imaging, pictures.THREE_QUARTER)
 
 # %% [markdown]
-# Every object is centred and scaled to fill one sphere, which the camera sees whole. So no
-# rotation moves it out of the frame. Whether a network can tell the instances apart shows in its
-# accuracy on the fully-seen ones, which [Figure 3](fig3_accuracy_heatmaps.ipynb) reports.
+# Every object is scaled to fill one sphere, so no rotation moves it out of the frame.
+# [Figure 3](fig3_accuracy_heatmaps.ipynb) reports how well networks tell them apart.
 
 # %% [markdown]
 # ## Your own objects

@@ -1,13 +1,12 @@
 # %% [markdown]
 # # Figure 3: Where does recognition reach?
 #
-# A network learns to tell 50 objects apart. It sees $N$ of them in every orientation, and
-# the rest only in a thin slice of orientations, the *seed*. In which other orientations does
-# it recognise those, and does that depend on $N$?
+# A network learns to tell 50 objects apart. It sees $N$ of them in every orientation, and the rest
+# only in a thin slice of orientations, the *seed*. Where else does it recognise those?
 #
-# The paper reports that recognition spreads as $N$ grows, and not evenly: it follows the
-# orientations that look like a seen picture turned in the image plane. For the seed
-# $\hat{\alpha}$ these draw a figure 8 around two dark holes.
+# The paper reports that recognition spreads as $N$ grows, but unevenly: it favours the orientations
+# that look like a seen picture, turned in the image plane. We start with the seed $\hat{\alpha}$,
+# in which an airplane points down and only rolls about its fuselage.
 
 # %% tags=["parameters", "hide-input"]
 from __future__ import annotations
@@ -66,11 +65,11 @@ at_10, at_40 = (networks[networks.fully_seen == n].mean(numeric_only=True) for n
 is_usual = (category, seed) == ("airplane", "alpha")
 study.reading(
     f"""
-**To poses near the seen ones, and to the seen pictures turned in the image plane, but hardly to an
-unseen side.** With 40 airplanes seen fully, a network names the others in {at_40.band:.0%} of those
-turned pictures, and in {at_40.holes:.1%} of the pictures of an unseen side. Over all orientations
-outside the seed, accuracy rises from {at_10.accuracy:.1%} at N = 10 to {at_40.accuracy:.1%} at
-N = 40, where the authors have {at_40.authors:.1%}. A guess is right in {at_40.chance:.0%}.
+**Recognition reaches nearby poses and turned pictures, but hardly an unseen side.** With 40
+airplanes seen fully, a network names the others in {at_40.band:.0%} of the turned pictures, and in
+{at_40.holes:.1%} of the pictures of an unseen side. A guess is right in {at_40.chance:.0%}. Over
+all orientations outside the seed, accuracy rises from {at_10.accuracy:.1%} at N = 10 to
+{at_40.accuracy:.1%} at N = 40, where the authors' networks reach {at_40.authors:.1%}.
 """,
     given=is_usual
     and at_40.near > at_40.band > 10 * at_40.holes
@@ -83,9 +82,9 @@ study.note("orientation/fig3", other)
 # %% [markdown]
 # ## (a) The cube of orientations
 #
-# Three angles give an orientation, so all orientations fill a cube. Each seed is a bar
-# through it: one angle is free, and the other two stay in a narrow range
-# ([Table 1](table1_seeds.ipynb)).
+# Three angles give an orientation: $\alpha$ rolls the object, $\beta$ turns it in the picture, and
+# $\gamma$ tips it. So all orientations fill a cube. Each seed is a bar through it, with one angle
+# free and the other two in a narrow range ([Table 1](table1_seeds.ipynb)).
 
 # %%
 cube_with_seeds()
@@ -93,22 +92,22 @@ cube_with_seeds()
 # %% [markdown]
 # ## (b) More fully-seen instances
 #
-# We test ten of the partially-seen instances over the whole cube, and look through the cube
-# along the seed's bar. Each square is the share of its images that the network names correctly.
-# The orange box is the seed; everything outside it is *out of distribution* (OoD).
+# We test ten of the partially-seen instances over the whole cube, and flatten it into a map by
+# averaging over the seed's free angle. A square's colour is the share of its images that the
+# network names correctly. The orange box is the seed; everything outside it is *out of
+# distribution* (OoD).
 #
-# **Hover over or tap a square** to see one of the ten at that orientation, with the free angle
-# at 0.
+# **Hover over or tap a square** to see one of the ten at that orientation.
 
 # %%
 heatmaps.by_fully_seen(study.networks, study.cube)
 
 # %% tags=["remove-input"]
 last = networks[networks.fully_seen == study.counts[-1]][["near", "band", "holes"]].mean()
-score = last.map("{:.1%}".format).where(last.notna(), "no test image")
+score = last.map(lambda each: format(each, ".1%" if each < 0.1 else ".0%"))
+score = score.where(last.notna(), "no test image")
 Prose(f"""
-To read the maps in numbers, we pick three zones by geometry alone. Each is given here with its
-accuracy at N = {study.counts[-1]}.
+We pick three zones by geometry alone. Here they are, with their accuracy at N = {study.counts[-1]}.
 
 - *Near* the seed ({score.near}): a turn of at most {zones.NEAR}° leads back into it.
 - The *band* ({score.band}): further away, but the object shows a side that training showed, to
@@ -120,9 +119,10 @@ accuracy at N = {study.counts[-1]}.
 # %% tags=["remove-input"]
 study.reading(
     f"""
-The band is the figure 8, and it is what the fully-seen airplanes teach: at N = 10 it scores only
-{at_10.band:.1%}. The holes gain a little too, from {at_10.holes:.2%} to {at_40.holes:.2%}, but stay
-below chance. That is partly because a network has learned that
+The band runs through the seed and round the rim, like a figure 8 around the two holes. It is what
+the fully-seen airplanes teach: at N = 10 it scores only {at_10.band:.1%}. The holes gain a little
+too, from {at_10.holes:.1%} to {at_40.holes:.1%}, but stay below chance. That is partly because a
+network has learned that
 [an unseen pose means a fully-seen airplane](../beyond/holes_blind_or_betting.ipynb).
 """,
     given=is_usual and at_10.band < at_40.band / 5 and at_10.holes < at_40.holes < at_40.chance,
@@ -141,19 +141,19 @@ heatmaps.by_fully_seen(other.networks, other.cube)
 moved = other.table("zones").mean(numeric_only=True)
 study.reading(
     f"""
-It does. This seed has another band and other holes, and again the band scores {moved.band:.0%}
-where the holes score {moved.holes:.1%}.
+It does. The seed γ̂ tips the object, and its band scores {moved.band:.0%} where its holes score
+{moved.holes:.1%}. Averaging smears most of this band across the map. What stands out, at the top
+and the bottom, is the seen pictures upside down.
 """,
-    given=zones.stands_out(moved.band, moved.holes, moved.chance),
+    given=contrast == "gamma" and zones.stands_out(moved.band, moved.holes, moved.chance),
 )
 
 # %% [markdown]
 # ## Did the networks learn their task?
 #
-# A failure outside the seed means something only if the network succeeds where it was trained.
-# All three accuracies are means over runs, on views that training never showed. Where a network
-# scores under 0.95 on its fully-seen instances, its map says *undertrained*, and the claims draw no
-# conclusion from it.
+# A failure outside the seed means something only if the network succeeds where it was trained, so
+# the table gives that too, on new views. If a network scored under 0.95 on its fully-seen
+# instances, its map would say *undertrained*, and the claims would draw no conclusion from it.
 
 # %%
 headings = {

@@ -1,10 +1,11 @@
 # %% [markdown]
 # # Figure 4: Can a simple rule predict the pattern?
 #
-# The heatmaps of [Figure 3](fig3_accuracy_heatmaps.ipynb) suggest two rules: a network recognises
-# an object in orientations *near* a seen one, and in those that are a seen one *turned in the
-# image plane*. The paper makes a model of them. It claims that the model correlates with accuracy
-# above 0.8 in every condition, and that the in-plane part is what grows with $N$.
+# The heatmaps of [Figure 3](fig3_accuracy_heatmaps.ipynb) suggest a rule: a network recognises an
+# object in orientations *near* a seen one, and in those that are a seen one *turned in the image
+# plane*. The paper makes a model of that. It claims that the model's correlation with accuracy is
+# above 0.8 in every *condition*, or choice of objects and seed. It also claims that the in-plane
+# part grows with $N$, the number of fully-seen objects.
 
 # %% tags=["parameters", "hide-input"]
 from __future__ import annotations
@@ -64,10 +65,10 @@ full, indicator = means.query("model == 'all'"), means.query("model == 'seed_ind
 is_whole = not (category or seed) and study.counts == [10, 20, 30, 40]
 study.reading(
     f"""
-**Yes, though not always as well as the paper says.** Outside the seed, the rule correlates
-{span(full.r_masked)} with accuracy over the paper's {len(full)} conditions. Part of what it misses
-is noise. With orientations pooled more coarsely and the seed left in, which is how we test the
-paper's bar of 0.8, it reaches {span(full.r_coarse)}.
+**Yes, though not always as well as the paper says.** Outside the seed, the correlation is
+{span(full.r_masked)} over the {len(full)} conditions. The paper's claim still passes our test
+below, which is more lenient: it averages out noise over neighbouring orientations, and counts the
+seed too. That gives {span(full.r_coarse)}.
 """,
     given=is_whole and full.r_masked.min() > 0.7 and full.r_coarse.min() > 0.8,
 )
@@ -78,12 +79,13 @@ study.note("orientation/fig4")
 # %% [markdown]
 # ## (a) Accuracy outside the seed
 #
-# A row is a category of objects, and a column a seed. In a row with an arrow, the ten tested
-# instances come from the second category and all others from the first.
+# First, the accuracy itself, for each $N$. A row is a category of objects, and a column a seed
+# ([Table 1](table1_seeds.ipynb)). In a row with an arrow, the ten tested instances come from the
+# second category and all others from the first.
 #
-# Bars are means, and dots are runs. The dashed line is chance, which is higher in the rows with an
-# arrow, where a network need only tell the ten apart. Diamonds are the authors' 2021 results, from
-# full-size networks on ShapeNet objects and with seeds that were wider in $\beta$.
+# The dashed line is chance, which is higher in the rows with an arrow, where a network need only
+# tell the ten apart. Diamonds are the authors' 2021 results, from full-size networks on ShapeNet
+# objects and with wider seeds.
 
 # %%
 bars = layers.bars(layers.ALONG_N, "accuracy", "OoD accuracy", layers.BY_N, "authors")
@@ -92,8 +94,8 @@ layers.panels(networks, text, *bars, layers.line("chance"))
 
 # %% [markdown]
 # The *gain* is the effect of $N$ in one number: accuracy at the largest $N$ minus that at the
-# smallest, within a repeat. Lines are 95% intervals of its mean over all runs, and a single run
-# borrows the spread of the repeated ones. The claims below count only the confirmation's runs.
+# smallest. Lines are 95% intervals of its mean. A condition that ran only once borrows its spread
+# from the others.
 
 # %% tags=["hide-input"]
 drawn = layers.drawn(networks).assign(condition=networks.Experiment + " at " + networks.Seed)
@@ -130,10 +132,11 @@ own = gains[gains.category == gains.tested_category].groupby(["seed", "category"
 at = own.groupby("seed").mean().reindex(["alpha", "gamma", "beta", "alpha_prime"])
 study.reading(
     f"""
-More fully-seen objects help where the seed leaves in-plane turns to learn. Over the three
-categories, the gain is {at.alpha:.2f} at α̂ and {at.gamma:.2f} at γ̂. The other two seeds already
-turn in the image plane, and gain {at.beta:.2f} at β̂ and {at.alpha_prime:z.2f} at α̂′. We grouped
-the seeds in this way after seeing the runs.
+More fully-seen objects help most where the network has yet to learn in-plane turns. Averaged over
+the three categories, the gain is {at.alpha:.2f} at α̂, which rolls the object, and {at.gamma:.2f}
+at γ̂, which tips it. The other two seeds already turn it in the image plane, and gain only
+{at.beta:.2f} (β̂) and {at.alpha_prime:z.2f} (α̂′). We grouped the seeds in this way after seeing
+the runs.
 """,
     given=is_whole and min(at.alpha, at.gamma) > 1.5 * max(at.beta, at.alpha_prime),
 )
@@ -142,30 +145,31 @@ the seeds in this way after seeing the runs.
 # ## (b) The model
 #
 # We cut the cube of orientations into small boxes of equal volume, the *cubelets*, and the model
-# gives each a value. A *null* is a model that should fail, and sets the baseline. Ours are random
-# numbers, the fully-seen instances' accuracy, and a map that is 1 in the seed and 0 elsewhere.
+# gives each a value.
 #
 # Between an orientation $\theta$ and a seen one $\theta_s$ lies one turn, by an angle $\phi$ about
-# an axis $\hat{e}$. With $\mathbf{c}$ the camera's axis, the *small-angle* and the *in-plane*
-# component are the paper's [Eqs. 1 and 2](#askew.metrics.components.closeness):
+# an axis $\hat{e}$. The *small-angle* component $A$ is high if that turn is small. The *in-plane*
+# component $E$ is high if its axis is the camera's, $\mathbf{c}$ (the paper's
+# [Eqs. 1 and 2](#askew.metrics.components.closeness)):
 #
 # $$
 # A(\theta) = \max_{\theta_s} \, (1 - \phi / \pi)
 # \qquad E(\theta) = \max_{\theta_s} \, | \mathbf{c} \cdot \hat{e} |
 # $$
 #
-# Two *silhouette* components, $S_A$ and $S_E$, are the same for the seed seen from behind, where
-# the outline is the same. Each component $x$ passes through a logistic function with weights $a$,
-# $b$ and $c$ of its own, and the model is their sum ([Eqs. 3 and
-# 4](#askew.metrics.predictive.predict)):
+# Two *silhouette* components repeat these for the seed seen from behind, which has the same
+# outline. Each of the four components $x$ passes through a logistic function with weights $a$, $b$
+# and $c$ of its own, and the model is their sum
+# ([Eqs. 3 and 4](#askew.metrics.predictive.predict)):
 #
 # $$
 # f(\theta) = \sum_{x} \frac{1}{1 + e^{b (a - x^c)}}
 # $$
 #
-# We fit the weights to maximise Pearson's r with the accuracy in a random half of the cubelets,
-# and report r on the other half.
-# Here it is at the largest $N$, for three nulls, three parts of the model, and all of it.
+# We fit the weights to maximise r, the correlation with accuracy, on a random half of the cubelets,
+# and report r on the other half. For comparison there are three *nulls*, or models that should
+# fail: random numbers, the fully-seen instances' accuracy, and a map that is 1 in the seed and 0
+# elsewhere.
 
 # %% tags=["hide-input"]
 judged = study.largest("fit").query("not lent").reset_index()
@@ -177,30 +181,29 @@ fills = layers.BY_MODEL["scale"]["range"]
 labelled_bars(with_runs(table, judged), "Each model's mean r with accuracy.", fills, ".2f")
 
 # %% [markdown]
-# *The r that the claims test: on coarse cubelets with the seed left in, as a mean over the
-# conditions. The paper's own figure follows, with a panel for each condition and finer cubelets.*
+# *Each model's r at the largest $N$, as a mean over the conditions. As in the claims, the cubelets
+# are coarse and the seed is left in. That is why merely knowing where the seed is scores so well.*
+#
+# The paper's own figure has a panel for each condition, and cubelets half as wide.
 
 # %%
 bars = layers.bars(layers.ALONG_MODELS, "r", "r", layers.BY_MODEL, "authors", "r_masked", "ceiling")
 layers.panels(at_largest, "Bars of each model's r, for each condition.", *bars, layers.line(0.8))
 
 # %% [markdown]
-# Bars are means and dots are runs. Compare the white circles, not the bars, with the diamonds:
-# both leave out the seed's own cubelets, and the diamonds are the authors' 2021 results, from
-# full-size networks. The dashed line is the paper's 0.8. Short strokes estimate the most that any
-# model could reach, given the noise in the accuracies: the square root of their split-half
-# reliability. The estimate is noisy too, so a bar can pass it.
+# The dashed line is the paper's 0.8. White circles are our r without the seed, so compare those
+# with the authors' diamonds, which leave it out too. Short strokes are the *ceiling*: the most that
+# any model could reach, given the noise in the accuracies. It is an estimate (the square root of
+# their split-half reliability), so a bar can pass it.
 
 # %% tags=["remove-input"]
-random = means.query("model == 'random_uniform'").r
 study.reading(
     f"""
-On these finer cubelets, with the seed left in, the full model reaches {span(full.r)}, close to the
-{span(full.ceiling)} that noise allows. Random numbers give {span(random)}. But merely knowing where
-the seed is gives {span(indicator.r)}, and on the coarse cubelets {span(indicator.r_coarse)}. So an
-r that includes the seed flatters the model.
+These finer cubelets are noisier, so r is lower. But the full model predicts about as well as noise
+allows: its r averages {full.r.mean():.2f}, against a ceiling of {full.ceiling.mean():.2f}. Merely
+knowing where the seed is gives {indicator.r.mean():.2f}.
 """,
-    given=is_whole and (full.ceiling - full.r).max() < 0.1 and indicator.r_coarse.min() > 0.3,
+    given=is_whole and (full.ceiling - full.r).max() < 0.1 and full.r.mean() < full.r_coarse.mean(),
 )
 
 # %% tags=["remove-input"]
@@ -211,11 +214,11 @@ lead = near - turned
 elsewhere = lead.query("seed != 'alpha'").r_coarse.mean()
 study.reading(
     f"""
-For airplanes and cars, the paper ranks the in-plane component above the small-angle one. On our
-coarse cubelets the small-angle one leads, by {lead.r_coarse.mean():.2f} in r, so that claim fails
-below. The lead comes from one seed: it is {lead.query("seed == 'alpha'").r_coarse.mean():.2f} at α̂
-and {elsewhere:z.2f} at the others. On the figure's cubelets and without the seed, it is only
-{lead.r_masked.mean():z.2f}, and for the authors it is {lead.authors.mean():z.2f}.
+For airplanes and cars, the paper says that the in-plane component predicts better than the
+small-angle one. We find the reverse, though mostly at one seed. On the coarse cubelets, the
+small-angle one's r is higher by {lead.query("seed == 'alpha'").r_coarse.mean():.2f} at α̂, and by
+{elsewhere:z.2f} at the others. Measured as the diamonds are, its lead over all seeds is small:
+{lead.r_masked.mean():z.2f} for us, and {lead.authors.mean():z.2f} for the authors.
 """,
     given=is_whole and lead.r_coarse.mean() > max(0.05, lead.r_masked.mean(), 3 * elsewhere),
 )
@@ -233,8 +236,7 @@ layers.panels(in_plane, "Bars of the in-plane component's r by N, for each condi
 by_count = in_plane.groupby("fully_seen").r.mean().reindex([10, 40])
 study.reading(
     f"""
-On average it does: on these cubelets and over all runs, its r goes from {by_count[10]:.2f} at
-N = 10 to {by_count[40]:.2f} at N = 40.
+On average it does: its r rises from {by_count[10]:.2f} at N = 10 to {by_count[40]:.2f} at N = 40.
 """,
     given=is_whole and by_count[40] > by_count[10] + 0.05,
 )
@@ -243,8 +245,8 @@ N = 10 to {by_count[40]:.2f} at N = 40.
 # ## The paper's claims
 #
 # A claim whose id ends in *a* is the weaker form of the one before it: it asks about the mean over
-# conditions, not about each. Claims judge r on the coarse cubelets, which are twice as wide as the
-# figures'.
+# conditions, not about each. Claims use the coarse cubelets, and only the runs that
+# [the protocol](protocol.ipynb) planned for them, so their numbers differ from those above.
 
 # %% tags=["hide-input"]
 few, many = study.ends()

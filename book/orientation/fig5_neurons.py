@@ -1,12 +1,11 @@
 # %% [markdown]
 # # Figure 5: Do neurons carry invariance from one object to another?
 #
-# Why should seeing one object from every side help with another? The paper's explanation is this.
-# Neurons learn to respond to a feature of the fully-seen instances however it is turned in the
+# Why should seeing one object from every side help with another? The paper's explanation is that
+# neurons learn to respond to a feature of the fully-seen instances however it is turned in the
 # image: they become *invariant*. A partially-seen instance that shares the feature gets that
-# invariance for free. If so, neurons should respond alike in the seed and in the generalisable
-# orientations $G$ ([Figure S8](figS8_generalizable_orientations.ipynb)), for both kinds of
-# instance.
+# invariance for free. If so, networks with more invariant neurons should be more accurate in new
+# orientations.
 
 # %% tags=["parameters", "hide-input"]
 from __future__ import annotations
@@ -76,10 +75,9 @@ before_training, after_training = (
 is_whole = not (category or seed) and study.counts == [10, 20, 30, 40]
 study.reading(
     f"""
-**The paper's main correlation appears under one definition only, and is weak evidence for its
-explanation.** Invariance correlates {r_code:.2f} with accuracy if we compute it as the authors'
-code does, and {r_text:z.2f} as their text defines it. And by the code's definition, networks are
-more invariant before training than after.
+**We find only weak evidence for that explanation.** Invariance correlates {r_code:.2f} with
+accuracy if we compute it as the authors' code does, but {r_text:z.2f} if we follow their text. And
+by the code's definition, networks are more invariant before training than after.
 """,
     given=is_whole and r_code > 0.8 and r_text < 0.3 and before_training > after_training,
 )
@@ -90,18 +88,17 @@ study.note("orientation/fig5")
 # %% [markdown]
 # ## (a) Single neurons
 #
-# Each row is a neuron of the penultimate layer, drawn at random from the page's first network
-# at the largest $N$: by default, that of airplanes at $\hat{\alpha}$.
-# We take the fully-seen and the partially-seen instance that drive it most on average. For each,
-# here is its activity over all orientations, as a share of its maximum, and beside that the eight
-# views that drive it most. The orange box is the seed.
+# Each row is a random neuron from the penultimate layer of one network: by default, one that saw 40
+# airplanes fully, with the seed $\hat{\alpha}$. We take the fully-seen and the partially-seen
+# instance that excite it most. For each, a heatmap shows its activity over all orientations, as a
+# share of its maximum, beside the eight views that excite it most. The orange box is the seed.
 
 # %%
 portraits.gallery(gallery)
 
 # %% [markdown]
-# A neuron's *likeness* is r between its two heatmaps. We also take it for every neuron that ever
-# fires, before and after training.
+# A neuron's *likeness* is the correlation, r, between its two heatmaps. We average it over every
+# neuron that ever fires, before and after training.
 
 # %%
 likeness = first.table("likeness").groupby("trained").r.mean()
@@ -118,19 +115,20 @@ lowers the mean likeness, from {likeness[False]:.2f} to {likeness[True]:.2f}.
 # %% [markdown]
 # ## (b) Invariance and accuracy
 #
-# Take a neuron's mean activity for one instance in the seed, $s$, and in a set of OoD
-# orientations, $o$. Its invariance is 1 if the two are equal and 0 if it fires for one only (the
-# paper's [Eq. 6](#askew.metrics.invariance.delta)):
+# The paper splits the orientations outside the seed into two sets: the *generalisable* ones, $G$,
+# where [its model](figS8_generalizable_orientations.ipynb) expects a network to succeed, and the
+# rest. Take a neuron's mean activity for one instance in the seed, $s$, and in one of those sets,
+# $o$. Its invariance is 1 if the two are equal and 0 if it fires for one only (the paper's
+# [Eq. 6](#askew.metrics.invariance.delta)):
 #
 # $$
 # \delta = 1 - \frac{| o - s |}{o + s}
 # $$
 #
 # A network's score is the mean of $\delta$ over the neurons and instances that are active enough
-# ([Eqs. 7 and 8](#askew.metrics.invariance.score)).
-# The paper's text asks that *both* means pass a threshold, and its authors' code
-# that *either* does. The first drops the neurons that fire for one set only, so we show both
-# readings.
+# ([Eqs. 7 and 8](#askew.metrics.invariance.score)). That has two *readings*. In the authors' code,
+# *either* $s$ or $o$ must pass a threshold. In their text, *both* must, which drops the least
+# invariant neurons and so pushes every score towards 1.
 
 # %%
 layers.invariance_at_a_glance(scores)
@@ -139,9 +137,8 @@ layers.invariance_at_a_glance(scores)
 # *Each run gives two points for its partially-seen instances: one in G, and one outside it. On the
 # left, accuracy climbs with invariance. On the right, the same networks show no such trend.*
 #
-# The table gives r for these points. The points in $G$ and those outside form two clusters, which
-# alone can give a high r. So it also gives r within each. A score is undefined where no neuron
-# passes the threshold, and r where there are under three points.
+# Two clusters alone can give a high r, so the table also gives r within each. A score is undefined
+# where no neuron passes the threshold.
 
 # %% tags=["hide-input"]
 layers.correlations(scores, "tested", "accuracy")
@@ -152,16 +149,15 @@ at_40 = in_g[in_g.fully_seen == 40]
 within, fixed = pearson(in_g.tested, in_g.accuracy), pearson(at_40.tested, at_40.accuracy)
 study.reading(
     f"""
-Under the code's reading, this is more than two clusters: within G, r is still {within:.2f}. But
-much of that is the effect of N, which raises both. Among the networks at N = 40, a subset that we
-chose afterwards, it is {fixed:.2f}.
+Under the code's reading, the trend holds within G too, where r is {within:.2f}. But much of it
+comes from N, the number of fully-seen instances, which raises both invariance and accuracy. Among
+the networks at N = 40, a subset that we chose afterwards, r in G is only {fixed:.2f}.
 """,
     given=is_whole and within > 0.7 and fixed < within - 0.2,
 )
 
 # %% [markdown]
-# The paper's panel also has the fully-seen instances, here as hollow points. A network that learned
-# its task puts them along the top.
+# The paper's panel adds the fully-seen instances: the hollow points along the top.
 
 # %%
 layers.accuracy_by_invariance(scores)
@@ -178,12 +174,21 @@ layers.tested_by_fully_seen(scores)
 # %% tags=["hide-input"]
 layers.correlations(scores, "fully_seen_score", "tested")
 
+# %% tags=["remove-input"]
+shared, by_text = (pearson(each.fully_seen_score, each.tested) for each in (code, text))
+study.reading(
+    f"""
+They go together under the code's reading (r = {shared:.2f}), and hardly under the text's. But that
+needn't come from learning, as the next section shows.
+""",
+    given=is_whole and shared > 0.8 and abs(by_text) < 0.3,
+)
+
 # %% [markdown]
 # ## A baseline that the paper lacks
 #
-# How much of a score is learned? Here are the networks of panel a's experiment again, beside
-# themselves before any training, on the same images and the same $G$. The scores are those of the
-# partially-seen instances.
+# How much of a score is learned? We score networks like that of panel a before and after training,
+# on the same images of the partially-seen instances and with the same $G$.
 
 # %%
 before, after = first.table("untrained"), first.table("invariance")
@@ -199,10 +204,10 @@ untrained = before[before.reading == "code"]
 together = pearson(untrained.fully_seen_score, untrained.tested)
 study.reading(
     f"""
-An untrained neuron responds to most images alike, and so counts as invariant. Training takes
-invariance away: under the code's reading, from {inside.Untrained:.2f} to {inside.Trained:.2f} in G,
-and from {outside.Untrained:.2f} to {outside.Trained:.2f} outside it. That is why G ends up ahead.
-The two kinds of instance need no training to go together, either: before it, their scores correlate
+An untrained neuron responds to most images alike, and so counts as invariant. Under the code's
+reading, training takes invariance away: from {inside.Untrained:.2f} to {inside.Trained:.2f} in G,
+and from {outside.Untrained:.2f} to {outside.Trained:.2f} outside it. So G's lead grows only because
+G loses less. Panel c's correlation needs no training either: in the untrained networks it is
 {together:.2f}.
 """,
     given=0 < inside.Untrained - inside.Trained < outside.Untrained - outside.Trained
@@ -212,8 +217,9 @@ The two kinds of instance need no training to go together, either: before it, th
 # %% [markdown]
 # ## The paper's claims
 #
-# These count only the confirmation's runs, so their numbers differ a little from those above. A
-# test gives no verdict if one of its scores is undefined, as some are under the text's reading.
+# These count only the runs that [the protocol](protocol.ipynb) planned for them, so their numbers
+# differ a little from those above. A test gives no verdict if one of its scores is undefined, as
+# some are under the text's reading.
 
 
 # %% tags=["hide-input"]

@@ -1,9 +1,9 @@
 # %% [markdown]
 # # Figure S1: What about the other seeds?
 #
-# The seeds $\hat{\beta}$ and $\hat{\alpha}'$ show one side of an object, turning in the image
-# plane ([Table 1](table1_seeds.ipynb)). So training already covers much of what fully-seen
-# instances could add. Does $N$ still matter?
+# The seeds $\hat{\beta}$ and $\hat{\alpha}$′ show one side of an object, turning in the image plane
+# ([Table 1](table1_seeds.ipynb)). In [Figure 3](fig3_accuracy_heatmaps.ipynb), such turns were what
+# the fully-seen airplanes taught. Does their number, $N$, still matter?
 
 # %% tags=["parameters", "hide-input"]
 from __future__ import annotations
@@ -49,9 +49,9 @@ few, many = (each.reindex(["beta", "alpha_prime"]) for each in (few, many))
 gain = many.accuracy - few.accuracy
 study.reading(
     f"""
-**A little at one seed, and not at the other.** From N = 10 to N = 40, accuracy outside the seed
-goes from {few.accuracy.beta:.0%} to {many.accuracy.beta:.0%} at β̂. At α̂′ it stays put, going from
-{few.accuracy.alpha_prime:.1%} to {many.accuracy.alpha_prime:.1%}.
+**N matters a little at one seed, and not at the other.** From N = 10 to N = 40, accuracy outside
+the seed rises from {few.accuracy.beta:.0%} to {many.accuracy.beta:.0%} at β̂. At α̂′ it hardly
+moves, from {few.accuracy.alpha_prime:.1%} to {many.accuracy.alpha_prime:.1%}.
 """,
     given=category == "airplane" and 0.02 < gain.beta < 0.1 and abs(gain.alpha_prime) < 0.01,
 )
@@ -60,9 +60,8 @@ goes from {few.accuracy.beta:.0%} to {many.accuracy.beta:.0%} at β̂. At α̂�
 study.note("orientation/figS1")
 
 # %% [markdown]
-# Each heatmap shows accuracy over orientations, and the orange box is the seed. Hover over or tap a
-# square to see an object there. As in [Figure 3](fig3_accuracy_heatmaps.ipynb), the *band* holds
-# the seen pictures, turned in the image plane, and the *holes* show a side that was never seen.
+# Each heatmap shows accuracy over orientations. The orange box is the seed, and the *holes* show a
+# side that was never seen. Hover over or tap a square to see an object there.
 
 # %%
 heatmaps.by_experiment(study.by_heading(), study.cube)
@@ -70,10 +69,13 @@ heatmaps.by_experiment(study.by_heading(), study.cube)
 # %% tags=["remove-input"]
 study.reading(
     f"""
-Both seeds still split the orientations into good and bad ones. At N = 40, accuracy near the seed is
-{many.near.beta:.0%} for β̂ and {many.near.alpha_prime:.0%} for α̂′, and in the holes it is
-{many.holes.beta:.1%} and {many.holes.alpha_prime:.1%}. Over all orientations outside the seed, the
-authors' networks score {many.authors.beta:.0%} and {many.authors.alpha_prime:.0%}.
+Both seeds still split the orientations into good and bad ones. At β̂ and N = 40, accuracy is
+{many.near.beta:.0%} near the seed and {many.holes.beta:.1%} in the holes. At α̂′ it is
+{many.near.alpha_prime:.0%} and {many.holes.alpha_prime:.1%}. The bright patches far from the seed
+show the seen side upside down, or the opposite side, which has the same outline.
+
+Over all orientations outside the seed, the authors' networks score {many.authors.beta:.0%} at β̂
+and {many.authors.alpha_prime:.0%} at α̂′.
 """,
     given=(many.near > 10 * many.holes).all(),
 )
@@ -81,7 +83,8 @@ authors' networks score {many.authors.beta:.0%} and {many.authors.alpha_prime:.0
 # %% [markdown]
 # ## The paper's claims
 #
-# These seeds hold their own in-plane turns, so little or no band lies outside them.
+# These seeds already include most turned pictures, so the test compares the holes with the
+# orientations near the seed.
 
 # %% tags=["hide-input"]
 last = study.largest("zones")
@@ -99,7 +102,7 @@ study.claims(
 # ## Provenance
 #
 # **The paper's figure** ([arXiv](https://arxiv.org/abs/2109.13445)) shows heatmaps for the seeds
-# $\hat{\beta}$ and $\hat{\alpha}'$.
+# $\hat{\beta}$ and $\hat{\alpha}$′.
 #
 # **Deviations** that bear on this page:
 # [objects and images](../deviations.ipynb#objects-and-images),

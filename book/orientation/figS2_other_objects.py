@@ -1,9 +1,10 @@
 # %% [markdown]
 # # Figure S2: Is it only airplanes?
 #
-# An airplane is nearly flat and has a mirror symmetry, and either might shape the pattern. Cars
-# are bulky, and Shepard-Metzler objects have no such symmetry to lean on. The paper reports the
-# same pattern for both.
+# In [Figure 3](fig3_accuracy_heatmaps.ipynb), networks often recognise an airplane in a seen
+# picture that is turned, but hardly from an unseen side. That might be because airplanes are nearly
+# flat, or mirror-symmetric. Cars are bulky, and Shepard-Metzler objects, which are chains of cubes,
+# have no such symmetry. The paper reports the same pattern for both.
 
 # %% tags=["parameters", "hide-input"]
 from __future__ import annotations
@@ -48,8 +49,8 @@ few, many = (
 )
 study.reading(
     f"""
-**No: cars and Shepard-Metzler objects show the pattern too.** At N = 40, networks name a car in
-{many.band.car:.0%} of the new poses that rotate a seen picture, and in {many.holes.car:.1%} of the
+**No: cars and Shepard-Metzler objects show the pattern too.** With 40 cars fully seen, networks
+name the others in {many.band.car:.0%} of the turned pictures, and in {many.holes.car:.1%} of the
 pictures of an unseen side. For Shepard-Metzler objects the contrast is weaker, at
 {many.band.shepard_metzler:.0%} against {many.holes.shepard_metzler:.1%}.
 """,
@@ -60,9 +61,9 @@ pictures of an unseen side. For Shepard-Metzler objects the contrast is weaker, 
 study.note("orientation/figS2")
 
 # %% [markdown]
-# Each heatmap shows accuracy over orientations, and the orange box is the seed. Hover over or tap a
-# square to see an object there. As in [Figure 3](fig3_accuracy_heatmaps.ipynb), the *band* holds
-# the seen pictures, turned in the image plane, and the *holes* show a side that was never seen.
+# Each heatmap shows accuracy over orientations, with $N$ objects fully seen. The orange box is the
+# seed, the *band* holds the turned pictures, and the *holes* the unseen sides. Hover over or tap a
+# square to see an object there.
 
 # %%
 heatmaps.by_experiment(study.by_heading(), study.cube)

@@ -1,9 +1,10 @@
 # %% [markdown]
 # # Figure S3: Is it only ResNet?
 #
-# In a DenseNet each layer reads all earlier layers of its block. CORnet-S passes its features
-# through the same layers several times. The paper reports that both show the ResNet's pattern on
-# airplanes. Their narrow versions keep the dense connections and the recurrence.
+# In [Figure 3](fig3_accuracy_heatmaps.ipynb), a ResNet often recognises an airplane in a seen
+# picture that is turned, but hardly from an unseen side. The paper reports the same pattern for
+# DenseNet, in which each layer reads all earlier layers of its block, and for CORnet-S, which is
+# recurrent. Our narrow versions keep those traits.
 
 # %% tags=["parameters", "hide-input"]
 from __future__ import annotations
@@ -43,10 +44,10 @@ few, many = (
 )
 study.reading(
     f"""
-**No: DenseNet and CORnet show the pattern too.** At N = 40, DenseNet names an airplane in
-{many.band.densenet121:.0%} of the new poses that rotate a seen picture, and in
-{many.holes.densenet121:.1%} of the pictures of an unseen side. CORnet scores
-{many.band.cornet_s:.0%} and {many.holes.cornet_s:.1%}.
+**No: DenseNet and CORnet show the pattern too.** With 40 airplanes fully seen, DenseNet names the
+others in {many.band.densenet121:.0%} of the turned pictures, and in {many.holes.densenet121:.1%} of
+the pictures of an unseen side. CORnet scores {many.band.cornet_s:.0%} and
+{many.holes.cornet_s:.1%}.
 """,
     given=(many.band > 10 * many.holes).all(),
 )
@@ -55,9 +56,9 @@ study.reading(
 study.note("orientation/figS3")
 
 # %% [markdown]
-# Each heatmap shows accuracy over orientations, and the orange box is the seed. Hover over or tap a
-# square to see an object there. As in [Figure 3](fig3_accuracy_heatmaps.ipynb), the *band* holds
-# the seen pictures, turned in the image plane, and the *holes* show a side that was never seen.
+# Each heatmap shows accuracy over orientations, with $N$ objects fully seen. The orange box is the
+# seed, the *band* holds the turned pictures, and the *holes* the unseen sides. Hover over or tap a
+# square to see an object there.
 
 # %%
 heatmaps.by_experiment(study.by_heading(), study.cube)
@@ -65,10 +66,10 @@ heatmaps.by_experiment(study.by_heading(), study.cube)
 # %% tags=["remove-input"]
 study.reading(
     f"""
-Both need the fully-seen airplanes: at N = 10, their bands score only {few.band.densenet121:.1%} and
-{few.band.cornet_s:.1%}. Over all orientations outside the seed, at N = 40, DenseNet is the better
-of the two, with {many.accuracy.densenet121:.0%} against {many.accuracy.cornet_s:.0%}. So it is for
-the authors, with {many.authors.densenet121:.0%} against {many.authors.cornet_s:.0%}.
+Both need many fully-seen airplanes: at N = 10, their bands score only {few.band.densenet121:.1%}
+and {few.band.cornet_s:.1%}. At N = 40, DenseNet beats CORnet over all orientations outside the
+seed, with {many.accuracy.densenet121:.0%} against {many.accuracy.cornet_s:.0%}. The authors find
+the same order, with {many.authors.densenet121:.0%} against {many.authors.cornet_s:.0%}.
 """,
     given=(few.band < many.band / 5).all()
     and many.accuracy.densenet121 > many.accuracy.cornet_s

@@ -1,11 +1,10 @@
 # %% [markdown]
 # # Figure S4: Do pretraining or rotated images help?
 #
-# Two controls, on airplanes. The first starts from a full ResNet-18 that was trained on ImageNet
-# (torchvision's, which timm calls `resnet18.tv_in1k`), and we set the same network from scratch
-# beside it. The paper reports little change. The second turns every training image by a random
-# angle, which hands the network the in-plane turns that it otherwise has to infer. The paper
-# reports that these then score highly.
+# The paper tries two changes to the training of [Figure 3](fig3_accuracy_heatmaps.ipynb). One
+# starts from a ResNet-18 that was pretrained on ImageNet, and the paper reports little effect. The
+# other rotates every training image by a random angle, so that the network no longer has to infer
+# how a seen picture looks when turned. The paper reports that turned pictures then score highly.
 
 # %% tags=["parameters", "hide-input"]
 from __future__ import annotations
@@ -43,10 +42,10 @@ means = networks.groupby(["fully_seen", "control"]).mean(numeric_only=True)
 few, many = (means.query("fully_seen == @n").droplevel(0).reindex(controls) for n in (10, 40))
 study.reading(
     f"""
-**Rotated images teach the turned pictures, but neither control fills the holes.** Trained on
-rotated images, a network names an airplane in {many.band.rotated:.0%} of the new poses that rotate
-a seen picture, but in only {many.holes.rotated:.1%} of the pictures of an unseen side. The
-pretrained network scores {many.band.pretrained:.0%} and {many.holes.pretrained:.1%}.
+**Rotated images help with turned pictures, but neither change makes an unseen side recognisable.**
+Trained on rotated images, a network names an airplane in {many.band.rotated:.0%} of the turned
+pictures, but in only {many.holes.rotated:.1%} of the pictures of an unseen side. The pretrained
+network scores {many.band.pretrained:.0%} and {many.holes.pretrained:.1%}.
 """,
     given=many.band.rotated > 0.9 and many.holes.max() < 0.05,
 )
@@ -55,9 +54,9 @@ pretrained network scores {many.band.pretrained:.0%} and {many.holes.pretrained:
 study.note("orientation/figS4")
 
 # %% [markdown]
-# Each heatmap shows accuracy over orientations, and the orange box is the seed. Hover over or tap a
-# square to see an object there. As in [Figure 3](fig3_accuracy_heatmaps.ipynb), the *band* holds
-# the seen pictures, turned in the image plane, and the *holes* show a side that was never seen.
+# Each heatmap shows accuracy over orientations, with $N$ objects fully seen. The orange box is the
+# seed, the *band* holds the turned pictures, and the *holes* the unseen sides. Hover over or tap a
+# square to see an object there.
 
 # %%
 heatmaps.by_experiment(study.by_heading(), study.cube)
@@ -65,13 +64,13 @@ heatmaps.by_experiment(study.by_heading(), study.cube)
 # %% tags=["remove-input"]
 study.reading(
     f"""
-With rotated images, the fully-seen airplanes have nothing left to teach: accuracy outside the seed
+With rotated images, more fully-seen airplanes have nothing left to teach: accuracy outside the seed
 is {few.accuracy.rotated:.1%} at N = 10 and {many.accuracy.rotated:.1%} at N = 40. That fits the
 paper's view that in-plane turns are what they teach.
 
-Pretraining shows no benefit. From scratch, the same network scores {many.band.from_scratch:.0%} in
-the band, against {many.band.pretrained:.0%}. But runs vary too much for us to say whether
-pretraining changes anything.
+We see no benefit from pretraining. The pretrained network scores {many.band.pretrained:.0%} in the
+band, and the same network from scratch {many.band.from_scratch:.0%}. The runs are too few to say
+whether that difference is real.
 """,
     given=abs(many.accuracy.rotated - few.accuracy.rotated) < 0.02
     and 0 < many.band.from_scratch - many.band.pretrained < 0.15,
@@ -107,7 +106,8 @@ study.claims(
 # ## Provenance
 #
 # **The paper's figure** ([arXiv](https://arxiv.org/abs/2109.13445)) shows heatmaps for a
-# pretrained ResNet-18, and for one trained on rotated images.
+# pretrained ResNet-18, and for one trained on rotated images. Our pretrained weights are
+# torchvision's, which timm calls `resnet18.tv_in1k`.
 #
 # **Deviations** that bear on this page:
 # [objects and images](../deviations.ipynb#objects-and-images),

@@ -1,9 +1,10 @@
 # %% [markdown]
 # # Figure S5: Does the model hold for other networks and controls?
 #
-# This is panel b of [Figure 4](fig4_predictive_model.ipynb), which explains the model, for the
-# other architectures and for three controls: ImageNet pretraining, randomly rotated images, and
-# half the images for the same number of steps. All are on airplanes.
+# The model of [Figure 4](fig4_predictive_model.ipynb) predicts in which orientations a ResNet
+# succeeds. Here we fit it to three other architectures, and to three *controls*, or changes to
+# training: ImageNet pretraining, randomly rotated images, and half the images for the same number
+# of steps. All are on airplanes.
 
 # %% tags=["parameters", "hide-input"]
 from __future__ import annotations
@@ -43,30 +44,28 @@ at_largest = fits[fits.fully_seen == study.counts[-1]]
 full = at_largest.query("model == 'all'").groupby(["Experiment", "Seed"]).mean(numeric_only=True)
 study.reading(
     f"""
-**Yes.** Outside the seed, the model correlates {span(full.r_masked)} with accuracy, over the
-{len(full)} conditions that we ran at N = {study.counts[-1]}. With orientations pooled more coarsely
-and the seed left in, which is how we test the paper's bar of 0.8, it reaches {span(full.r_coarse)}.
+**Yes, though again not always as well as the paper says.** Outside the seed, the model's
+correlation with accuracy is {span(full.r_masked)}, over the {len(full)} conditions that we ran. The
+paper's bar is 0.8. All pass it by the more lenient test of Figure 4, which gives
+{span(full.r_coarse)}.
 """,
-    given=full.r_masked.min() > 0.7 and full.r_coarse.min() > 0.8,
+    given=0.7 < full.r_masked.min() < 0.8 and full.r_coarse.min() > 0.8,
 )
 
 # %% tags=["remove-input"]
 study.note("orientation/figS5")
 
 # %% [markdown]
-# First, each model at the largest $N$. The dashed line is 0.8, and short strokes estimate the most
-# that noise allows.
-#
-# Bars are means and dots are runs. Compare the white circles, not the bars, with the diamonds:
-# both leave out the seed's own cubelets, and the diamonds are the authors' 2021 results, from
-# full-size networks.
+# First, each model's correlation r, with the most instances fully seen. Look at the last bar,
+# the full model, against the paper's 0.8 (dashed) and the most that noise allows (short strokes).
+# White circles leave out the seed, as the authors' diamonds do. Empty panels were not run.
 
 # %%
 bars = layers.bars(layers.ALONG_MODELS, "r", "r", layers.BY_MODEL, "authors", "r_masked", "ceiling")
 layers.panels(at_largest, "Bars of each model's r, for each condition.", *bars, layers.line(0.8))
 
 # %% [markdown]
-# Then the in-plane component alone, as $N$ grows.
+# Then the in-plane component alone, as the number $N$ of fully-seen instances grows.
 
 # %%
 in_plane = fits[fits.model == "in_plane"]
@@ -81,10 +80,10 @@ rotated, others = (
 )
 study.reading(
     f"""
-A network that trains on rotated images knows the in-plane turns from the start. At the seed α̂,
-that component's r is {rotated[10]:.2f} at N = 10 and {rotated[40]:.2f} at N = 40. The other
-networks have to learn them from the fully-seen airplanes, and on average go from {others[10]:.2f}
-to {others[40]:.2f}.
+A network that trains on rotated images knows the in-plane turns whatever N is. At the seed α̂, that
+component's r is {rotated[10]:.2f} at N = 10 and {rotated[40]:.2f} at N = 40. The other networks
+have to learn those turns from the fully-seen airplanes, and their mean r rises from
+{others[10]:.2f} to {others[40]:.2f}.
 """,
     given=abs(rotated[40] - rotated[10]) < 0.05 and others[40] > others[10] + 0.1,
 )

@@ -1,9 +1,9 @@
 # %% [markdown]
 # # Figure S6: Does invariance behave the same under the controls?
 #
-# These are panels b and c of [Figure 5](fig5_neurons.ipynb), which explains the score and its two
-# readings, for three controls on airplanes: ImageNet pretraining, randomly rotated images, and
-# half the images.
+# [Figure 5](fig5_neurons.ipynb) scores how little a network's neurons care about orientation: their
+# *invariance*. Here we do the same on airplanes for three *controls*, or changes to training:
+# ImageNet pretraining, randomly rotated images, and half the images.
 
 # %% tags=["parameters", "hide-input"]
 from __future__ import annotations
@@ -44,9 +44,8 @@ code, text = (scores[scores.reading == each] for each in ("code", "text"))
 r_code, r_text = (pearson(each.tested, each.accuracy) for each in (code, text))
 study.reading(
     f"""
-**It again goes with accuracy, and again under one definition only.** Over the three controls,
-invariance correlates {r_code:.2f} with accuracy if we compute it as the authors' code does, and
-{r_text:z.2f} as their text defines it.
+**Yes: invariance again goes with accuracy, but only as the authors' code defines it.** Over the
+three controls, the correlation is {r_code:.2f} by their code, and {r_text:z.2f} by their text.
 """,
     given=r_code > 0.7 and r_text < r_code - 0.3,
 )
@@ -61,18 +60,21 @@ study.note("orientation/figS6")
 layers.accuracy_by_invariance(scores, apart=True)
 
 # %% [markdown]
-# A row is a control. Each run gives a point for each set of orientations and kind of instance:
-# filled for the partially-seen ones, and hollow for the fully-seen. A network that learned its task
-# puts its fully-seen instances along the top. The table gives r for the partially-seen ones. The
-# points in $G$ and those outside form two clusters, which alone can give a high r. So it also gives
-# r within each. A score is undefined where no neuron passes the threshold, and r where there are
-# under three points.
+# A row is a control. Filled points are partially-seen instances, and hollow ones, along the top,
+# are fully seen. Each run is scored in $G$, the orientations where the paper's model expects
+# success, and outside it.
+#
+# The table gives the correlation r for the filled points. Two clusters alone can give a high r, so
+# it also gives r within each. A score is undefined where no neuron is active enough.
 
 # %% tags=["hide-input"]
 layers.correlations(scores, "tested", "accuracy")
 
 # %% [markdown]
 # ## Fully-seen and partially-seen instances
+#
+# If invariance spreads from the first kind of instance to the second, their scores should go
+# together. The dashed line is where they are equal.
 
 # %%
 layers.tested_by_fully_seen(scores, apart=True)
@@ -83,8 +85,8 @@ layers.correlations(scores, "fully_seen_score", "tested")
 # %% [markdown]
 # ## The paper's claims
 #
-# The test pools the three controls. It counts only the confirmation's runs, so its numbers differ
-# from those above, and it gives no verdict where one of its scores is undefined.
+# The test pools the three controls. It counts only the runs that [the protocol](protocol.ipynb)
+# planned for it, so its numbers differ from those above.
 
 # %% tags=["hide-input"]
 tracks = "r between the partially-seen instances' invariance and accuracy"

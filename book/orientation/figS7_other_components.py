@@ -1,9 +1,10 @@
 # %% [markdown]
 # # Figure S7: How do the other components change with N?
 #
-# [Figure 4](fig4_predictive_model.ipynb) follows the in-plane component as $N$ grows. The paper
-# reports that the small-angle component predicts worse meanwhile, and that the full model, which
-# can trade one for the other, stays level.
+# The model of [Figure 4](fig4_predictive_model.ipynb) expects success near a seen orientation (its
+# *small-angle* component) and at turned pictures (its *in-plane* one). The second predicts better
+# as $N$, the number of fully-seen instances, grows. The paper reports that the first predicts worse
+# meanwhile, and that the full model stays level.
 
 # %% tags=["parameters", "hide-input"]
 from __future__ import annotations
@@ -58,9 +59,8 @@ study.note("orientation/figS7")
 # %% [markdown]
 # ## The small-angle component
 #
-# Bars are means and dots are runs. Compare the white circles, not the bars, with the diamonds:
-# both leave out the seed's own cubelets, and the diamonds are the authors' 2021 results, from
-# full-size networks.
+# Bars are the mean correlation r, and dots are runs. White circles leave out the seed, so compare
+# those with the authors' diamonds, which leave it out too.
 
 # %%
 bars = layers.bars(layers.ALONG_N, "r", "r, small angle", layers.BY_N, "authors", "r_masked")
@@ -69,8 +69,9 @@ layers.panels(small_angle, "Bars of the small-angle component's r by N, for each
 # %% [markdown]
 # ## All components
 #
-# Short strokes estimate the most that noise allows. That ceiling can move with $N$, and take r with
-# it. Triangles are r on cubelets twice as wide, where noise matters less.
+# Short strokes estimate the highest r that noise allows. Where a bar falls with $N$, see whether
+# that ceiling falls too. Triangles are r on coarser boxes of orientations (*cubelets*), where noise
+# matters less.
 
 # %%
 bars = layers.bars(layers.ALONG_N, "r", "r, all", layers.BY_N, "ceiling", "r_coarse")
@@ -79,7 +80,7 @@ layers.panels(full, "Bars of the full model's r by N, for each condition.", *bar
 # %% [markdown]
 # ## The paper's claims
 #
-# They judge r on the cubelets that are twice as wide.
+# They judge r on the coarser cubelets, so their numbers differ a little from those at the top.
 
 # %% tags=["hide-input"]
 few, many = study.ends("fit")

@@ -1,13 +1,13 @@
 # %% [markdown]
 # # Figure S8: Do the orientations fall into two kinds?
 #
-# The paper splits the OoD orientations with its [predictive model](fig4_predictive_model.ipynb).
-# Those where the model, fitted at $N = 40$, passes a tenth of its range are *generalisable*: the
-# set $G$. It claims that accuracy is always well above chance in $G$, and at or below chance
+# The paper's [predictive model](fig4_predictive_model.ipynb) splits the orientations outside the
+# seed in two. Those that it rates above the lowest tenth of its range are *generalisable*: the set
+# $G$. The paper claims that accuracy is always well above chance in $G$, and at or below chance
 # outside it.
 #
-# $G$ is fitted to the very accuracy that it then splits. So we score only the half of the cubelets
-# that the fit did not see.
+# We fit the model on half of the orientations, with $N = 40$ instances fully seen, and score only
+# the other half.
 
 # %% tags=["parameters", "hide-input"]
 from __future__ import annotations
@@ -48,14 +48,16 @@ from askew.orientation.charts import layers
 sets = study.table("split")
 means = sets.groupby(["set", "Experiment", "Seed", "fully_seen"])[["accuracy", "chance"]].mean()
 inside, outside = (means.query("set == @name").droplevel(0) for name in ("G", "not G"))
-above = (outside.accuracy > outside.chance).sum()
+excess = (outside.accuracy - outside.chance)[outside.accuracy > outside.chance]
+weak = (inside.accuracy < 2 * inside.chance).sum()
 study.reading(
     f"""
-**Accuracy is always higher in G, but the split is less sharp than the paper says.** It is higher in
-G than outside it in all {len(inside)} experiments: on average {inside.accuracy.mean():.0%} against
-{outside.accuracy.mean():.1%}. But outside G it is still above chance in {above} of them.
+**Yes, but the split is less sharp than the paper says.** Accuracy is higher in G than outside it in
+all {len(inside)} experiments: on average {inside.accuracy.mean():.0%} against
+{outside.accuracy.mean():.1%}. But in {len(excess)} of them it is above chance outside G, typically
+by {100 * excess.median():.1f} percentage points. And in {weak}, it is under twice chance even in G.
 """,
-    given=(inside.accuracy > outside.accuracy).all() and above > 0,
+    given=(inside.accuracy > outside.accuracy).all() and len(excess) > 0 and weak > 0,
 )
 
 # %% tags=["remove-input"]
@@ -64,8 +66,9 @@ study.note("orientation/figS8")
 # %% [markdown]
 # ## (a) Objects and seeds
 #
-# Bars are means, and dots are runs. The dashed line is chance: 1 in 50, or 1 in 10 where the tested
-# instances are a category of their own.
+# By the paper's claim, every bar for $G$ should be well above the dashed line, and no other bar
+# should pass it. That line is chance: 1 in 50, or 1 in 10 in the rows with an arrow, where the ten
+# tested instances are of another category.
 
 # %%
 base = alt.Chart().encode(layers.ALONG_N, alt.XOffset("set:N").scale(domain=["G", "not G"]))
@@ -76,6 +79,8 @@ layers.panels(sets[usual], "Accuracy in G and outside it, by objects and seed.",
 
 # %% [markdown]
 # ## (b) Architectures and controls
+#
+# These are all on airplanes. Empty panels were not run.
 
 # %%
 layers.panels(sets[~usual], "Accuracy in G and outside it, by network.", *drawn)

@@ -1,12 +1,12 @@
 # %% [markdown]
-# # Figure S9: Would a t-SNE map have shown the same?
+# # Figure S9: What does a t-SNE map show?
 #
 # t-SNE lays out images so that those with like activity in the penultimate layer are neighbours.
 # The paper argues that such a map shows how well instances are told apart, but not what they
 # share, and that this is why it needs an invariance score.
 #
-# We map views over all orientations, of the fully-seen and the tested instances. The network is
-# that of [Figure 5a](fig5_neurons.ipynb): airplanes, seed $\hat{\alpha}$, $N = 40$.
+# We map views from all orientations, for the network of [Figure 5a](fig5_neurons.ipynb) and its
+# repeats. They saw 40 airplanes fully, and ten only in the seed $\hat{\alpha}$.
 
 # %% tags=["parameters", "hide-input"]
 from __future__ import annotations
@@ -67,10 +67,10 @@ points = with_neighbours(study.table("maps"))
 own = points.groupby(["pixels", "tested"]).own.mean()
 study.reading(
     f"""
-**It shows that a network tells instances apart, as the paper says.** On a network's map, a point's
-nearest neighbour shows the same instance for {own[False, False]:.0%} of the fully-seen views, and
-for {own[False, True]:.0%} of the partially-seen ones. On a map of raw pixels, that is so for only
-{own[True, False]:.0%} and {own[True, True]:.0%}.
+**It shows that a network tells instances apart, as the paper says.** A point's nearest neighbour is
+the same instance for {own[False, False]:.0%} of the fully-seen views, and for
+{own[False, True]:.0%} of the partially-seen ones. On a map of raw pixels, that is so for only
+{points[points.pixels].own.mean():.0%} of views.
 """,
     given=own[False].min() > 0.5 > own[True].max(),
 )
@@ -79,9 +79,10 @@ for {own[False, True]:.0%} of the partially-seen ones. On a map of raw pixels, t
 study.note("orientation/figS9", kind="maps")
 
 # %% [markdown]
-# The four panels are the first network's map, coloured in four ways. Panel c shows the
-# [predictive model](fig4_predictive_model.ipynb). In panel a several instances share each colour:
-# click a point there to see its instance alone in all four panels, and a gap to see them all again.
+# The four panels are one network's map, coloured in four ways. In panel c, bright points are
+# orientations where the [predictive model](fig4_predictive_model.ipynb) expects success. In panel a
+# several instances share each colour: click a point there to see its instance alone in all four
+# panels, and a gap to see them all again.
 
 # %% tags=["hide-input"]
 first = points[(points.run == points.run[0]) & ~points.pixels]
@@ -119,10 +120,20 @@ described(
     first.assign(run=points.run[0]),
 )
 
+# %% tags=["remove-input"]
+errors = (first.Instances[first.Answer == "Wrong"] == "Partially seen").mean()
+study.reading(
+    f"""
+Keeping together on the map is not the same as being named correctly. The partially-seen instances
+of panel b account for {errors:.0%} of the wrong answers in panel d.
+""",
+    given=errors > 0.9,
+)
+
 # %% [markdown]
-# The paper reads panel c within each cluster, which is too small to see above. So here are the
-# tested instances alone, each enlarged. If the map ordered views by how generalisable they are,
-# each clump of points would run from dark to bright.
+# Here are the partially-seen instances of panel c, enlarged. If the map ordered views by how
+# generalisable they are, as the paper says, each clump would run from dark to bright. Even a map of
+# raw pixels has some such order (claim O40).
 
 # %% tags=["hide-input"]
 alone = first[first.Instances == "Partially seen"]

@@ -1,15 +1,16 @@
 # %% [markdown]
 # # Table 1: What does a partially-seen instance show?
 #
-# An orientation is three angles. Starting from rest, we turn the object by $\alpha$ about the
-# vertical, by $\beta$ about the camera's line of sight, and by $\gamma$ about the horizontal:
+# An orientation is three angles. We start with the object seen from above, nose down. We roll it by
+# $\alpha$ about the picture's vertical, turn it by $\beta$ about the camera's line of sight, and
+# tip it by $\gamma$ about the horizontal:
 #
 # $$
 # R = R_x(\gamma) \, R_y(\beta) \, R_z(\alpha)
 # $$
 #
-# A *seed* leaves one angle free and holds the other two in a narrow range. It is named after
-# the free one. How little of an object does that show?
+# Training shows a partially-seen instance only in a *seed*, which leaves one angle free and holds
+# the other two in a narrow range. The paper has four seeds, each named after its free angle.
 
 # %% tags=["parameters", "hide-input"]
 from __future__ import annotations
@@ -43,14 +44,14 @@ from askew.orientation.charts import pictures
 from askew.page import Prose, Table
 
 most = max(seed.share for seed in SEEDS.values())
-Prose(f"**No seed covers more than {most:.2%} of all orientations.** Ours are the paper's seeds.")
+Prose(f"**Very little: no seed covers more than {most:.2%} of all orientations.**")
 
 # %% tags=["remove-input"]
 wording.scale_note(setup)
 
 # %% [markdown]
-# The ranges, in radians, are the paper's, and are the same at every scale. The last column is
-# ours: the seed's share of all orientations.
+# We use the paper's ranges, given here in radians. The last column is our calculation of each
+# seed's share of all orientations.
 
 
 # %% tags=["hide-input"]
@@ -78,8 +79,7 @@ ends = pd.DataFrame(
 Table(pd.DataFrame(rows), numbers=ends.reset_index())
 
 # %% [markdown]
-# These are the first training images of one partially-seen instance under each seed. Hover over
-# one for its angles.
+# Here is what training shows of one instance under each seed. Hover over an image for its angles.
 
 # %%
 instance = each_seed[0].tested_instances[0]
@@ -87,10 +87,9 @@ views = {SYMBOLS[run.seed]: run.training_views()[instance] for run in each_seed}
 pictures.samples(views)
 
 # %% [markdown]
-# The seeds are of two kinds. $\hat{\alpha}$ and $\hat{\gamma}$ turn the object in depth, and so
-# show a whole ring of its sides. $\hat{\beta}$ and $\hat{\alpha}'$ show about one side, turning
-# in the image plane: from above for $\hat{\beta}$, and along the object's length for
-# $\hat{\alpha}'$.
+# The seeds are of two kinds. $\hat{\alpha}$ rolls the object and $\hat{\gamma}$ tips it, so each
+# shows a whole ring of its sides. The other two show about one side, turning in the image plane:
+# from above for $\hat{\beta}$, and along the object's length for $\hat{\alpha}$′.
 
 # %% [markdown]
 # ## Provenance

@@ -53,12 +53,16 @@ from askew.runs import local
 from askew.trainers.networks import models
 
 recipe, lowest = runs[0].run.recipe, study.table().fully_seen_accuracy.min()
+rising = study.table("curves").astype({"accuracy": float}).groupby("epoch").accuracy.mean()
 study.reading(
     f"""
 **We train a narrow ResNet for {recipe.epochs} epochs, and that is enough to learn the task.** Even
-the worst of this page's networks names a fully-seen instance in {lowest:.1%} of new images.
+the worst of these networks names a fully-seen instance in {lowest:.1%} of new images. But accuracy
+outside the seed is still rising when we stop.
 """,
-    given=recipe.architecture == "narrow_resnet18" and lowest > 0.95,
+    given=recipe.architecture == "narrow_resnet18"
+    and lowest > 0.95
+    and rising.is_monotonic_increasing,
 )
 
 # %% tags=["remove-input"]
@@ -67,8 +71,8 @@ study.note("orientation/table2", long)
 # %% [markdown]
 # ## The paper's settings
 #
-# The learning rates and batch sizes are the paper's, and the `paper` scale uses them. We counted
-# the parameters, for grey images and 50 classes.
+# The learning rates and batch sizes are the paper's. We counted the parameters, for grey images and
+# 50 classes.
 
 
 # %% tags=["hide-input"]
@@ -107,9 +111,9 @@ settings(*(Setup("paper").run(Condition(family=each), 40) for each in families))
 settings(runs[0].run)
 
 # %% [markdown]
-# After each epoch we measure the error on validation views. These are new views of what training
-# covers: fully-seen instances anywhere, and the others inside the seed. Each line is a run. The
-# confirmation's runs also record their OoD accuracy, which never steers their training.
+# Each line below is a run. The validation error is on new views of what training covers: fully-seen
+# instances anywhere, and the others inside the seed. Some runs also record their accuracy outside
+# the seed (OoD), which never steers their training.
 
 
 # %% tags=["hide-input"]
@@ -154,18 +158,30 @@ Table(costs.set_axis(headings, axis=1), 1, numbers=numbers.set_axis([*headings, 
 # %% [markdown]
 # ## With the paper's optimiser
 #
-# The paper's two claims are about where long training ends, which a few epochs can't show. So the
-# [protocol](protocol.ipynb) gives the same network Adam at the paper's constant rate, for much
-# longer, on airplanes at $N = 40$.
+# The paper makes two claims about where long training ends, which a few epochs can't show. So we
+# also train the same network for much longer, with Adam at the paper's constant rate, on airplanes
+# with $N = 40$ of them fully seen.
 
 # %% tags=["hide-input"]
 by_epoch(long) if long.runs else Prose("Those runs are **not run** here.")
 
+# %% tags=["remove-input"]
+curves = long.judged("curves")
+third = np.ceil(3 * curves.epoch / curves.epoch.max())
+earlier, later = (curves.accuracy[third == each].mean() for each in (2, 3))
+study.reading(
+    f"""
+The validation error is soon small, but OoD accuracy keeps creeping up. It averages {earlier:.1%}
+over the middle third of the epochs, and {later:.1%} over the last. Even so, these runs do
+[no better than the short ones](../beyond/recipe_checks.ipynb).
+""",
+    given=earlier < later < study.largest().accuracy.mean(),
+)
+
 # %% [markdown]
 # ## The paper's claims
 #
-# To see whether OoD accuracy still rises, we split each long run's epochs into three equal parts.
-# Without long runs, O2 goes by the short ones.
+# Both are tested on the long runs. If there are none, O2 uses the short ones.
 
 # %% tags=["hide-input"]
 ending = long if long.runs else study
@@ -175,8 +191,6 @@ ended = ending.measure(
     apart={"control": "long"},
 )
 
-curves = long.judged("curves")
-third = np.ceil(3 * curves.epoch / curves.epoch.max())
 middle, last = (long.per_repeat(curves.accuracy[third == each], "mean") for each in (2, 3))
 rise = long.measure(
     "OoD accuracy in the last third of the epochs minus that in the middle third", last - middle
