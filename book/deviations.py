@@ -17,6 +17,7 @@ scale: Scale = "small"
 
 # %% tags=["runs", "remove-input"]
 check(globals())
+runs = []
 
 # %% tags=["remove-input"]
 from askew.orientation import wording
@@ -53,12 +54,12 @@ wording.scale_note(Setup(scale))
 #
 # **What was tuned.** The narrow ResNet's design, learning rate and weight decay were first chosen
 # while looking at OoD accuracy on airplanes at seed $\hat{\alpha}$, which is the very effect that
-# Figure 3 shows. In those trials, label smoothing of 0.1 or a weight decay of 0.6 removed the
-# effect; the paper uses neither. Its widths and epochs were then chosen for validation accuracy
-# within about six CPU minutes. Three sets of widths all reached 0.99 on the fully-seen instances,
-# and we took the quickest. OoD accuracy was in view for two of them: at $N = 40$ it was 0.22 for
-# the chosen one and 0.20 for the other. Those trials had `random_seed=1000`, which no published
-# run has.
+# Figure 3 shows. In those trials, label smoothing of 0.1 or a weight decay of 0.6 took the effect
+# out of the paper's score; the paper uses neither. Its widths and epochs were then chosen for
+# validation accuracy within about six CPU minutes. Three sets of widths all reached 0.99 on the
+# fully-seen instances, and we took the quickest. OoD accuracy was in view for two of them: at $N =
+# 40$ it was 0.22 for the chosen one and 0.20 for the other. Those trials had `random_seed=1000`,
+# which no published run has.
 #
 # Cars kept the airplanes' recipe, and nothing was tuned on FlightGear's aircraft. For
 # Shepard-Metzler objects we doubled the epochs, which raised validation accuracy from 0.961 to

@@ -22,11 +22,15 @@ from askew.perspective import dial
 from askew.perspective import setup as perspective
 
 setup = Setup.of(check(globals()))
-study = Study(setup, [Condition()], [10, 40])
+is_rerun = setup != Setup("small")
+study = Study(setup, [Condition()], [10, 40], beyond=True, whole_grid=is_rerun)
+windows = [Condition(control=each) for each in ("none", "right_turns", "left_turns")]
+withheld = Study(setup, windows, [40], beyond=True, whole_grid=is_rerun)
 categories = Study(setup, ["categories"], [10, 40])
 neurons = Study(setup, [Condition()], [40])
 warped = perspective.Setup(scale, dataset, random_seed=random_seed, repeats=repeats, epochs=epochs)
-runs = categories.specs() + neurons.specs("invariance", "untrained") + warped.answers()
+runs = study.specs("offset") + withheld.specs("turns") + categories.specs()
+runs += neurons.specs("invariance", "untrained") + warped.answers()
 
 # The last three findings take hours to train, so only the scale bears on them.
 amounts = dial.planned(perspective.Setup(scale))
@@ -40,6 +44,7 @@ import pandas as pd
 from askew import colours
 from askew.metrics import tolerance
 from askew.orientation import wording
+from askew.orientation.charts import turns
 from askew.page import Prose, labelled_bars, with_runs
 from askew.perspective import authors, charts, verdicts
 from askew.perspective.study import PairedStudy
@@ -47,22 +52,26 @@ from askew.prose import span
 from askew_book.site import summary
 from askew_book.site.turntable import turn_it_yourself
 
-networks = study.table("zones")
+networks = study.table("offset")
 at_40 = networks[networks.fully_seen == 40]
 few, many = (networks[networks.fully_seen == n].mean(numeric_only=True) for n in (10, 40))
 times = {"Before training": neurons.table("untrained"), "After": neurons.table("invariance")}
 times = pd.concat(times, names=["time"]).query("reading == 'code'").reset_index("time")
 invariance = times.groupby(["set", "time"], sort=False).tested.mean()
+by_turn = withheld.table("turns")
+at_75 = by_turn[(by_turn.turn.abs() == 75) & (by_turn.window != "all")]
+is_taught = (at_75.turn > 0) == (at_75.window == "right")
+taught, untaught = (at_75.accuracy_among_tested[each].mean() for each in (is_taught, ~is_taught))
 is_lost = (invariance[:, "After"] < invariance[:, "Before training"]).all()
 study.reading(
     f"""
 **The orientation paper's effect reproduces, but its evidence for a mechanism is weak.**
 [Cooper et al.](bibliography.md) say that a network that has seen some objects from every side
-recognises others in new poses, and credit neurons that ignore the pose. Ours name an airplane in
-{many.accuracy:.0%} of its new poses, where a guess gets {many.chance:.0%}. But their neurons ignore
-the pose more before training than after.
+recognises others in new poses, and credit neurons that ignore the pose. Ours name one of 50
+airplanes in {many.accuracy:.0%} of its new poses, and an experiment confirms that the other
+airplanes teach them to. But their neurons ignore the pose more before training than after.
 """,
-    given=many.accuracy > 2 * few.accuracy and is_lost,
+    given=many.accuracy > 2 * few.accuracy and is_lost and taught > 2 * untaught,
 )
 
 # %% tags=["remove-input"]
@@ -77,9 +86,10 @@ study.reading(
     f"""
 **The perspective paper is right in direction, but overstates.** As [it](bibliography.md) says, most
 tolerance to slanted pictures is built in, and networks that build in less tend to learn more. But
-learning makes up {made_up:.0%} of their shortfall, not nearly all, and the paper's correlation of
-{authors.CORRELATION:.2f} for that trade-off is {r.value:.2f} here, on six networks: too few
-to rule out 0. We can't compare its shifted pictures, as it doesn't say how far they move.
+in our test of that, learning makes up {made_up:.0%} of the shortfall, not nearly all. For six
+networks like the paper's under tilt and pan, its correlation of {authors.CORRELATION:.2f} for the
+trade-off is {r.value:.2f}, and six are too few to rule out 0. We can't compare its shifted
+pictures, as it doesn't say how far they move.
 """,
     given=dataset is None
     and 0.5 < made_up < 0.8
@@ -97,42 +107,61 @@ Prose(note.replace("Against the paper", "Against the orientation paper"))
 # *tested* ones only nose down, rolled any way about the fuselage. Drag this one into another pose.
 
 # %% tags=["remove-input"]
-turn_it_yourself(study.networks, study.cube)
+turn_it_yourself({count: study.scored(Condition(), count) for count in (10, 40)}, study.cube)
 
 # %% tags=["remove-input"]
 study.reading(
     f"""
 Each map holds every pose, and the ring marks yours. The tested airplanes were trained only inside
-the orange box. In the *band* the picture is a seen one, turned, and networks that saw 40 others
-fully are right in {many.band:.0%}. In the *holes* the airplane shows an unseen side, and they are
-right in {many.holes:.1%}. [Figure 3](orientation/fig3_accuracy_heatmaps.ipynb) reads the maps.
+the orange box. In the *band* the picture is a seen one, turned, and our six networks that saw 40
+others fully are right in {many.band:.0%}. In the *holes* the airplane shows an unseen side, and
+they are right in {many.holes:.1%}. Now move the last slider: the band fills, and the holes stay.
+[Figure 3](orientation/fig3_accuracy_heatmaps.ipynb) has more such maps.
 """,
-    given=many.band > 10 * many.holes,
+    given=many.band > 10 * many.holes and many.band_with_offset > 5 * many.holes_with_offset,
 )
 
 # %% [markdown]
-# ## The networks know more than the paper's score shows
+# ## The paper's score shows under half of what the networks know
 
 # %% tags=["remove-input"]
 zones = {
-    "band": "Turned picture, choosing among all 50",
-    "band_among_tested": "Turned picture, among the ten tested",
-    "holes": "Unseen side, among all 50",
-    "holes_among_tested": "Unseen side, among the ten tested",
+    "band": "Turned picture, by the paper's score",
+    "band_with_offset": "Turned picture, with the offset",
+    "holes": "Unseen side, by the paper's score",
+    "holes_with_offset": "Unseen side, with the offset",
 }
 table = many[list(zones)].rename(zones).rename_axis("label").reset_index(name="mean")
-fills = [colours.FULLY_SEEN_INSTANCES, colours.PARTIALLY_SEEN_INSTANCES] * 2
-labelled_bars(with_runs(table, at_40), "Accuracy in new poses, under both choices.", fills)
+fills = [colours.NULLS[-1], colours.PARTIALLY_SEEN_INSTANCES] * 2
+labelled_bars(with_runs(table, at_40), "Accuracy in new poses, with and without the offset.", fills)
+
+# %% tags=["remove-input"]
+cost = many.fully_seen_accuracy - many.fully_seen_accuracy_with_offset
+study.reading(
+    f"""
+In training, an unfamiliar pose always meant a fully-seen airplane, so the networks bet on those.
+The slider undoes that bet, by adding an *offset* to the other airplanes' scores. An
+[offset that costs the fully-seen ones a percentage point](beyond/score_and_what_it_hides.ipynb)
+lifts accuracy over all new poses from {many.accuracy:.0%} to {many.accuracy_with_offset:.0%}.
+""",
+    given=many.accuracy_with_offset > 2 * many.accuracy and 0.005 < cost < 0.015,
+)
+
+# %% [markdown]
+# ## It is the other airplanes that teach a turn
+
+# %% tags=["remove-input"]
+turns.by_turn(by_turn, next(iter(withheld.runs)).run)
 
 # %% tags=["remove-input"]
 study.reading(
     f"""
-In training, an unfamiliar pose always meant a fully-seen airplane, and the networks learned that:
-{many.holes_bets:.1%} of their errors in the holes name one. Made to
-[choose among the ten tested airplanes](beyond/holes_blind_or_betting.ipynb), where a guess gets
-10%, they do far better.
+The paper infers this from correlations, so we [tested it](beyond/withheld_turns.ipynb). We showed
+the fully-seen airplanes turned one way only. Asked which of the ten tested airplanes it sees, a
+network is then right in {taught:.0%} of pictures turned about 75° that way, and in {untaught:.0%}
+of those turned the other way.
 """,
-    given=many.holes_bets > 0.95 and many.holes_among_tested > 0.2,
+    given=taught > 2 * untaught,
 )
 
 # %% [markdown]
@@ -157,8 +186,8 @@ labelled_bars(with_runs(table, every, "seed"), text, colours.IN_PLANE, "+.2f")
 # %% tags=["remove-input"]
 study.reading(
     """
-The bars show what going from 10 fully-seen objects to 40 adds to the tested ones' accuracy in new
-poses. The paper reports a gain whichever poses training showed of them. Ours is small or absent
+The bars show what going from 10 fully-seen objects to 40 adds to the paper's score. The
+paper reports a gain whichever poses training showed of the tested ones. Ours is small or absent
 where those poses already turn in the picture, a split that we made after
 [seeing the runs](orientation/fig4_predictive_model.ipynb).
 """,
@@ -170,6 +199,7 @@ where those poses already turn in the picture, a split that we made after
 
 # %% tags=["remove-input"]
 table = invariance.reset_index(name="mean").sort_values("set", kind="stable")
+lead = invariance["G"] - invariance["not G"]
 poses = table.set.map({"G": "Poses that carry over", "not G": "Other poses"})
 table["label"] = poses + ", " + table.time.str.lower()
 fills = list(table.set.map({"G": colours.GENERALIZABLE, "not G": colours.NOT_GENERALIZABLE}))
@@ -180,15 +210,15 @@ labelled_bars(with_runs(table.drop(columns="time"), times), text, fills, ".2f")
 study.reading(
     """
 A neuron's *invariance* is 1 if it responds to an airplane in new poses just as in the seen ones. As
-the paper says, it is higher in the poses that carry over, but only because training removes less of
-it there. That is by the authors' code; by their text, the score
-[doesn't track accuracy](orientation/fig5_neurons.ipynb).
+the paper says, it is higher in the poses that carry over. But it is so before training too, and
+training widens that lead only by removing more of it elsewhere. That is by the authors' code; by
+their text, the score [doesn't track accuracy](orientation/fig5_neurons.ipynb).
 """,
-    given=is_lost and invariance["G", "After"] > invariance["not G", "After"],
+    given=is_lost and 0 < lead["Before training"] < lead["After"],
 )
 
 # %% [markdown]
-# ## Against tilt and pan, four priors are worth warping a tenth of the pictures
+# ## Against tilt and pan, four priors do as much as warping a tenth of the pictures
 
 # %% tags=["remove-input"]
 charts.by_amount(dialled, accuracy, "Accuracy under tilt and pan")

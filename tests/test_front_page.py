@@ -17,7 +17,7 @@ from selenium.webdriver import ActionChains, Keys
 from askew import renderers
 from askew.metrics.cube import Cube, unit
 from askew.metrics.zones import zones
-from askew.orientation import network
+from askew.orientation.charts import heatmaps
 from askew.orientation.setup import Condition, Setup
 from askew.orientation.stimuli import objects
 from askew.orientation.study import Study
@@ -54,8 +54,8 @@ def test_an_address_is_shown_only_where_one_is_given(clone, monkeypatch):
 
 @pytest.fixture(scope="module")
 def results():
-    published = Study(Setup("small"), [Condition()], [10, 40]).specs()
-    return network.load([each for each in published if each.run.repeat == 0])
+    study = Study(Setup("small"), [Condition()], [10, 40], beyond=True)
+    return {count: study.scored(Condition(), count)[:2] for count in (10, 40)}
 
 
 @pytest.fixture(scope="module")
@@ -78,9 +78,9 @@ def pose(browser):
     )
 
 
-def assert_shows(browser, results):
+def assert_shows(browser, results, offset=0):
     """The picture, the numbers and the marker are the library's for the page's pose."""
-    angles, run = pose(browser), results[0].run
+    angles, run = pose(browser), results[40][0].spec.run
     url = browser.execute_script("return document.querySelector('canvas').toDataURL()")
     drawn = Image.open(io.BytesIO(base64.b64decode(url.partition(",")[2]))).convert("L").reduce(2)
     mesh = objects.mesh("airplane", run.tested_instances[0])
@@ -88,8 +88,9 @@ def assert_shows(browser, results):
     assert np.abs(np.asarray(drawn, int) - expected).mean() < 0.3
 
     square = np.floor(unit(angles)[1:] * CUBE.cubelets)
-    for count, output in zip((10, 40), browser.find_elements("tag name", "output"), strict=True):
-        views = pd.concat(each.tested for each in results if each.run.fully_seen == count)
+    outputs = browser.find_elements("css selector", ".askew-readings output")
+    for networks, output in zip(results.values(), outputs, strict=True):
+        views = pd.concat(each.tested(offset) for each in networks)
         squares = np.floor(unit(views[["alpha", "beta", "gamma"]])[:, 1:] * CUBE.cubelets)
         accuracy = 100 * views.correct[(squares == square).all(axis=1)].mean()
         assert int(output.text.removesuffix("%")) == pytest.approx(accuracy, abs=0.55)
@@ -124,6 +125,21 @@ def test_a_drag_a_key_a_slider_and_a_square_each_move_the_airplane(browser, resu
     square = browser.find_elements("css selector", ".mark-rect.role-mark path")[3 * 20 + 16]
     turned(ActionChains(browser).click(square).perform)
     assert unit(pose(browser))[1:] * 20 == pytest.approx([3.5, 16.5])
+
+
+def test_the_offsets_slider_changes_the_numbers_and_every_square(browser, results):
+    browser.find_element("name", "band").click()
+    slider = browser.find_element("css selector", ".askew-offset input")
+    squares = """return [...document.querySelectorAll('.mark-rect.role-mark path')]
+        .map(({__data__: {datum}}) => datum.value).filter((each) => each !== undefined)"""
+    for offset, keys in (8, Keys.RIGHT * 8), (0, Keys.HOME):
+        slider.send_keys(keys)
+        assert_shows(browser, results, offset)
+        expected = [heatmaps.offset_cells(each, CUBE, offset).value for each in results.values()]
+        assert wait(browser, squares) == pytest.approx(list(pd.concat(expected)))
+        others = np.mean([each.accuracies(offset)["fully_seen_accuracy"] for each in results[40]])
+        shown = browser.find_elements("css selector", ".askew-offset output")
+        assert [each.text for each in shown] == [str(offset), f"{others:.0%}"]
 
 
 def test_a_finger_turns_the_airplane_and_does_not_scroll_the_page(browser, results):

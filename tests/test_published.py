@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -81,6 +82,7 @@ def test_a_chapters_prose_is_true_and_it_loads_only_what_its_runs_cell_lists(id,
     monkeypatch.setattr(local, "load", lambda specs: asked.extend(specs) or load(specs))
     outputs = shown(id)
     assert [each.text for each in outputs if isinstance(each, Prose) and not each.given] == []
+    assert not any(isinstance(each, dict) for each in outputs), "a cell prints its last value"
     listed = set(with_sources(CHAPTERS[id].specs({})))
     assert [spec.name for spec in asked if spec not in listed] == []
 
@@ -127,7 +129,8 @@ def test_predictions_for_other_views_are_refused(monkeypatch):
     "lead, chapter",
     [
         ("Turned pictures", "orientation/fig3"),
-        ("That score hides", "beyond/holes"),
+        ("That score hides", "beyond/score"),
+        ("The other airplanes", "beyond/withheld"),
         ("Invariant neurons", "orientation/fig5"),
         ("Against tilt and pan", "beyond/priors"),
         ("Most tolerance", "perspective/fig2"),
@@ -157,7 +160,7 @@ def test_every_diverse_network_learned_fashion_mnist():
 def test_each_column_of_a_charts_download_is_explained_and_no_number_is_text():
     explained = set(re.findall("`(.*?)`", (ROOT / "book/columns.md").read_text(encoding="utf-8")))
     for file in (ROOT / "results/figures").rglob("*.csv"):
-        table = pd.read_csv(file)
+        table = pd.read_csv(file).rename(columns=partial(re.sub, r"offset_\d+$", "offset_1"))
         # A table's page explains its headings, but not the keys that only its file has.
         keys = {each for each in table if re.fullmatch("[a-z_]+", each)}
         assert (keys if file.name.startswith("table") else set(table)) <= explained, file

@@ -64,16 +64,12 @@ side, where a guess gives {chance:.0%} and choosing among all 50, as the paper d
 study.note("beyond/holes")
 
 # %% [markdown]
-# ## The heatmaps again
+# ## The heatmaps, among the ten
 #
-# First with the choice among all 50 instances, as in the paper.
-
-# %%
-heatmaps.by_experiment(study.by_heading(), study.cube)
-
-# %% [markdown]
-# And now among the ten. A view is `correct_among_tested` if its own instance scores highest
-# among them.
+# These are the maps of Figure 3, for each number $N$ of fully-seen airplanes. A view is
+# `correct_among_tested` if its own instance scores highest of the ten. That choice tells the
+# network that it sees a tested airplane. [An offset](score_and_what_it_hides.ipynb) recovers much
+# of the band without that help.
 
 # %%
 heatmaps.by_experiment(study.by_heading(), study.cube, "correct_among_tested")

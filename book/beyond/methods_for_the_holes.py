@@ -37,14 +37,115 @@ entered = Study(yours, [Condition()] if method else [], [40], beyond=True, whole
 runs = study.specs("matched") + entered.specs("matched")
 
 # %% tags=["remove-input"]
+import altair as alt
+import pandas as pd
+
+from askew import colours
 from askew.claims.claim import Claim
 from askew.claims.findings import Finding
-from askew.page import Prose
+from askew.page import Prose, Table, described, rounded, with_runs
+
+names = {
+    "none": "The paper's loss, with the offset",
+    "poses": "A loss that knows the poses",
+    "enrolled": "Enrolment",
+    "rotated": "Rotated images",
+    "tied_1": "Views tied, weight 1",
+    "tied_4": "Views tied, weight 4",
+    "squashed_50": "Images squashed, up to 50°",
+    "squashed_70": "Images squashed, up to 70°",
+    "from_scratch": "The full ResNet-18",
+}
+ours = study.table("matched")
+ours["label"] = ours.control.map(names).where(ours.family == "resnet18", ours.Experiment)
+usual = ours.query("control == 'none' and family == 'resnet18'")
+among_ten = usual[["run", "holes_among_tested"]]
+plain = study.table("offset").merge(among_ten).assign(label="The paper's loss and score")
+own = entered.table("matched").assign(label="Your method")
+networks = pd.concat([each for each in (plain, ours, own) if len(each)], ignore_index=True)
+airplanes = networks[networks.category == "airplane"]
 
 Prose("**We don't know yet.** The study's runs are not published.")
 
 # %% tags=["remove-input"]
 study.note("beyond/methods")
+
+# %% tags=["remove-input"]
+zones = airplanes.groupby("label", sort=False)[["band", "holes"]].mean().reset_index()
+zones = rounded(zones, 4)
+base = alt.Chart(zones, width=300, height=alt.Step(40))
+base = base.encode(alt.Y("label:N", sort=None, axis=None), tooltip=list(zones))
+along = alt.X("holes:Q", title="Accuracy: holes (left) and band (right)")
+along = along.scale(domain=[0, 1]).axis(format="%", tickCount=5, grid=False)
+marks = [base.mark_rule(color=colours.NULLS[-1]).encode(along, x2="band")]
+marks.append(base.mark_text(align="left", dy=-14, fontSize=12).encode(x=alt.value(0), text="label"))
+for zone, colour, side in ("holes", colours.NOT_GENERALIZABLE, -1), ("band", colours.IN_PLANE, 1):
+    at, value = base.encode(x=f"{zone}:Q"), alt.Text(f"{zone}:Q", format=".0%")
+    marks.append(at.mark_circle(size=80, opacity=1, color=colour))
+    marks.append(at.mark_text(dx=22 * side, fontWeight="bold").encode(text=value))
+text = "Accuracy in the holes and in the band, for each method."
+described(alt.layer(*marks), text, with_runs(zones, airplanes, "label"))
+
+# %% [markdown]
+# *Accuracy on the tested airplanes, with 40 others fully seen. Any method can buy some at the
+# others' cost. So in each row but the first, we add [the offset](score_and_what_it_hides.ipynb)
+# that leaves the fully-seen airplanes an accuracy of 95%.*
+#
+# ## The methods
+#
+# - **A loss that knows the poses** corrects each class's score, in training only, for how often
+#   that class is shown in the image's pose. The network then has no reason to bet on the fully-seen
+#   airplanes.
+# - **[Enrolment](withheld_turns.ipynb#an-airplane-that-training-never-showed)** trains on the
+#   fully-seen airplanes alone, and recognises all 50 by templates.
+# - **Rotated images** are the paper's own control: each training picture is turned at random.
+# - **Tying views,** our first idea, pulls the features of two views of one fully-seen airplane
+#   together. A network that drops the pose from its features might do so for any airplane.
+# - **Squashing images,** our second, shortens each training picture as if the airplane leaned away,
+#   and turns it at random. For a flat object, that would be a true new view.
+#
+# The ten tested airplanes differ between repeats, and so does their difficulty. So the table's last
+# column compares each run with its *twin*, the paper's loss on the same airplanes. *Among the ten*,
+# the network chooses among the tested instances only. No offset can do better than that.
+
+# %% tags=["hide-input"]
+twins = usual.set_index(["category", "repeat"]).holes.rename("twin")
+paired = networks.join(twins, on=["category", "repeat"]).eval("gain = holes - twin")
+columns = {
+    "fully_seen_accuracy": "Fully seen",
+    "band": "Band",
+    "holes": "Holes",
+    "holes_among_tested": "Holes, among the ten",
+    "gain": "Holes minus the twin's",
+}
+groups = paired.groupby(["category", "label"], sort=False)
+means = groups[list(columns)].mean().assign(repeats=groups.size())
+numbers = with_runs(rounded(means, 4).reset_index(), networks, "category", "label")
+headings = {"label": "Method", "repeats": "Runs", **columns}
+shown = numbers[numbers.category == "airplane"]
+Table(shown[list(headings)].rename(columns=headings), digits=2, numbers=shown)
+
+# %% [markdown]
+# ## Enter your own
+#
+# A method is one function that gives the loss of a training step. Save it as `my_method.py`:
+#
+# ```python
+# import torch
+#
+#
+# def flipped(model, batch):
+#     images = batch.images.flip(3) if torch.rand(()) < 0.5 else batch.images
+#     return torch.nn.functional.cross_entropy(model(images), batch.labels)
+# ```
+#
+# ```bash
+# ./run --only beyond/methods -p method=my_method:flipped -p repeats=3
+# ```
+#
+# This page then has a row for it, paired with our runs. A repeat takes about five minutes on one
+# core. [The how-to](../../docs/how-to/benchmark.md) says what a batch holds, and ours are in
+# `lib/askew/orientation/methods.py`.
 
 # %% [markdown]
 # ## Our claims

@@ -44,10 +44,11 @@ checks = last.groupby("control")[["band", "holes"]].mean().reindex(controls[1:4]
 usual = last[last.control == "none"].band.mean()
 study.reading(
     f"""
-**The pattern survives all three, but a recipe can remove it.** With the three, networks name an
+**The pattern survives all three, but a recipe can hide it.** With the three, networks name an
 airplane in {span(checks.band, ".0%")} of the turned pictures, against {usual:.0%} with our usual
 recipe, and in at most {checks.holes.max():.1%} of the pictures of an unseen side. In early,
-unpublished trials, label smoothing and a strong weight decay each removed the pattern.
+unpublished trials, label smoothing and a strong weight decay each took the pattern out of the
+paper's score. With label smoothing, [it is still there underneath](score_and_what_it_hides.ipynb).
 """,
     given=(checks.band > 10 * checks.holes).all(),
 )
@@ -65,7 +66,8 @@ study.note("beyond/recipe")
 
 # %%
 bars = layers.bars(layers.ALONG_N, "accuracy", "OoD accuracy", layers.BY_N, "authors")
-layers.panels(networks, "Bars of OoD accuracy by N.", *bars, layers.line("chance"))
+named = networks.replace({"Experiment": {"Airplanes": "Our usual recipe"}})
+layers.panels(named, "Bars of OoD accuracy by N.", *bars, layers.line("chance"))
 
 # %% [markdown]
 # ## Does our short training mislead?

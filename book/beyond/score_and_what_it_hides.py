@@ -46,45 +46,53 @@ runs = study.specs("offset") + grid.specs("offset")
 
 # %% tags=["remove-input"]
 import altair as alt
+import pandas as pd
 
 from askew import colours
 from askew.claims.claim import Claim
-from askew.orientation import wording
+from askew.metrics.intervals import Estimate
 from askew.orientation.charts import heatmaps
-from askew.page import Prose, Table, described, rounded, with_runs
+from askew.page import Table, described, rounded, with_runs
 from askew.prose import span
 
-# Until the study has runs, the page shows those of the paper's grid that kept their scores.
-source, lead = (study, own) if study.runs else (grid, Condition("beta", control="half_data"))
-networks = source.table("offset")
-factors = networks.accuracy_with_offset / networks.accuracy
-plain, rotated = (networks.control == each for each in ("half_data", "rotated"))
-costs = networks.fully_seen_accuracy - networks.fully_seen_accuracy_with_offset
+networks = study.table("offset")
+first = networks.Experiment.iloc[0]  # by default, the usual network on airplanes
+leading = networks[networks.Experiment == first]
+largest = leading[leading.fully_seen == study.counts[-1]]
+mean = largest.mean(numeric_only=True)
+added = Estimate.of(list(100 * (largest.accuracy_with_offset - largest.accuracy)))
+is_whole = is_usual and study.counts == [10, 20, 30, 40]
 study.reading(
     f"""
-**In a first look, networks know more than the score shows, and some know far more.** The offset
-multiplies accuracy in new poses by {span(factors[plain], ".1f")} in {plain.sum()} networks that had
-half the usual data, and by {span(factors[rotated], ".1f")} in {rotated.sum()} that trained on
-rotated images. It costs the fully-seen airplanes about one percentage point. These are single runs,
-and our study of the usual network is not run yet.
+**More than half of what the networks know about new poses.** With the offset, they name a tested
+airplane in {mean.accuracy_with_offset:.0%} of its new poses, where the paper's score gives
+{mean.accuracy:.0%}. Over {len(largest)} networks that saw 40 other airplanes fully, the gain is
+{added.value:.0f} ± {added.margin:.0f} percentage points (95% interval). Accuracy on those 40 falls
+only from {mean.fully_seen_accuracy:.1%} to {mean.fully_seen_accuracy_with_offset:.1%}.
 """,
-    given=source is grid and factors.max() > 2 and costs.between(0.005, 0.015).all(),
+    given=is_whole and mean.accuracy_with_offset > 2 * mean.accuracy,
 )
 
 # %% tags=["remove-input"]
-note = wording.scale_note(setup, [each.run for each in source.having("offset")]).text
-planned = Study(setup, study.conditions, fully_seen, beyond=True, unfinished=True)
-if is_usual and (lacking := len(planned.runs) - len(study.runs)):
-    note += f" **Not run: {lacking} runs of the study.** `-p unfinished=true` trains them."
-Prose(note)
+study.note("beyond/score")
 
 # %%
-heatmaps.before_and_after(source.scored(lead, source.counts[-1]), source.cube)
+heatmaps.before_and_after(study.scored(own, study.counts[-1]), study.cube)
+
+# %% [markdown]
+# *Accuracy on the tested instances over all poses, with the most others fully seen. Training showed
+# the tested ones only inside the orange box. From left to right the picture turns, and from top to
+# bottom the object tips.*
 
 # %% tags=["remove-input"]
-name = wording.experiment(setup, lead)
-Prose(f"""*{name}: accuracy on the tested instances over all poses, with {source.counts[-1]} others
-fully seen. Training showed the tested ones only inside the orange box.*""")
+study.reading(
+    f"""
+The band fills, and the holes stay. In the *band*, the picture is a seen one, turned, and accuracy
+goes from {mean.band:.0%} to {mean.band_with_offset:.0%}. In the *holes*, the airplane shows a side
+that was never seen, and it goes from {mean.holes:.1%} to {mean.holes_with_offset:.0%}.
+""",
+    given=is_whole and mean.band_with_offset > 0.8 and mean.holes_with_offset < 0.15,
+)
 
 # %% [markdown]
 # ## The offset trades one accuracy for the other
@@ -94,62 +102,92 @@ fully seen. Training showed the tested ones only inside the orange box.*""")
 # tested instance bears on that choice.
 
 # %% tags=["hide-input"]
-curves = source.table("trade_off").query("Experiment == @name and seed == @lead.seed")
+curves = study.table("trade_off").query("Experiment == @first")
 means = curves.groupby(["fully_seen", "offset"])[["fully_seen_accuracy", "accuracy"]].mean()
 means = rounded(means.reset_index(), 4)
 lines = alt.Chart(means, width=300, height=240).encode(
     alt.X("fully_seen_accuracy:Q", title="Accuracy on the fully-seen instances").axis(format="%"),
     alt.Y("accuracy:Q", title="On the tested ones, in new poses").axis(format="%"),
-    alt.Color("fully_seen:O", title="Fully seen", scale=colours.FULLY_SEEN).legend(orient="top"),
+    alt.Color("fully_seen:O", scale=colours.FULLY_SEEN, legend=None),
     order="offset:Q",
     tooltip=["fully_seen", "offset", "fully_seen_accuracy", "accuracy"],
 )
 starts = lines.mark_circle(size=70, opacity=1).transform_filter("datum.offset == 0")
+names = (
+    lines.transform_filter("datum.offset == 40")
+    .transform_calculate(name="datum.fully_seen + ' fully seen'")
+    .mark_text(align="left", dx=4, dy=-8, fontSize=12)
+    .encode(text="name:N", color=alt.value("#333333"))
+)
 text = "The two accuracies as the offset grows, for each number of fully-seen instances."
-described(lines.mark_line() + starts, text, with_runs(means, curves, "fully_seen"))
+described(lines.mark_line() + starts + names, text, with_runs(means, curves, "fully_seen"))
 
 # %% tags=["remove-input"]
-ends = networks.query("Experiment == @name and seed == @lead.seed").groupby("fully_seen")
-ends = ends[["accuracy", "accuracy_with_offset"]].mean().reindex([20, 40])
-before, after = ends.accuracy, ends.accuracy_with_offset
+by_n = leading.groupby("fully_seen")[["accuracy", "accuracy_with_offset"]].mean()
+before, after = (by_n[each].reindex([10, 40]) for each in by_n)
 study.reading(
     f"""
 Each line starts at a dot, the paper's score, and first climbs almost straight up: those answers
-cost next to nothing. The score can also hide what more fully-seen airplanes add. From 20 of them to
-40, it goes from {before[20]:.0%} to {before[40]:.0%} here, and with the offset from {after[20]:.0%}
-to {after[40]:.0%}.
+cost next to nothing. **The paper's main effect survives, and grows.** From 10 fully-seen airplanes
+to 40, its score rises from {before[10]:.0%} to {before[40]:.0%}. With the offset, accuracy rises
+from {after[10]:.0%} to {after[40]:.0%}.
 """,
-    given=source is grid and after[40] - after[20] > 2 * (before[40] - before[20]),
+    given=is_whole and after[40] - after[10] > 2 * (before[40] - before[10]) > 0,
 )
 
 # %% [markdown]
-# ## The holes stay holes
+# ## Other objects, networks and training
 #
-# In the *band*, the picture is a seen one, turned. In the *holes*, the object shows an unseen side.
-# Each cell gives the accuracy by the paper's score, and then with the offset. The
-# *seed* names the poses that training showed. Each experiment is at its largest number N of
-# fully-seen instances; the CSV has every N.
+# Each cell gives the accuracy by the paper's score, and then with the offset. The *seed* names the
+# poses that training showed. Each experiment is at its largest number N of fully-seen instances,
+# and the CSV has every N. Single runs are those that complete the paper's figures.
 
 # %% tags=["hide-input"]
+others = grid.table("offset")
+every = pd.concat([networks, others]) if len(others) else networks
 keys = ["Experiment", "Seed", "fully_seen"]
 parts = {"accuracy": "All new poses", "band": "Band", "holes": "Holes"}
 both = [part + ending for part in parts for ending in ("", "_with_offset")]
-numbers = rounded(networks.groupby(keys, sort=False)[both].mean(), 4).reset_index()
-table = numbers[keys].rename(columns={"fully_seen": "N"})
+groups = every.groupby(keys, sort=False)
+numbers = rounded(groups[both].mean(), 4).assign(repeats=groups.size()).reset_index()
+table = numbers[[*keys, "repeats"]].rename(columns={"fully_seen": "N", "repeats": "Runs"})
 for part, heading in parts.items():
     pairs = numbers[[part, f"{part}_with_offset"]].dropna()
-    table[heading] = pairs.agg(lambda pair: "{:.2f} → {:.2f}".format(*pair), axis=1)
-Table(table.drop_duplicates(keys[:2], keep="last"), numbers=with_runs(numbers, networks, *keys))
+    table[heading] = pairs.agg(lambda pair: "{:.2f}\u00a0→\u00a0{:.2f}".format(*pair), axis=1)
+Table(table.drop_duplicates(keys[:2], keep="last"), numbers=with_runs(numbers, every, *keys))
 
 # %% tags=["remove-input"]
-most = networks.holes_with_offset.max()
+factors = every.assign(factor=every.accuracy_with_offset / every.accuracy)
+objects = factors.query("stage == 'score' and control == 'none' and fully_seen == 40")
+objects = objects.groupby("category").factor.mean()
+rotated = factors[factors.control == "rotated"].factor
 study.reading(
     f"""
-With the offset, no network gets more than {most:.0%} of the holes right. Networks that were trained
-on rotated images already score {networks.band[rotated].min():.0%} or more in the band, so they have
-less to gain there.
+**Every network gains, and none fills the holes.** For the three kinds of object, the offset
+multiplies accuracy by {span(objects, ".1f")}. Networks that were trained on rotated images already
+know the band, and gain less: a factor of {span(rotated, ".1f")}. No network gets more than
+{every.holes_with_offset.max():.0%} of the holes right.
 """,
-    given=source is grid and most < 1 / 3,
+    given=is_whole
+    and factors.factor.min() > 1
+    and rotated.max() < objects.min()
+    and every.holes_with_offset.max() < 1 / 3,
+)
+
+# %% tags=["remove-input"]
+smooth = networks[networks.control == "smoothed"]
+hard = largest[largest.repeat.isin(smooth.repeat)]
+study.reading(
+    f"""
+**Label smoothing mostly hides the effect, and doesn't remove it.** By the paper's score it cuts
+accuracy in the band from {hard.band.mean():.0%} to {smooth.band.mean():.0%}, on the same airplanes.
+With the offset, the two are at {hard.band_with_offset.mean():.0%} and
+{smooth.band_with_offset.mean():.0%}. Three pairs of runs leave the size of that last gap uncertain.
+""",
+    given=is_whole
+    and len(smooth) == 3
+    and smooth.band.mean() < hard.band.mean() / 3
+    and smooth.band_with_offset.mean() > 0.9 * hard.band_with_offset.mean(),
 )
 
 # %% [markdown]

@@ -30,12 +30,9 @@ study = Study(setup, [Condition()], [40], silenced=silenced)
 runs = study.specs("silencing")
 
 # %% tags=["remove-input"]
-import altair as alt
-
 from askew import colours
 from askew.claims.claim import Claim
-from askew.orientation.charts import layers
-from askew.page import Table, described, rounded, with_runs
+from askew.page import Table, labelled_bars, with_runs
 
 groups = study.table("silencing")
 means = groups.groupby("silenced")[["in_g", "in_seed", "invariance", "activity"]].mean()
@@ -53,32 +50,19 @@ Those others were nearly as invariant, so they were a poor control.
 # %% tags=["remove-input"]
 study.note("beyond/silencing", kind="silencing")
 
-# %% [markdown]
-# Each line is a network. We score it in the
-# [generalisable orientations](../orientation/figS8_generalizable_orientations.ipynb), $G$, and in
-# the seed. The *matched* neurons are the control.
+# %% tags=["hide-input"]
+labels = {
+    "none": "With all neurons",
+    "matched": "Without the control group",
+    "invariant": "Without the most invariant",
+}
+table = means.in_g.reindex(list(labels)).reset_index(name="mean").assign(label=labels.values())
+text = "Accuracy in G with each group of neurons silenced."
+labelled_bars(with_runs(table, groups, "silenced"), text, colours.GENERALIZABLE, ".1%")
 
-# %%
-drawn = groups[["run", "stage", "repeat", "silenced", "in_g", "in_seed"]].pipe(rounded, 4)
-lines = (
-    alt.Chart(drawn, width=220, height=200)
-    .mark_line(point=True)
-    .encode(
-        alt.X("silenced:N", sort=["none", "matched", "invariant"], title="Silenced neurons").axis(
-            labelAngle=0
-        ),
-        alt.Color("stage:N", title=None)
-        .scale(range=[colours.GENERALIZABLE, "grey"])
-        .legend(orient="bottom"),
-        detail="repeat:N",
-        tooltip=list(drawn),
-    )
-)
-titles = {"in_g": "Accuracy in G", "in_seed": "Accuracy in the seed"}
-panels = [
-    lines.encode(alt.Y(column, title=title, scale=layers.UNIT)) for column, title in titles.items()
-]
-described(alt.concat(*panels, columns=2), "Accuracy with each group of neurons silenced.", drawn)
+# %% [markdown]
+# *Mean accuracy in $G$, the [unseen orientations to which a network
+# generalises](../orientation/figS8_generalizable_orientations.ipynb).*
 
 # %% [markdown]
 # ## Is the control fair?
@@ -93,7 +77,8 @@ Table(fair, numbers=with_runs(fair, groups))
 
 # %% [markdown]
 # This tests one number of neurons in one layer. If invariance is spread evenly over the layer, the
-# two groups will cost the same, although invariance may still matter.
+# two groups will cost the same, although invariance may still matter. Changing the training images
+# in place of the neurons [gives a clear answer](withheld_turns.ipynb) on what teaches a turn.
 #
 # ## Our claims
 

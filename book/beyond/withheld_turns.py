@@ -30,13 +30,101 @@ study = Study(setup, conditions, [40], beyond=True, unfinished=unfinished, whole
 runs = study.specs("turns", "enrolment")
 
 # %% tags=["remove-input"]
+from askew import colours
 from askew.claims.claim import Claim
-from askew.page import Prose
+from askew.metrics.intervals import Estimate
+from askew.orientation.charts import pictures, turns
+from askew.page import labelled_bars, with_runs
 
-Prose("**We don't know yet.** The study's runs are not published.")
+by_turn = study.table("turns")
+windowed = by_turn[by_turn.window != "all"]
+# A positive turn is now one in the direction that the network was taught.
+windowed = windowed.assign(turn=windowed.turn.where(windowed.window == "right", -windowed.turn))
+each_run = windowed.pivot(index="run", columns="turn", values="accuracy_among_tested")
+each_run = each_run.reindex(columns=[-75, 75, 105, 135])
+means, gap = each_run.mean(), Estimate.of(list(each_run[75] - each_run[-75]) or [float("nan")])
+usual = by_turn.query("control == 'none' and abs(turn) == 75").accuracy_among_tested.mean()
+study.reading(
+    f"""
+**Yes. A tested airplane is recognised at the turns that the other airplanes were shown at, and
+seldom far from them.** Asked which of the ten tested airplanes it sees, a network is right in
+{means[75]:.0%} of pictures turned about 75° the taught way, and in {means[-75]:.0%} of those turned
+as far the other way. Over {len(each_run)} networks, that gap is {100 * gap.value:.0f} ±
+{100 * gap.margin:.0f} percentage points (95% interval). A guess gets 10%.
+""",
+    given=is_usual and means[75] > 0.9 and means[-75] < 0.4,
+)
 
 # %% tags=["remove-input"]
 study.note("beyond/withheld")
+
+# %% tags=["remove-input"]
+turns.by_turn(by_turn, next(iter(study.runs)).run)
+
+# %% [markdown]
+# *Each line is a mean over networks, and the bar of its colour spans the turns at which they saw
+# the 40 other airplanes. The tested ones were always trained at 0°, and are scored here only on
+# sides that they showed then.*
+
+# %% tags=["remove-input"]
+study.reading(
+    f"""
+The two coloured lines are mirror images, so neither way of turning is easier in itself. Networks
+that saw the others at every turn get {usual:.0%} at ±75°. What is taught carries a little past its
+edge at 100°: accuracy is {means[105]:.0%} around 105°, and {means[135]:.0%} around 135°.
+""",
+    given=is_usual and usual > 0.9 and means[75] > means[105] > means[135],
+)
+
+# %% [markdown]
+# ## What the networks saw
+#
+# Here are training images of a fully-seen airplane under both *windows* of turns, and of a tested
+# one. Only the turn in the picture is limited: the fully-seen airplanes still show every side.
+
+# %% tags=["hide-input"]
+right_run, left_run = (setup.run(each, 40) for each in conditions[1:3])
+other, tested = right_run.fully_seen_instances[0], right_run.tested_instances[0]
+count = right_run.views_per_instance
+shown = {
+    "Right": right_run.views(other, None, "training", count),
+    "Left": left_run.views(other, None, "training", count),
+    "Tested": right_run.views(tested, "alpha", "training", count),
+}
+pictures.samples(shown, 6)
+
+# %% [markdown]
+# ## An airplane that training never showed
+#
+# If the other airplanes teach the turn, the tested ones shouldn't need to be in training at all. So
+# we trained on the 40 others alone, and then *enrolled* all 50, as a phone enrols a face. An
+# airplane's template is the network's mean response to 60 pictures of it, nose down. A new picture
+# is named after the nearest template.
+
+# %% tags=["hide-input"]
+enrolment = study.table("enrolment")
+labels = {
+    "trained": "Templates from a network trained on the others",
+    "untrained": "From the same network, untrained",
+    "pixels": "From raw pixels",
+}
+in_band = enrolment.groupby("features").band.mean().reindex(list(labels))
+table = in_band.reset_index(name="mean").assign(label=labels.values())
+fills = [colours.PARTIALLY_SEEN_INSTANCES, *colours.NULLS[1:]]
+text = "Accuracy on turned pictures of the tested instances, by what the templates are made from."
+labelled_bars(with_runs(table, enrolment, "features"), text, fills)
+
+# %% tags=["remove-input"]
+holes = enrolment[enrolment.features == "trained"].holes.mean()
+study.reading(
+    f"""
+The bars show how often a turned picture of a tested airplane is named correctly, now among all 50.
+Features that were learned from other airplanes get {in_band["trained"]:.0%}. The templates alone
+can't do that, as the two baselines show. An unseen side stays hard, at {holes:.0%}, and
+[the next chapter](methods_for_the_holes.ipynb) asks whether anything helps there.
+""",
+    given=is_usual and in_band["trained"] > 4 * in_band[1:].max() and holes < 0.2,
+)
 
 # %% [markdown]
 # ## Our claims
@@ -90,7 +178,8 @@ study.claims(
 # %% [markdown]
 # ## Provenance
 #
-# **The orientation paper** has no such figure.
+# **The orientation paper** has no such figure. This experiment shows where the skill comes from,
+# and not [which neurons carry it](silencing_invariant_neurons.ipynb).
 #
 # **Deviations** that bear on this page:
 # [objects and images](../deviations.ipynb#objects-and-images),

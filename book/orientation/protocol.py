@@ -127,7 +127,7 @@ Table(
 # | O8 | As O5, for airplanes at $\hat{\gamma}$. | above 0, in logits |
 # | O9, O9a | The gain in OoD accuracy, in the twelve conditions. | above 0, in logits |
 # | O10 | The same, in both transfers. | above 0, in logits |
-# | O25 | Accuracy near the seed minus that in the holes, for airplanes at $\hat{\beta}$ and $\hat{\alpha}'$. | above 0, in logits |
+# | O25 | Accuracy near the seed minus that in the holes, for airplanes at $\hat{\beta}$ and $\hat{\alpha}$′. | above 0, in logits |
 # | O26 | O5 and O6, for cars and Shepard-Metzler objects. | above 0; above 0, in logits |
 # | O27 | O5 and O6, for DenseNet and for CORnet. | above 0; above 0, in logits |
 # | O28 | The band's accuracy when pretrained minus that from scratch. The pilot's test asked only for the same signs, which a much weaker pattern passes. Two repeats can show a large change, but hardly that there is none. | within ±0.02 |

@@ -15,6 +15,7 @@ scale: Scale = "small"
 
 # %% tags=["runs", "remove-input"]
 check(globals())
+runs = []
 
 # %% tags=["remove-input"]
 import altair as alt
@@ -150,7 +151,7 @@ Table 1, for {recipe.epochs} epochs at a peak learning rate of
 # %% [markdown]
 # ### The score
 #
-# The paper doesn't define its score $\sigma$. Our stand-in is the *stability* of the **untrained**
+# The paper doesn't define its score $\sigma$. We measure the *stability* of the **untrained**
 # network, with the weights that its runs start from. We move each of 500 test images by 1/32 and by
 # 2/32 of its width, in four directions. Stability is the mean cosine between the last features of
 # an image and of its moved copy, after taking off the mean features of all images.

@@ -78,7 +78,6 @@ class Cards:
             evidence=self.evidence,
             scale=self.scale,
             cards=cards,
-            rescaled=any(case.rescaled for each in self.claims for case in _cases(each)),
             linked=_linked,
         )
         data = {"claims": self.entries(), "numbers": self.numbers()}
@@ -109,7 +108,10 @@ def _ours(claim: Claim) -> str:
 
 
 def _test(claim: Claim) -> str:
-    return "; and ".join(each.test for each in claim.parts)
+    first, *others = claim.parts
+    # A reason for having no test is given once.
+    shared = f"none, as {first.untested}. We show "
+    return "; and ".join([first.test, *(each.test.removeprefix(shared) for each in others)])
 
 
 def _facts(claim: Claim) -> dict[str, str]:

@@ -114,9 +114,7 @@ class Study(Selection):
             each, condition = Network(spec, records[spec]), self.runs[spec]
             about = {
                 **each.settings,
-                "transfer": condition.tested_category is not None,
-                "family": condition.family,
-                "control": condition.control,
+                **_keys(spec.run, condition),
                 "undertrained": each.undertrained,
                 "Experiment": wording.experiment(self.setup, condition),
                 "Seed": SYMBOLS[condition.seed],
@@ -252,20 +250,13 @@ class Study(Selection):
     def _deciding(self) -> list[tuple[Keys, Source]]:
         """The runs that `judged` has, each with its condition's KEYS."""
         planned = plan.runs(self.setup.scale)
-        found: list[tuple[Keys, Source]] = []
-        for spec, condition in self.runs.items():
-            run = spec.run
-            if (run in planned and planned[run].stage == "confirmation") == self.confirmed:
-                keys = {
-                    "category": key(run.category),
-                    "transfer": run.tested_category is not None,
-                    "tested_category": key(run.tested_category or run.category),
-                    "family": condition.family,
-                    "control": condition.control,
-                    "seed": run.seed,
-                }
-                found.append((keys, _source(run)))
-        return found
+        return [
+            (_keys(spec.run, condition), _source(spec.run))
+            for spec, condition in self.runs.items()
+            if spec.run.name not in self.waiting
+            and (spec.run in planned and planned[spec.run].stage == "confirmation")
+            == self.confirmed
+        ]
 
     def sources(self, keys: Keys) -> list[Source]:
         """The runs that decide claims about the conditions with these keys."""
@@ -278,6 +269,17 @@ class Study(Selection):
             keys["seed"], keys["category"], tested, keys["family"], keys["control"]
         )
         return f"{wording.experiment(self.setup, condition)} at {SYMBOLS[condition.seed]}"
+
+
+def _keys(run: Training, condition: Condition) -> dict[str, Any]:
+    return {
+        "category": key(run.category),
+        "transfer": run.tested_category is not None,
+        "tested_category": key(run.tested_category or run.category),
+        "family": condition.family,
+        "control": condition.control,
+        "seed": run.seed,
+    }
 
 
 def _source(run: Training) -> Source:

@@ -104,9 +104,9 @@ def stages(runs: Iterable[Training]) -> str:
     planned = plan.runs("small")
     counts = Counter(planned[run].stage if run in planned else "other" for run in runs)
     names = {
-        "pilot": "from the pilot",
-        "confirmation": "from the confirmation",
-        "grid": "to fill the grid",
+        "pilot": "that we saw before we fixed our tests (the *pilot*)",
+        "confirmation": "that were run afresh to decide the claims (the *confirmation*)",
+        "grid": "that only complete the paper's figures",
         "score": "from the study of the score",
         "withheld": "from the study of withheld turns",
         "tuning": "to choose settings",
@@ -114,5 +114,5 @@ def stages(runs: Iterable[Training]) -> str:
         "other": "outside the plan",
     }
     parts = listed(f"{counts[stage]} {words}" for stage, words in names.items() if counts[stage])
-    link = "[The protocol](../orientation/protocol.ipynb) says what those are."
+    link = "[The protocol](../orientation/protocol.ipynb) has the tests."
     return f"Runs on this page: {parts or 'none'}. {link}"

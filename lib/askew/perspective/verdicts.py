@@ -144,6 +144,8 @@ def beyond_arithmetic(means: pd.DataFrame) -> Finding:
 def compensates(means: pd.DataFrame) -> Finding:
     """Whether τL falls as τI rises. It doesn't hold where subtraction alone would do as much."""
     finding = judged(MADE_UP, made_up(means), above=0)
+    higher = "and to hold, that interval must also be above 1, which subtraction alone gives"
+    finding = replace(finding, proviso=f"{finding.proviso}, {higher}")
     if finding.verdict == "holds" and beyond_arithmetic(means).verdict != "holds":
         return undecided(finding, f"{_BY_SUBTRACTION} So subtraction alone passes this test too.")
     return finding

@@ -1,6 +1,7 @@
 """An object that the reader turns, while a marker follows its pose on the heatmaps."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import degrees, pi, radians
 from typing import Any
@@ -12,8 +13,7 @@ import pandas as pd
 from askew.metrics.cube import Cube, unit
 from askew.metrics.seeds import SEEDS
 from askew.orientation.charts import heatmaps
-from askew.orientation.jobs.outcomes import angles
-from askew.orientation.network import Network
+from askew.orientation.offsets import Scored
 from askew.orientation.stimuli import objects
 from askew.page import described
 from askew.renderers import scene
@@ -28,6 +28,8 @@ POSES = {
 }
 # What α, β and γ do to an airplane that is seen from above, nose down, and how far.
 MOVES = {"Roll": 180, "Turn": 90, "Tip": 180}
+OFFSETS = range(13)  # of the slider
+_ACCURACIES = ["accuracy", *(f"with_offset_{each}" for each in OFFSETS[1:])]
 _STEPS = 10_000  # of a corner's coordinate, from the centre to the unit sphere
 _ALT = (
     "Heatmaps of how often the tested airplanes are recognised, by how they are turned and tipped."
@@ -48,15 +50,11 @@ class Turntable:
         display(self.chart)
 
 
-def turn_it_yourself(networks: Sequence[Network], cube: Cube) -> Turntable:
-    """From runs at the seed α̂. It shows a tested instance, and a heatmap for each N."""
-    squares, runs = {}, {}
-    for count in sorted({each.run.fully_seen for each in networks}):
-        own = [each for each in networks if each.run.fully_seen == count]
-        views = pd.concat(each.tested for each in own)
-        squares[count] = heatmaps.cells(angles(views), views.correct, SEED, cube)
-        runs[count] = " ".join(each.settings["run"] for each in own)
-    run = networks[0].run
+def turn_it_yourself(networks: Mapping[int, Sequence[Scored]], cube: Cube) -> Turntable:
+    """From runs at the seed α̂, by N. It shows a tested instance, and a heatmap for each N."""
+    squares = {count: _squares(own, cube) for count, own in networks.items()}
+    most = networks[max(networks)]
+    run = most[0].spec.run
     instance = run.tested_instances[0]
     mesh = objects.mesh(run.category_of(instance), instance)
     data = {
@@ -69,26 +67,37 @@ def turn_it_yourself(networks: Sequence[Network], cube: Cube) -> Turntable:
         "gamma": scene.GAMMA,
         "side": cube.cubelets,
         "accuracies": [
-            [None if np.isnan(value) else value for value in each.value]
-            for each in squares.values()
+            json.loads(each[_ACCURACIES].T.to_json(orient="values")) for each in squares.values()
+        ],
+        "fullySeen": [
+            np.mean([each.accuracies(offset)["fully_seen_accuracy"] for each in most]).round(4)
+            for offset in OFFSETS
         ],
     }
     html = templates.render(
         "turntable.html",
         data=data,
         counts=list(squares),
-        chance=networks[0].accuracies["chance"],
+        chance=1 / run.instances,
+        most_offset=OFFSETS[-1],
         poses=POSES,
         moves=MOVES,
     )
     table = pd.concat(
-        heatmaps.with_angles(values, SEED, cube)
-        .rename(columns={"value": "accuracy"})
-        .assign(seed="alpha", fully_seen=count, runs=runs[count])
-        for count, values in squares.items()
+        heatmaps.with_angles(squares[count], SEED, cube).assign(
+            seed="alpha", fully_seen=count, runs=" ".join(each.spec.run.name for each in own)
+        )
+        for count, own in networks.items()
     )
-    chart = _chart(squares, heatmaps.drawing(networks[0]), cube)
+    chart = _chart(squares, heatmaps.drawing(run), cube)
     return Turntable(str(html), described(chart, _ALT, table))
+
+
+def _squares(networks: Sequence[Scored], cube: Cube) -> pd.DataFrame:
+    """The heatmap's cells, with a column of accuracies for each offset."""
+    cells = [heatmaps.offset_cells(networks, cube, offset) for offset in OFFSETS]
+    accuracies = {name: each.value for name, each in zip(_ACCURACIES, cells, strict=True)}
+    return cells[0].drop(columns="value").assign(**accuracies)
 
 
 def _chart(squares: dict[int, pd.DataFrame], draw: heatmaps.Draw, cube: Cube) -> alt.ConcatChart:
@@ -109,7 +118,7 @@ def _chart(squares: dict[int, pd.DataFrame], draw: heatmaps.Draw, cube: Cube) ->
         title = f"With {count} other airplanes fully seen"
         cells, outline = heatmaps.heatmap(values, SEED, cube, title=title, draw=draw).layer
         tooltip = [alt.Tooltip("image:N"), alt.Tooltip("value:Q", title="Recognised", format=".0%")]
-        cells = cells.encode(
+        cells = cells.transform_calculate(value=f"toNumber(datum[{_ACCURACIES}[added]])").encode(
             tooltip=tooltip,
             fill=alt.Fill("value:Q", title="Recognised", scale=cells.encoding.fill["scale"]).legend(
                 format=".0%", gradientLength=120
@@ -120,7 +129,7 @@ def _chart(squares: dict[int, pd.DataFrame], draw: heatmaps.Draw, cube: Cube) ->
         layers[2:2] = heatmaps.zone_labels(SEED, x, up)
         panels.append(alt.layer(*layers, title=title, width=230, height=230))
     pose = [alt.param(name, value=-1) for name in ("poseX", "poseY")]
-    return alt.concat(*panels, columns=2, spacing=14).add_params(*pose)
+    return alt.concat(*panels, columns=2, spacing=14).add_params(*pose, alt.param("added", value=0))
 
 
 def _in_degrees(channel: Any, field: str, title: str, axis: int, ticks: list[int]) -> Any:

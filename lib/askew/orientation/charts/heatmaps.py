@@ -19,6 +19,7 @@ from askew.metrics.zones import zones
 from askew.orientation.jobs.outcomes import ANGLES, angles
 from askew.orientation.network import Network
 from askew.orientation.offsets import Scored
+from askew.orientation.specs import Training
 from askew.orientation.stimuli.objects import Objects
 from askew.orientation.stimuli.views import Imaging
 from askew.page import described, not_run, picture, rounded
@@ -195,6 +196,11 @@ def zone_labels(seed: Region, x: alt.X, y: alt.Y) -> list[alt.Chart]:
     return [edge, words.mark_text(color="white", **style)]
 
 
+def _label_zones(chart: alt.LayerChart, seed: Region) -> None:
+    x, y, *_ = _corners(seed, chart.width)
+    chart.layer += zone_labels(seed, x, y)
+
+
 def with_angles(values: pd.DataFrame, seed: Region, cube: Cube) -> pd.DataFrame:
     """A table of `cells` with the middle of each in radians, and nothing on the free axis."""
     centres = _cell_angles(seed, cube).round(3)
@@ -215,9 +221,8 @@ def _data(networks: Sequence[Network], cube: Cube, column: str = "correct") -> p
     return table.assign(seed=run.seed, fully_seen=run.fully_seen, runs=runs)
 
 
-def drawing(network: Network, instance: int | None = None) -> Draw:
+def drawing(run: Training, instance: int | None = None) -> Draw:
     """Draws an instance of the run, by default its first tested one, for people to look at."""
-    run = network.run
     instance = run.tested_instances[0] if instance is None else instance
     return _drawing(run.imaging, run.category_of(instance), instance)
 
@@ -239,7 +244,7 @@ def accuracy_heatmap(
         networks[0].seed,
         cube,
         title=[title, f"({', '.join(notes)})"] if notes else title,
-        draw=None if networks[0].run.obstacle() else drawing(networks[0]),
+        draw=None if networks[0].run.obstacle() else drawing(networks[0].run),
         size=size,
     )
 
@@ -256,8 +261,7 @@ def by_fully_seen(
         accuracy_heatmap(group, cube, title, column, 460 // columns)
         for title, group in groups.items()
     ]
-    seed = networks[0].seed
-    panels[-1].layer += zone_labels(seed, *_corners(seed, 460 // columns)[:2])
+    _label_zones(panels[-1], networks[0].seed)
     data = pd.concat(_data(group, cube, column) for group in groups.values())
     return described(
         alt.concat(*panels, columns=columns), f"{_ALT} The panels are {'; '.join(groups)}.", data
@@ -275,8 +279,7 @@ def by_experiment(
     rows = []
     for heading, row in groups.items():
         panels = [accuracy_heatmap(each, cube, f"N = {n}", column, size) for n, each in row.items()]
-        seed = experiments[heading][0].seed
-        panels[-1].layer += zone_labels(seed, *_corners(seed, size)[:2])
+        _label_zones(panels[-1], experiments[heading][0].seed)
         rows.append(alt.hconcat(*panels, title=alt.Title(heading, anchor="start"), spacing=8))
     data = pd.concat(
         _data(networks, cube, column).assign(experiment=heading)
@@ -300,7 +303,7 @@ def before_and_after(networks: Sequence[Scored], cube: Cube) -> alt.ConcatChart:
     for title, offset in ("The paper's score", 0), ("With the offset", None):
         values = offset_cells(networks, cube, offset)
         panels.append(heatmap(values, seed, cube, title=title, size=230))
-        panels[-1].layer += zone_labels(seed, *_corners(seed, 230)[:2])
+        _label_zones(panels[-1], seed)
         tables.append(with_angles(values, seed, cube).assign(label=title))
     table = pd.concat(tables).rename(columns={"value": "accuracy"})
     table = table.assign(seed=run.seed, fully_seen=run.fully_seen, runs=names)
@@ -322,7 +325,7 @@ def with_objects(
     places = unit(_cell_angles(network.seed, Cube(per_side)))
     places[:, [across, up]] = (np.floor(places[:, [across, up]] * per_side) + 0.5) / per_side
     centres = EVERYWHERE.spread(places)
-    urls = [picture(image, see_through=True) for image in drawing(network)(centres)]
+    urls = [picture(image, see_through=True) for image in drawing(network.run)(centres)]
     objects = pd.DataFrame({"x": places[:, across], "y": places[:, up], "url": urls})
     marks = alt.Chart(objects).mark_image(width=60, height=60, aria=False)
     overlay = marks.encode(

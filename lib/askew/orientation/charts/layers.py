@@ -30,10 +30,10 @@ ALONG_MODELS = alt.X("Model:N", sort=list(wording.MODELS.values()), axis=None)
 UNIT = alt.Scale(domain=[0, 1])
 BY_STAGE = alt.Opacity(
     "deciding:O",
-    scale=alt.Scale(domain=["of the confirmation", "of another stage"], range=[1, 0.4]),
+    scale=alt.Scale(domain=["that decides the claims", "that is only shown"], range=[1, 0.4]),
     title="A dot is a run",
 )
-_DECIDING = "datum.stage == 'confirmation' ? 'of the confirmation' : 'of another stage'"
+_DECIDING = "datum.stage == 'confirmation' ? 'that decides the claims' : 'that is only shown'"
 
 _MARKS = {
     "authors": (authors.CREDIT, "diamond"),
@@ -112,7 +112,9 @@ def panels(table: pd.DataFrame, alt_text: str, *layers: alt.Chart) -> alt.TopLev
     heading: Any = {"sort": experiments, "title": None, "header": header}
     if len(seeds) == 1:
         chart = alt.layer(*layers, data=data, width=170, height=120).facet(
-            alt.Facet("Experiment:N", **heading), columns=3, spacing=14
+            alt.Facet("Experiment:N", **heading),
+            columns=2 if len(experiments) == 4 else 3,
+            spacing=14,
         )
     else:
         # If a sorted grid has a gap, Vega-Lite draws the other panels under the wrong headings.

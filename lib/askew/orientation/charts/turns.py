@@ -1,0 +1,55 @@
+"""Accuracy by how far the picture is turned, for networks that were taught some turns only."""
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from askew import colours
+from askew.metrics.turns import WINDOWS
+from askew.orientation.charts import heatmaps
+from askew.orientation.specs import Training
+from askew.page import described, picture, rounded, with_runs
+
+_TICKS = [-150, -75, 0, 75, 150]
+_HEIGHT = 200
+
+
+def by_turn(table: pd.DataFrame, run: Training) -> alt.LayerChart:
+    """From a study's table of "turns". The pictures under it show one of the run's instances."""
+    table = table[table.control != "enrolled"]
+    means = table.groupby(["window", "turn"]).accuracy_among_tested.mean().reset_index()
+    means = rounded(means, 4)
+    x = alt.X("turn:Q", title="Turn of a tested instance's picture")
+    x = x.scale(domain=[-180, 180], nice=False)
+    x = x.axis(values=_TICKS, labelExpr="datum.label + '°'", titlePadding=54, grid=False)
+    y = alt.Y("accuracy_among_tested:Q", title="Recognised among the tested")
+    y = y.scale(domain=[0, 1]).axis(format="%", tickCount=5)
+    shades = alt.Scale(domain=list(colours.WINDOWS), range=list(colours.WINDOWS.values()))
+    colour = alt.Color("window:N", scale=shades, legend=None)
+    tooltip = ["window", "turn", alt.Tooltip("accuracy_among_tested", format=".0%")]
+    lines = alt.Chart(means).mark_line(point=True).encode(x, y, colour, tooltip=tooltip)
+
+    # Above the lines, a bar spans the turns that each network was taught.
+    words = {"all": "Others seen at every turn", "right": "only here", "left": "only here"}
+    spans = pd.DataFrame(
+        {"window": name, "turn": least, "end": most, "label": words[name], "height": height}
+        for (name, (least, most)), height in zip(WINDOWS.items(), [-50, -30, -12], strict=True)
+    )
+    above = alt.Chart(spans).encode(x, colour, y=alt.Y("height:Q", scale=None))
+    bars = above.mark_rule(strokeWidth=3).encode(x2="end")
+    names = above.mark_text(align="left", dy=-9, fontSize=12, fontWeight="bold")
+
+    poses = np.radians([(20, turn, 0) for turn in _TICKS])
+    urls = [picture(image) for image in heatmaps.drawing(run)(poses)]
+    pictures = alt.Chart(pd.DataFrame({"turn": _TICKS, "url": urls}))
+    pictures = pictures.mark_image(width=44, height=44, aria=False)
+    chart = alt.layer(
+        lines,
+        bars,
+        names.encode(text="label"),
+        pictures.encode(x, y=alt.value(_HEIGHT + 44), url="url"),
+        width=310,
+        height=_HEIGHT,
+    )
+    text = "Accuracy by the picture's turn, with a line for each range of turns that was taught."
+    return described(chart, text, with_runs(means, table, "window"))
