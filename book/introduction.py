@@ -52,7 +52,7 @@ from askew.prose import span
 from askew_book.site import summary
 from askew_book.site.turntable import turn_it_yourself
 
-networks = study.table("offset")
+networks = study.table("offset").assign(chance=study.table().chance)
 at_40 = networks[networks.fully_seen == 40]
 few, many = (networks[networks.fully_seen == n].mean(numeric_only=True) for n in (10, 40))
 times = {"Before training": neurons.table("untrained"), "After": neurons.table("invariance")}
@@ -67,9 +67,10 @@ study.reading(
     f"""
 **The orientation paper's effect reproduces, but its evidence for a mechanism is weak.**
 [Cooper et al.](bibliography.md) say that a network that has seen some objects from every side
-recognises others in new poses, and credit neurons that ignore the pose. Ours name one of 50
-airplanes in {many.accuracy:.0%} of its new poses, and an experiment confirms that the other
-airplanes teach them to. But their neurons ignore the pose more before training than after.
+recognises others in new poses, and credit neurons that ignore the pose. Ours recognise an
+airplane in {many.accuracy:.0%} of its new poses, where a guess gets {many.chance:.0%}, and an
+experiment confirms that the other airplanes teach them that. But their neurons ignore the pose more
+before training than after.
 """,
     given=many.accuracy > 2 * few.accuracy and is_lost and taught > 2 * untaught,
 )
@@ -87,9 +88,9 @@ study.reading(
 **The perspective paper is right in direction, but overstates.** As [it](bibliography.md) says, most
 tolerance to slanted pictures is built in, and networks that build in less tend to learn more. But
 in our test of that, learning makes up {made_up:.0%} of the shortfall, not nearly all. For six
-networks like the paper's under tilt and pan, its correlation of {authors.CORRELATION:.2f} for the
-trade-off is {r.value:.2f}, and six are too few to rule out 0. We can't compare its shifted
-pictures, as it doesn't say how far they move.
+networks like the paper's, its correlation of {authors.CORRELATION:.2f} for that trade-off is
+{r.value:.2f}, and six are too few to rule out 0. These numbers are for tilt and pan. We set its
+shifted pictures apart after our runs, as it doesn't say how far they move.
 """,
     given=dataset is None
     and 0.5 < made_up < 0.8
@@ -115,7 +116,7 @@ study.reading(
 Each map holds every pose, and the ring marks yours. The tested airplanes were trained only inside
 the orange box. In the *band* the picture is a seen one, turned, and our six networks that saw 40
 others fully are right in {many.band:.0%}. In the *holes* the airplane shows an unseen side, and
-they are right in {many.holes:.1%}. Now move the last slider: the band fills, and the holes stay.
+they are right in {many.holes:.0%}. Now move the last slider: the band fills, but the holes don't.
 [Figure 3](orientation/fig3_accuracy_heatmaps.ipynb) has more such maps.
 """,
     given=many.band > 10 * many.holes and many.band_with_offset > 5 * many.holes_with_offset,

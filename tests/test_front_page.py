@@ -139,7 +139,8 @@ def test_the_offsets_slider_changes_the_numbers_and_every_square(browser, result
         assert wait(browser, squares) == pytest.approx(list(pd.concat(expected)))
         others = np.mean([each.accuracies(offset)["fully_seen_accuracy"] for each in results[40]])
         shown = browser.find_elements("css selector", ".askew-offset output")
-        assert [each.text for each in shown] == [str(offset), f"{others:.0%}"]
+        numbers = [float(each.text.removesuffix("%")) for each in shown]
+        assert numbers == pytest.approx([offset, 100 * others], abs=0.06)
 
 
 def test_a_finger_turns_the_airplane_and_does_not_scroll_the_page(browser, results):

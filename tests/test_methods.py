@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
+from conftest import ROOT
 from scipy import ndimage, special
 from scipy.spatial.distance import cdist
 from torch import nn
@@ -20,6 +21,7 @@ from askew.runs import local, store
 from askew.trainers import augment
 from askew.trainers.enrolment import enrol
 from askew.trainers.methods import Batch
+from askew_book.site.chapters import chapters
 
 POSES = EVERYWHERE.spread(np.random.default_rng(0).random((2000, 3)))
 SEED = SEEDS["alpha"]
@@ -60,6 +62,15 @@ def test_a_window_is_filled_evenly_and_training_shows_no_other_turn(window):
 def test_the_studies_runs_are_paired_with_the_usual_network():
     studied = [run for run, row in plan.runs("small").items() if row.stage in plan.STUDIES]
     assert {run.draw for run in studied if run.category == "airplane"} == {studied[0].draw}
+
+
+def test_a_readers_method_is_paired_with_the_published_runs_and_trains_nothing_else():
+    chapter = chapters(ROOT)["beyond/methods"]
+    specs = chapter.specs({"method": "askew.orientation.methods:tied_4", "repeats": 2})
+    published = {spec.run for spec in chapter.specs({})}
+    new = {spec.run for spec in specs} - published
+    plain = {replace(run, recipe=replace(run.recipe, method="", method_sha256="")) for run in new}
+    assert len(new) == 2 and plain <= published
 
 
 def test_an_enrolled_layer_names_the_template_that_is_nearest_in_angle():

@@ -2,8 +2,8 @@
 # # Can anything fill the holes?
 #
 # A network that saw an airplane from a few sides recognises those pictures when they are turned:
-# that is the *band*. It seldom recognises a side that it never saw: those are the *holes*. We tried
-# other losses, other images and other networks, and two ideas of our own.
+# that is the *band*. It seldom recognises a side that it never saw: those are the *holes*. This
+# study compares other losses, other images and other networks, and two ideas of our own.
 
 # %% tags=["parameters", "hide-input"]
 from __future__ import annotations
@@ -43,7 +43,7 @@ import pandas as pd
 from askew import colours
 from askew.claims.claim import Claim
 from askew.claims.findings import Finding
-from askew.page import Prose, Table, described, rounded, with_runs
+from askew.page import Table, described, rounded, with_runs
 
 names = {
     "none": "The paper's loss, with the offset",
@@ -65,14 +65,23 @@ own = entered.table("matched").assign(label="Your method")
 networks = pd.concat([each for each in (plain, ours, own) if len(each)], ignore_index=True)
 airplanes = networks[networks.category == "airplane"]
 
-Prose("**We don't know yet.** The study's runs are not published.")
+zones = airplanes.groupby("label", sort=False)[["band", "holes"]].mean()
+reference = zones.loc[names["none"]]
+study.reading(
+    f"""
+**Nothing has so far, but most of this study is not run yet.** The mark to beat is the paper's loss
+with an offset, which gets {reference.band:.0%} of the band and {reference.holes:.0%} of the holes
+right. The best of our rows gets {zones.drop("Your method", errors="ignore").holes.max():.0%} of the
+holes.
+""",
+    given=study.unpublished > 10 and ours.holes.max() < 0.5,
+)
 
 # %% tags=["remove-input"]
 study.note("beyond/methods")
 
 # %% tags=["remove-input"]
-zones = airplanes.groupby("label", sort=False)[["band", "holes"]].mean().reset_index()
-zones = rounded(zones, 4)
+zones = rounded(zones.reset_index(), 4)
 base = alt.Chart(zones, width=300, height=alt.Step(40))
 base = base.encode(alt.Y("label:N", sort=None, axis=None), tooltip=list(zones))
 along = alt.X("holes:Q", title="Accuracy: holes (left) and band (right)")
@@ -159,6 +168,7 @@ gains["among"] = rows.holes_among_tested - study.twins(rows.holes_among_tested)
 in_band = "what the method adds in the band, by the paper's score,"
 in_holes = "what the method adds in the holes, with the fully-seen instances at 95%,"
 among = "what the method adds in the holes, among the tested instances,"
+known = {"poses": "that loss", "enrolled": "enrolment", "rotated": "rotated images"}
 
 
 def helps_cars(*settings: str) -> list[Finding]:
@@ -181,8 +191,8 @@ study.claims(
         "",
         "That loss, enrolment and rotated images hardly help to tell unseen sides apart.",
         [
-            study.measure(among, gains["among"], control=each).below(0.05)
-            for each in ("poses", "enrolled", "rotated")
+            study.measure(f"for {words}, {among}", gains["among"], control=each).below(0.05)
+            for each, words in known.items()
         ],
     ),
     Claim(

@@ -74,7 +74,7 @@ only from {mean.fully_seen_accuracy:.1%} to {mean.fully_seen_accuracy_with_offse
 )
 
 # %% tags=["remove-input"]
-study.note("beyond/score")
+study.note("beyond/score", grid, kind="offset")
 
 # %%
 heatmaps.before_and_after(study.scored(own, study.counts[-1]), study.cube)
@@ -206,7 +206,7 @@ smoothed = last.query("control == 'smoothed'")
 twins = band.reindex(smoothed.index.droplevel(["undertrained", "control"])).set_axis(smoothed.index)
 
 usual = {"control": "none", "category": ["airplane"] if is_usual else list(networks.category)}
-others = ["car", "shepard_metzler"]
+kinds = {"car": "for cars,", "shepard_metzler": "for Shepard-Metzler objects,"}
 gains = "what the offset adds to OoD accuracy"
 survives = "OoD accuracy with the offset, at the largest N minus that at the smallest,"
 smoothing = "accuracy in the band with label smoothing minus that without,"
@@ -241,8 +241,11 @@ study.claims(
         "Q9",
         "",
         "For cars and Shepard-Metzler objects too, it beats guessing, and more instances help.",
-        [study.measure(gains, gain, category=each).above(0.1) for each in others]
-        + [study.measure(survives, with_n, category=each).above(0) for each in others],
+        [
+            study.measure(f"{kinds[each]} {what}", values, category=each).above(threshold)
+            for what, values, threshold in ((gains, gain, 0.1), (survives, with_n, 0))
+            for each in kinds
+        ],
     ),
     Claim(
         "Q10",

@@ -69,9 +69,10 @@ turns.by_turn(by_turn, next(iter(study.runs)).run)
 # %% tags=["remove-input"]
 study.reading(
     f"""
-The two coloured lines are mirror images, so neither way of turning is easier in itself. Networks
-that saw the others at every turn get {usual:.0%} at ±75°. What is taught carries a little past its
-edge at 100°: accuracy is {means[105]:.0%} around 105°, and {means[135]:.0%} around 135°.
+The two coloured lines are nearly mirror images, so this is not one way of turning being easier.
+Networks that saw the others at every turn get {usual:.0%} at ±75°. The taught turns end at 100°,
+and the skill fades soon after: accuracy is {means[105]:.0%} between 90° and 120°, and
+{means[135]:.0%} in the next 30°.
 """,
     given=is_usual and usual > 0.9 and means[75] > means[105] > means[135],
 )
@@ -161,7 +162,7 @@ study.claims(
     Claim(
         "Q13",
         "",
-        "With no turn withheld, neither way of turning is easier.",
+        "With no turn withheld, the two ways of turning are about equally easy.",
         study.measure(f"{what}, right minus left,", right - left, control="none").within(0.05),
     ),
     Claim(

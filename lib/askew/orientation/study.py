@@ -87,7 +87,7 @@ class Study(Selection):
                 f"Another {self.unpublished} runs are planned, and are **not run** yet. To train "
                 f"them: `./run --only {chapter} -p unfinished=true`"
             )
-        elif self.left_out:
+        if self.left_out and not self.beyond:
             scale = "" if self.setup.scale == "small" else f" --scale {self.setup.scale}"
             paragraphs.append(
                 f"The charts leave out {self.left_out} of this page's experiments, which are "

@@ -67,7 +67,7 @@ window.addEventListener("DOMContentLoaded", () => {
         output.value = accuracy === null ? "–" : `${Math.round(100 * accuracy)}%`;
       });
       added.value = offset.value;
-      others.value = `${Math.round(100 * scene.fullySeen[offset.value])}%`;
+      others.value = `${(100 * scene.fullySeen[offset.value]).toFixed(1)}%`;
       chart.view?.signal("poseX", place[0]).signal("poseY", place[1]).signal("added", offset.valueAsNumber).runAsync();
     }
 
