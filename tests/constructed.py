@@ -21,6 +21,7 @@ def runs(study, kind="accuracy"):
             "transfer": condition.tested_category is not None,
             "repeat": spec.run.repeat,
             "fully_seen": spec.run.fully_seen,
+            "window": spec.run.window,
             "undertrained": False,
             "Experiment": repr(condition),
             "Seed": condition.seed,
@@ -37,6 +38,8 @@ class World:
         self.true, self.random = true, np.random.default_rng(0)
 
     def table(self, study, kind):
+        if not study.runs:
+            return pd.DataFrame(columns=tables.COLUMNS[kind])
         table = getattr(self, kind)(runs(study, kind))
         return table.assign(**{name: 0.5 for name in tables.COLUMNS[kind] if name not in table})
 

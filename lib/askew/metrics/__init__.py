@@ -25,6 +25,7 @@ Ours:
 
 - near the seed, the band and the holes: :func:`.zones.zones`
 - the answers under an offset: :func:`.offset.rivals`, :func:`.offset.largest_offset`
+- how far a picture is turned: :func:`.turns.turns`
 - a point's neighbour on a t-SNE map: :func:`.neighbours.at_nearest`
 - Pearson's r: :func:`.correlation.pearson`
 - means with their 95% intervals: :class:`.intervals.Estimate`

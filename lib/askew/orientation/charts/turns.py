@@ -14,7 +14,7 @@ _TICKS = [-150, -75, 0, 75, 150]
 _HEIGHT = 200
 
 
-def by_turn(table: pd.DataFrame, run: Training) -> alt.LayerChart:
+def by_turn(table: pd.DataFrame, run: Training) -> alt.TopLevelMixin:
     """From a study's table of "turns". The pictures under it show one of the run's instances."""
     table = table[table.control != "enrolled"]
     means = table.groupby(["window", "turn"]).accuracy_among_tested.mean().reset_index()
