@@ -103,6 +103,9 @@ def specs(photographs):
     found.append(Setup("smoke", **small).run(Condition(), 40))
     for changes in {"probe": "linear"}, {"method": "pretend_networks:loss"}:
         found += Setup("smoke", **tiny, **changes).predictions(Condition(), [40], 1)
+    for control in "enrolled", "poses", "tied_1", "squashed_50":
+        ours = Selection(Setup("smoke", **tiny), [Condition(control=control)], [40], one_each=True)
+        found += ours.specs("accuracy", "enrolment")
     warped = perspective.Setup(
         "smoke",
         architectures=["pretend_networks:network"],

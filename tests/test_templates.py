@@ -81,7 +81,7 @@ def test_the_overview_says_which_runs_gave_a_verdict(given, note):
 def test_a_question_of_our_own_is_not_listed_as_a_papers_claim():
     page = parsed(overview.html([entry(), entry("Q1", "beyond/holes")], {}))
     listed = {table.select("th")[1].text: table.a.text for table in page.select("table")}
-    assert listed == {"What the paper says": "O1", "What we asked, beyond the papers": "Q1"}
+    assert listed == {"What the paper says": "O1", "What we tested in studies of our own": "Q1"}
 
 
 def test_the_site_builds_no_html_from_strings():

@@ -151,16 +151,13 @@ def test_the_confirmation_shares_no_random_stream_but_where_it_is_paired():
     keys = defaultdict(set)
     for run, (stage, condition, *_) in plan.runs("small").items():
         keys[run.key].add((stage, condition))
-    fresh = [{each for _, each in users} for key, users in keys.items() if len(key) == 3]
-    assert all(
-        stages <= {"confirmation", "grid"} or stages == {"score"}
-        for stages in ({stage for stage, _ in keys[key]} for key in keys if key[2:])
-    )
+    stages = {key: {stage for stage, _ in users} for key, users in keys.items() if len(key) == 3}
+    of_figures = [key for key in stages if stages[key] <= {"confirmation", "grid"}]
+    assert all(key in of_figures or stages[key] <= set(plan.STUDIES) for key in stages)
+    fresh = [{each for _, each in keys[key]} for key in of_figures]
     assert {frozenset(each.control for each in users) for users in fresh if len(users) > 1} == {
         frozenset(["none", "long"]),
         frozenset(["pretrained", "from_scratch"]),
-        frozenset(["none", "smoothed"]),
-        frozenset(["none", "smoothed", "from_scratch"]),
     }
     few, many = (Study(SMALL, [Condition()], [count]).specs()[-1].run for count in (10, 40))
     assert (
@@ -172,6 +169,7 @@ def test_the_confirmation_has_the_runs_of_the_protocol():
     stages = Counter(row.stage for row in plan.runs("small").values())
     repeats = 6 + 6 * 3 + 14 * 2  # airplanes; six conditions with three; fourteen with two
     later = {"grid": 72, "score": 4 * 6 + 2 * 2 * 3 + 3 + 2}
+    later |= {"withheld": 2 * 4 + 6, "tuning": 2 * 2 * 2, "methods": 6 + 3 + 3}
     assert stages == {"confirmation": 2 * repeats + 3, "pilot": 65 + 36, "withdrawn": 4, **later}
 
 
@@ -183,5 +181,5 @@ def test_the_plan_has_each_cell_of_the_papers_grid_and_keeps_each_new_runs_score
     )
     scored = {spec.run for spec in everything("small", unfinished=True) if spec.kind == "scores"}
     assert scored == {
-        run for run, row in plan.runs("small").items() if row.stage in ("grid", "score")
+        run for run, row in plan.runs("small").items() if row.stage in ("grid", *plan.STUDIES)
     }
