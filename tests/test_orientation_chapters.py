@@ -9,7 +9,6 @@ from conftest import ROOT
 from constructed import World
 
 from askew.formats import UNMET
-from askew.orientation import plan
 from askew.orientation.study import Study
 from askew.prose import Prose
 from askew_book.site import overview
@@ -33,13 +32,7 @@ def test_each_claim_follows_constructed_data_with_a_known_sign(id, verdict, monk
     world = World(true=verdict == "holds")
     monkeypatch.setattr(Study, "_table", lambda study, kind, load: world.table(study, kind))
     found = {name: each.verdict for name, each in findings(id).items()}
-    expected = {each["id"]: verdict for each in PUBLISHED if each["chapter"] == id}
-    # The runs on cars enter the plan once the tuning has chosen their settings.
-    if id == "beyond/methods" and all(
-        each.category != "car" for each in plan.conditions("methods")
-    ):
-        expected |= {"Q17": "not run", "Q18": "not run"}
-    assert found == expected
+    assert found == {each["id"]: verdict for each in PUBLISHED if each["chapter"] == id}
 
 
 def test_each_claim_is_tested_as_the_protocol_says():

@@ -169,7 +169,7 @@ def test_the_confirmation_has_the_runs_of_the_protocol():
     stages = Counter(row.stage for row in plan.runs("small").values())
     repeats = 6 + 6 * 3 + 14 * 2  # airplanes; six conditions with three; fourteen with two
     later = {"grid": 72, "score": 4 * 6 + 2 * 2 * 3 + 3 + 2}
-    later |= {"withheld": 2 * 4 + 6, "tuning": 2 * 2 * 2, "methods": 6 + 3 + 3}
+    later |= {"withheld": 2 * 4 + 6, "tuning": 2 * 2 * 2, "methods": 2 * 3 + 6 + 3 + 3}
     assert stages == {"confirmation": 2 * repeats + 3, "pilot": 65 + 36, "withdrawn": 4, **later}
 
 

@@ -67,14 +67,23 @@ airplanes = networks[networks.category == "airplane"]
 
 zones = airplanes.groupby("label", sort=False)[["band", "holes"]].mean()
 reference = zones.loc[names["none"]]
+twins = usual.set_index(["category", "repeat"])[["holes", "holes_among_tested"]]
+paired = networks.join(twins, on=["category", "repeat"], rsuffix="_of_twin")
+paired["gain"] = paired.holes - paired.holes_of_twin
+best = paired[paired.label != "Your method"].groupby("label").gain.mean().max()
+squashed = paired[paired.control == "squashed_50"].mean(numeric_only=True)
 study.reading(
     f"""
-**Nothing has so far, but most of this study is not run yet.** The mark to beat is the paper's loss
+**Nothing has so far, but much of this study is not run yet.** The mark to beat is the paper's loss
 with an offset, which gets {reference.band:.0%} of the band and {reference.holes:.0%} of the holes
-right. The best of our rows gets {zones.drop("Your method", errors="ignore").holes.max():.0%} of the
-holes.
+right. On the same airplanes, no method that we have run adds a percentage point in the holes. One
+lead awaits its test on cars. After training on squashed pictures, a network that must choose among
+the ten tested airplanes gets {squashed.holes_among_tested:.0%} of their unseen sides right, against
+{squashed.holes_among_tested_of_twin:.0%}. That is from the two runs that chose the setting.
 """,
-    given=study.unpublished > 10 and ours.holes.max() < 0.5,
+    given=study.unpublished > 12
+    and best < 0.01
+    and squashed.holes_among_tested > squashed.holes_among_tested_of_twin + 0.05,
 )
 
 # %% tags=["remove-input"]
@@ -98,7 +107,8 @@ described(alt.layer(*marks), text, with_runs(zones, airplanes, "label"))
 # %% [markdown]
 # *Accuracy on the tested airplanes, with 40 others fully seen. Any method can buy some at the
 # others' cost. So in each row but the first, we add [the offset](score_and_what_it_hides.ipynb)
-# that leaves the fully-seen airplanes an accuracy of 95%.*
+# that leaves the fully-seen airplanes an accuracy of 95%. A network that is below that gets none.
+# Rows with fewer runs test fewer sets of airplanes, so compare them by the table below.*
 #
 # ## The methods
 #
@@ -118,8 +128,6 @@ described(alt.layer(*marks), text, with_runs(zones, airplanes, "label"))
 # the network chooses among the tested instances only. No offset can do better than that.
 
 # %% tags=["hide-input"]
-twins = usual.set_index(["category", "repeat"]).holes.rename("twin")
-paired = networks.join(twins, on=["category", "repeat"]).eval("gain = holes - twin")
 columns = {
     "fully_seen_accuracy": "Fully seen",
     "band": "Band",

@@ -293,6 +293,8 @@ Table(
 # 0.31. Among the tested, the holes' accuracy was 0.29 with it, 0.36 with enrolment, 0.26 with rotated
 # images, and 0.28 and 0.40 with the paper's loss. We had not tried either of our own ideas.
 #
+# By that rule, the tuning has since chosen a weight of 1 for tying, and 50° for squashing.
+#
 # ## Mistakes
 #
 # **Five tests asked too little.** We saw this only after the runs. Each card gives the verdict of the
