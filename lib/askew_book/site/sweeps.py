@@ -25,7 +25,7 @@ _NAMED_LINES = 10  # a chart with more has no legend
 # What may tell a chapter's runs apart, in the order in which we would name it.
 _SETTINGS = {
     "orientation": "category tested_category seed architecture fully_seen control pretrained "
-    "probe rotate jitter image_size views_per_instance weight_decay epochs",
+    "probe rotate jitter window method image_size views_per_instance weight_decay epochs",
     "perspective": "design regime dataset category test test_off_axis pretrained epochs",
 }
 
