@@ -201,17 +201,15 @@ gain = last.accuracy_with_offset - last.accuracy
 cost = last.fully_seen_accuracy - last.fully_seen_accuracy_with_offset
 with_n = many.accuracy_with_offset - few.accuracy_with_offset
 in_band = (last.band_with_offset - last.band) - (last.holes_with_offset - last.holes)
-band = last.query("control == 'none'").droplevel(["undertrained", "control"])
-smoothed = last.query("control == 'smoothed'")
-twins = band.reindex(smoothed.index.droplevel(["undertrained", "control"])).set_axis(smoothed.index)
+smoothed = last.query("control == 'smoothed'").index
 
 usual = {"control": "none", "category": ["airplane"] if is_usual else list(networks.category)}
 kinds = {"car": "for cars,", "shepard_metzler": "for Shepard-Metzler objects,"}
 gains = "what the offset adds to OoD accuracy"
 survives = "OoD accuracy with the offset, at the largest N minus that at the smallest,"
 smoothing = "accuracy in the band with label smoothing minus that without,"
-hidden = smoothed.band - twins.band
-shown = smoothed.band_with_offset - twins.band_with_offset
+hidden = (last.band - study.twins(last.band)).loc[smoothed]
+shown = (last.band_with_offset - study.twins(last.band_with_offset)).loc[smoothed]
 study.claims(
     Claim(
         "Q5",

@@ -23,5 +23,5 @@ def turns(views: Angles) -> NDArray[np.float64]:
 
 
 def in_window(views: Angles, window: Window) -> NDArray[np.bool_]:
-    least, greatest = WINDOWS[window]
-    return (least <= turns(views)) & (turns(views) <= greatest)
+    (least, greatest), found = WINDOWS[window], turns(views)
+    return (least <= found) & (found <= greatest)
