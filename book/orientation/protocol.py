@@ -268,6 +268,9 @@ Table(
 # its width because one of 210° had left less contrast: 0.83 against 0.69, and 0.89 against 0.48 in a
 # short run. One enrolled network scored 0.63 in the band.
 #
+# After the runs, we reworded Q13 from "neither way is easier" to "about equally easy", as the left is
+# slightly easier. Its test and margin are as above, and it holds in either wording.
+#
 # ## Methods
 #
 # [This study](../beyond/methods_for_the_holes.ipynb) asks whether anything fills the holes. Any method

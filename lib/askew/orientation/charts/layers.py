@@ -30,10 +30,10 @@ ALONG_MODELS = alt.X("Model:N", sort=list(wording.MODELS.values()), axis=None)
 UNIT = alt.Scale(domain=[0, 1])
 BY_STAGE = alt.Opacity(
     "deciding:O",
-    scale=alt.Scale(domain=["that decides the claims", "that is only shown"], range=[1, 0.4]),
+    scale=alt.Scale(domain=["of the confirmation", "of another stage"], range=[1, 0.4]),
     title="A dot is a run",
 )
-_DECIDING = "datum.stage == 'confirmation' ? 'that decides the claims' : 'that is only shown'"
+_DECIDING = "datum.stage == 'confirmation' ? 'of the confirmation' : 'of another stage'"
 
 _MARKS = {
     "authors": (authors.CREDIT, "diamond"),
