@@ -9,6 +9,7 @@ import pytest
 from conftest import ROOT
 
 from askew.files import PACKAGE
+from askew.orientation.specs import OWN_METHODS
 from askew.perspective.released import Released
 from askew.runs import provenance
 from askew.runs.spec import with_sources
@@ -52,3 +53,8 @@ def test_a_maker_resolves_and_all_that_it_imports_is_guarded(kind):
     assert callable(pkgutil.resolve_name(kind.maker))
     files = reached(kind.maker.partition(":")[0], kind.__module__)
     assert [file for file in files if not within(file, provenance.CODE)] == []
+
+
+def test_the_books_own_methods_are_guarded():
+    """A run names its method as text, so no maker imports it."""
+    assert [file for file in reached(OWN_METHODS) if not within(file, provenance.CODE)] == []

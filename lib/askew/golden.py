@@ -306,7 +306,7 @@ def of_records(*made: Spec) -> Numbers:
 
 
 def of_method(name: str) -> Numbers:
-    recipe = replace(RECIPE, method=f"askew.orientation.methods:{name}")
+    recipe = replace(RECIPE, method=f"{specs.OWN_METHODS}:{name}")
     return of_records(replace(RUN, recipe=recipe))
 
 

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from askew.metrics.seeds import Seed
 from askew.metrics.turns import Window
-from askew.orientation.specs import Predictions, Training, tested_count
+from askew.orientation.specs import OWN_METHODS, Predictions, Training, tested_count
 from askew.orientation.stimuli.objects import Objects, count, named
 from askew.orientation.stimuli.views import Imaging
 from askew.renderers import Renderer
@@ -196,7 +196,7 @@ class Setup(Scaled):
         recipe = replace(recipe, pretrained=pretrained)
         recipe = self.once(completed, recipe, self.sizes.image_size, 1)
         if condition.control in LOSSES:
-            return replace(recipe, method=f"askew.orientation.methods:{LOSSES[condition.control]}")
+            return replace(recipe, method=f"{OWN_METHODS}:{LOSSES[condition.control]}")
         shape = count(self.objects(condition.category)), 1, self.sizes.image_size
         return self.once(with_method, recipe, *shape, "angles")
 

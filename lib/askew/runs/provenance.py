@@ -18,7 +18,7 @@ _LIBRARIES = "numpy", "scipy", "torch", "timm", "moderngl", "pyrender", "sklearn
 # The files and folders of the package that decide what a record holds.
 CODE = (
     *("streams.py", "renderers", "trainers", "metrics", "runs/training.py"),
-    *("orientation/specs", "orientation/stimuli", "orientation/jobs"),
+    *("orientation/specs", "orientation/stimuli", "orientation/jobs", "orientation/methods.py"),
     *("perspective/specs.py", "perspective/data", "perspective/jobs.py"),
     *("perspective/released/__init__.py", "perspective/released/job.py"),
 )

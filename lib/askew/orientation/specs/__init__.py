@@ -24,6 +24,7 @@ TESTED = 10  # partially-seen instances that are tested outside their seed
 # Under this accuracy on its fully-seen instances, a network counts as undertrained.
 CONVERGED = 0.95
 ENROLLED_VIEWS = 60  # of each instance, inside the seed
+OWN_METHODS = "askew.orientation.methods"  # the module of the book's own losses
 _FEATURE_BYTES = 4096  # for planning: about what a backbone gives for one view
 
 FullySeen = Annotated[int, Range(1, INSTANCES - TESTED)]
@@ -178,8 +179,9 @@ class Training(NetworkRun):
             found.append("window")
         if self.enrolled:
             found.append("enrolment")
-        if self.recipe.method and not self.recipe.method_sha256:  # one of the book's own
-            found.append(f"method:{self.recipe.method.partition(':')[2]}")
+        module, _, function = self.recipe.method.partition(":")
+        if module == OWN_METHODS:
+            found.append(f"method:{function}")
         return tuple(found)
 
     def inputs(self) -> tuple[Input, ...]:
