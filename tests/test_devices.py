@@ -72,7 +72,7 @@ def test_an_idle_worker_is_dismissed_and_a_busy_one_is_not(options):
 
 
 def test_images_that_stay_off_the_gpu_are_announced(monkeypatch):
-    monkeypatch.setattr(images, "free_memory", lambda _: 10**9)
+    monkeypatch.setattr(devices, "free_memory", lambda _: 10**9)
     assert images._fit_on(torch.device("cuda"), 4 * 10**8, 0)
     with pytest.warns(UserWarning, match="0.6 GB of images don't fit .* 0.5 GB"):
         assert not images._fit_on(torch.device("cuda"), 6 * 10**8, 0)
@@ -81,7 +81,7 @@ def test_images_that_stay_off_the_gpu_are_announced(monkeypatch):
 @pytest.mark.filterwarnings("ignore:.*images don't fit")
 @pytest.mark.parametrize("family, resident", [("resnet18", True), ("vit_base", False)])
 def test_on_a_card_of_24_gb_images_leave_room_for_the_network(family, resident, monkeypatch):
-    monkeypatch.setattr(images, "free_memory", lambda _: 24 * 10**9)
+    monkeypatch.setattr(devices, "free_memory", lambda _: 24 * 10**9)
     run = Setup("paper").run(Condition(family=family), 40)
     size = run.training_images * run.image_size**2
     assert images._fit_on(torch.device("cuda"), size, run.step_memory()) == resident

@@ -77,7 +77,7 @@ def test_with_other_runs_the_answer_gives_way(id):
 
 @pytest.mark.parametrize("id", CHAPTERS)
 def test_a_download_holds_numbers_as_numbers(id):
-    files = list((ROOT / "results/figures" / id).glob("*.csv"))
+    files = list((ROOT / "results/figures" / id).glob("*.csv*"))
     assert files
     for file in files:
         texts = pd.read_csv(file).select_dtypes(exclude="number").stack().dropna().astype(str)

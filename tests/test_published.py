@@ -159,7 +159,7 @@ def test_every_diverse_network_learned_fashion_mnist():
 
 def test_each_column_of_a_charts_download_is_explained_and_no_number_is_text():
     explained = set(re.findall("`(.*?)`", (ROOT / "book/columns.md").read_text(encoding="utf-8")))
-    for file in (ROOT / "results/figures").rglob("*.csv"):
+    for file in (ROOT / "results/figures").rglob("*.csv*"):
         table = pd.read_csv(file).rename(columns=partial(re.sub, r"offset_\d+$", "offset_1"))
         # A table's page explains its headings, but not the keys that only its file has.
         keys = {each for each in table if re.fullmatch("[a-z_]+", each)}
@@ -175,7 +175,7 @@ def test_each_row_that_comes_from_runs_names_them():
     others += "|orientation/(fig3/chart1|table2/table[12])|(aircraft|turning)/chart1"
     others += "|withheld/chart2"
     published = {each.name for each in (ROOT / "results/records").iterdir()}
-    for file in (ROOT / "results/figures").rglob("*.csv"):
+    for file in (ROOT / "results/figures").rglob("*.csv*"):
         if re.search(others, file.as_posix().partition("results/figures")[2]):
             continue
         table = pd.read_csv(file)

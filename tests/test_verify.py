@@ -1,5 +1,6 @@
 """`verify`, on copies of the project that have been tampered with."""
 
+import gzip
 import json
 import os
 import shutil
@@ -10,14 +11,16 @@ import pytest
 from conftest import ROOT, run_all
 from toy import Look, Toy
 
+from askew.errors import AskewError
 from askew.orientation.jobs.fitting import Target
 from askew.orientation.specs.analyses import Fit
 from askew.perspective.setup import Setup
 from askew.runs import local, store
 from askew.runs.record import Outcome, Record
 from askew_book.cli import main
+from askew_book.site import figures
 from askew_book.site.chapters import chapters
-from askew_book.verify import fits, networks, records
+from askew_book.verify import fits, networks, records, values
 from askew_book.verify.report import Report
 
 CHAPTERS = chapters(ROOT)
@@ -92,6 +95,17 @@ def test_an_edited_value_and_an_edited_verdict(clone):
     said = mismatch(clone, "perspective/fig4")
     assert "fig4/chart1.csv, line 2: mean is published as" in said and "Claim P25" in said
     assert said.count("\n") == 4  # one chapter executed, and two mismatches under their heading
+
+
+def test_a_compressed_table_that_is_edited_or_cut_short(clone):
+    file = clone / "results/figures/orientation/fig1/chart3.csv.gz"
+    file.write_bytes(gzip.compress(gzip.decompress(file.read_bytes()) + b"0,0\n"))
+    text = figures.read(ROOT / "results", "orientation/fig1")
+    values.compare_data("orientation/fig1", text, clone / "results", report := Report())
+    assert len(report.mismatches) == 1 and "chart3.csv" in report.mismatches[0]
+    os.truncate(file, 200)
+    with pytest.raises(AskewError, match="chart3.csv.gz is damaged"):
+        figures.read(clone / "results", "orientation/fig1")
 
 
 def test_a_removed_chapter(clone):

@@ -36,7 +36,7 @@ from askew.metrics.intervals import Estimate
 from askew.orientation.charts import pictures, turns
 from askew.page import labelled_bars, with_runs
 
-by_turn = study.table("turns")
+by_turn = study.table("turns").query("control != 'enrolled'")
 windowed = by_turn[by_turn.window != "all"]
 # A positive turn is now one in the direction that the network was taught.
 windowed = windowed.assign(turn=windowed.turn.where(windowed.window == "right", -windowed.turn))

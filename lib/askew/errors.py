@@ -1,5 +1,9 @@
 """The failures that the command reports in a sentence, without a traceback."""
 
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
 
 class AskewError(Exception):
     """Something went wrong that the message explains."""
@@ -31,6 +35,27 @@ class Changed(AskewError):
 
 class OutOfTime(AskewError):
     """A training has reached its deadline, and has saved a checkpoint."""
+
+
+def exit_status(command: Callable[[], int]) -> int:
+    """The command's own, or that of its failure, which is reported."""
+    try:
+        return command()
+    except (AskewError, OSError) as error:
+        print(f"askew: {error}", file=sys.stderr)
+        return getattr(error, "exit_status", 1)
+    except KeyboardInterrupt:
+        print("askew: Stopped. To go on, give the same command again.", file=sys.stderr)
+        return 130
+
+
+@contextmanager
+def refusing(reason: str) -> Iterator[None]:
+    """Around a trial of a user's code, which may raise anything."""
+    try:
+        yield
+    except Exception as error:
+        raise InputError(f"{reason}: {type(error).__name__}: {error}") from error
 
 
 def warning_line(message: object, *_: object, **__: object) -> str:

@@ -2,11 +2,11 @@
 
 import copy
 import platform
-import shutil
 import time
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import get_args
 
 import numpy as np
 import torch
@@ -14,7 +14,7 @@ import torch
 from askew import renderers
 from askew.errors import AskewError, OutOfTime
 from askew.machine import amount, cores
-from askew.perspective.data.public import Public
+from askew.perspective.data.public import Name, Public
 from askew.renderers import backend, in_torch, shapes
 from askew.renderers.shapes import flightgear
 from askew.runs.options import Options
@@ -40,12 +40,9 @@ def examine(options: Options, trial: bool = False) -> None:
     _say("Device", f"{devices.describe(device)}, as {_why(device, options)}")
     _say("Memory", f"{amount(devices.free_memory(device))} free")
     _say("Precision", _precisions(device))
-    existing = next(folder for folder in (options.cache, *options.cache.parents) if folder.exists())
-    _say("Cache", f"{options.cache}, with {amount(shutil.disk_usage(existing).free)} free")
-    for dataset in (
-        Public(name="fashion_mnist", image_size=32),
-        Public(name="cifar10", image_size=32),
-    ):
+    _say("Cache", f"{options.cache}, with {amount(options.free_space())} free")
+    for name in get_args(Name):
+        dataset = Public(name=name, image_size=32)
         folders = {file.parent for file in dataset.files(options).values()}
         _say(dataset.title, f"in {min(folders)}" if folders else "not here; training downloads it")
     _say("FlightGear", flightgear.lacking() or f"in {flightgear.FOLDER}")
@@ -91,9 +88,8 @@ def _try(device: torch.device, options: Options) -> None:
     poses = renderers.rotations(Stream("doctor").array(_VIEWS, 3) - 0.5)
     meshes = [shapes.instance("airplane", number) for number in range(_CLASSES)]
     drawn = backend.current().draw(meshes[0], poses, 64)
-    gap = np.abs(
-        drawn.astype(int) - in_torch.draw(meshes[0], poses, 64, torch.device("cpu"))
-    ).mean()
+    by_cpu = in_torch.draw(meshes[0], poses, 64, torch.device("cpu"))
+    gap = np.abs(drawn.astype(int) - by_cpu).mean()
     start = time.perf_counter()
     parts = [renderers.render(mesh, poses, 32) for mesh in meshes]
     rate = _CLASSES * _VIEWS / (time.perf_counter() - start)

@@ -109,9 +109,11 @@ def _ours(claim: Claim) -> str:
 
 def _test(claim: Claim) -> str:
     first, *others = claim.parts
-    # A reason for having no test is given once.
-    shared = f"none, as {first.untested}. We show "
-    return "; and ".join([first.test, *(each.test.removeprefix(shared) for each in others)])
+    tests = [first.test]
+    for each in others:
+        is_said = each.untested and each.untested == first.untested  # its reason is given once
+        tests.append(each.quantity.rstrip(",") if is_said else each.test)
+    return "; and ".join(tests)
 
 
 def _facts(claim: Claim) -> dict[str, str]:

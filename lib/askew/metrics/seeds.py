@@ -41,10 +41,8 @@ class Region:
         """A seed with the same middle, that reaches this far on both of its narrow axes."""
         middle = np.add(self.low, self.high) / 2
         low, high = middle - half_width, middle + half_width
-        low[self.free_axis], high[self.free_axis] = (
-            self.low[self.free_axis],
-            self.high[self.free_axis],
-        )
+        free = self.free_axis
+        low[free], high[free] = self.low[free], self.high[free]
         return Region(tuple(low), tuple(high))
 
     def spread(self, unit: NDArray[np.float64]) -> Angles:

@@ -93,42 +93,60 @@ class Selection:
             is_ours = condition.category in get_args(Named)
             wanted = bool(whole_grid or category or seed or one_each or not is_ours)
             for count in setup.fitted(condition.category, asked):
-                self._add(condition, count, wanted, one_each, unfinished)
+                planned = self._planned(condition, count, unfinished)
+                repeats = self._required_repeats(condition, count)
+                if one_each or (wanted and not repeats and not planned):
+                    repeats = 1
+                own = self._own(condition, count, repeats, wanted) if repeats else []
+                self.runs |= dict.fromkeys(own + planned, condition)
+                if not (own or planned):
+                    self.left_out += 1
                 counts.add(count)
         self.counts = sorted(counts)
 
-    def _add(
-        self, condition: Condition, count: int, wanted: bool, one_each: bool, unfinished: bool
-    ) -> None:
-        setup = self.setup
-        rows = [row for row in plan.rows(setup.scale) if row.condition == condition]
-        rows = [row for row in rows if (row.stage in plan.STUDIES) == self.beyond]
-        planned: list[Predictions] = []
-        for row in rows:
-            if self.is_planned and row.fully_seen == count and row.stage != "withdrawn":
-                # The smoke scale publishes nothing, so it trains its own confirmation.
-                train = unfinished or (setup.scale, row.stage) == ("smoke", "confirmation")
-                specs = row.predictions(setup)
-                planned += (drawn := store.drawn(specs, train))
-                self.unpublished += len(specs) - len(drawn)
-                if drawn != specs:
-                    self.waiting.update(each.run.name for each in drawn)
-                self._trainable.update(specs if train else [])
+    def _rows(self, condition: Condition, count: int) -> list[plan.Row]:
+        return [
+            row
+            for row in plan.rows(self.setup.scale)
+            if (row.condition, row.fully_seen) == (condition, count)
+            and (row.stage in plan.STUDIES) == self.beyond
+            and row.stage != "withdrawn"
+        ]
 
-        # An N that the paper lacks is repeated as often as N = 40.
-        like = count if count in FULLY_SEEN else 40
-        repeats = sum(row.repeats for row in rows if row.required and row.fully_seen == like)
-        if one_each or (wanted and not repeats and not planned):
-            repeats = 1
-        own = setup.predictions(condition, [count], setup.repeats or repeats) if repeats else []
+    def _planned(self, condition: Condition, count: int, unfinished: bool) -> list[Predictions]:
+        """The plan's runs of one experiment that are published, or that are to be trained."""
+        if not self.is_planned:
+            return []
+        planned: list[Predictions] = []
+        for row in self._rows(condition, count):
+            # The smoke scale publishes nothing, so it trains its own confirmation.
+            train = unfinished or (self.setup.scale, row.stage) == ("smoke", "confirmation")
+            specs = row.predictions(self.setup)
+            drawn = store.drawn(specs, train)
+            if train:
+                self._trainable.update(specs)
+            if drawn != specs:
+                self.unpublished += len(specs) - len(drawn)
+                self.waiting.update(each.run.name for each in drawn)
+            planned += drawn
+        return planned
+
+    def _required_repeats(self, condition: Condition, count: int) -> int:
+        """An N that the paper lacks is repeated as often as N = 40."""
+        rows = self._rows(condition, count if count in FULLY_SEEN else 40)
+        return sum(row.repeats for row in rows if row.required)
+
+    def _own(
+        self, condition: Condition, count: int, repeats: int, wanted: bool
+    ) -> list[Predictions]:
+        """The runs that the chapter trains if they are missing."""
+        own = self.setup.predictions(condition, [count], self.setup.repeats or repeats)
         if self.beyond:  # so that a reader's method is paired with the published runs
             own = [plan.staged(each, "score", condition) for each in own]
         if not wanted and any(each.obstacle() and not store.is_published(each) for each in own):
-            own = []  # this machine lacks their objects
-
+            return []  # this machine lacks their objects
         self._trainable.update(own)
-        self.runs |= dict.fromkeys(own + planned, condition)
-        self.left_out += not (own or planned)
+        return own
 
     def specs(self, *kinds: Kind) -> list[Spec]:
         """All that the tables of these kinds read, for a chapter's `runs`."""
@@ -213,6 +231,6 @@ def everything(scale: Scale, unfinished: bool) -> list[Spec]:
                 specs += [spec for kind in kinds for spec in selection.analyses(kind, each)]
                 # The weights of the first two stages were gone before scores were kept.
                 if planned[each.run].stage not in ("pilot", "confirmation"):
-                    specs.append(Scores(run=each.run))
+                    specs.append(Selection.scores(each))
     studies = Selection(setup, plan.conditions(*plan.STUDIES), unfinished=unfinished, beyond=True)
     return specs + studies.specs("offset", "enrolment")

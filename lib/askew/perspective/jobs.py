@@ -123,8 +123,7 @@ def answer(spec: Answers, job: Job) -> Outcome:
         "predicted": np.array(predicted).astype(compact),
         "labels": test.labels.cpu().numpy().astype(compact),
     }
-    provenance = {"data_sha256": test.digest(), **devices.provenance(test.device)}
-    return Outcome(arrays=arrays, provenance=provenance)
+    return Outcome(arrays=arrays, provenance=test.provenance())
 
 
 def measure_stability(spec: Stability, job: Job) -> Outcome:
@@ -136,8 +135,7 @@ def measure_stability(spec: Stability, job: Job) -> Outcome:
             lambda each: torch.cat([*each.in_order(batch_size)]).flatten(1), test
         ),
     }
-    provenance = {"data_sha256": test.digest(), **devices.provenance(test.device)}
-    return Outcome(arrays=arrays, provenance=provenance)
+    return Outcome(arrays=arrays, provenance=test.provenance())
 
 
 def similarities(

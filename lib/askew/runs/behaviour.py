@@ -20,7 +20,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from askew.errors import AskewError
-from askew.files import PACKAGE, book_root, locked, replacing
+from askew.files import book_root, locked, python_path, replacing
 from askew.machine import default_cache
 from askew.runs import provenance
 
@@ -70,13 +70,11 @@ def changes(checks: tuple[str, ...]) -> str:
     if CHECKING in os.environ:
         return ""
     tags = _today()
-    if lacking := set(checks) - set(tags):
+    if not set(checks) <= set(tags):
         with locked(default_cache() / FILE):
-            known = _known()
-            tags |= known.tags.setdefault(
-                provenance.digest(), {}
-            )  # another process may have looked
-            if lacking := lacking - set(tags):
+            known = _known()  # another process may have run them while we waited
+            tags |= known.tags.get(provenance.digest(), {})
+            if lacking := set(checks) - set(tags):
                 print("Checking whether askew's code behaves as it did.", file=sys.stderr)
                 found = measured(lacking, with_quick=not tags)
                 tags |= {check: known.tag(check, numbers) for check, numbers in found.items()}
@@ -108,8 +106,7 @@ def measured(checks: Collection[str], with_quick: bool = False) -> dict[str, lis
     if not checks:
         return {}
     with TemporaryDirectory() as scratch:
-        paths = filter(None, [str(PACKAGE.parent), os.environ.get("PYTHONPATH")])
-        own = {CHECKING: "1", "ASKEW_CACHE": scratch, "PYTHONPATH": os.pathsep.join(paths)}
+        own = {CHECKING: "1", "ASKEW_CACHE": scratch, "PYTHONPATH": python_path()}
         names = [*checks, "quick"] if with_quick else checks
         command = [sys.executable, "-P", "-m", "askew.golden", *sorted(names)]
         done = subprocess.run(command, env=os.environ | own, capture_output=True, text=True)

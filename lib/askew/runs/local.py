@@ -68,10 +68,6 @@ def load(specs: Sequence[Spec]) -> dict[Spec, Record]:
     return store.find(specs, options)
 
 
-def _is_past(moment: float | None) -> bool:
-    return moment is not None and time.time() >= moment
-
-
 def _make(
     missing: Sequence[Spec],
     options: Options,
@@ -92,8 +88,8 @@ def _make(
         closing(Progress(missing)) as progress,
         closing(Workers(gpus)) as workers,
     ):
-        while not _is_past(last):
-            if _is_past(options.deadline):
+        while last is None or time.time() < last:
+            if options.is_out_of_time:
                 waiting.clear()
             ready = [spec for spec in waiting if all(each in found for each in spec.sources())]
             if not (ready or workers.busy):

@@ -2,6 +2,8 @@
 
 import json
 import os
+import shutil
+import time
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
@@ -35,6 +37,15 @@ class Options:
             return path.exists()
         recent = path.exists() and path.stat().st_mtime_ns >= self.fresh_since
         return recent and not path.is_relative_to(self.results)
+
+    @property
+    def is_out_of_time(self) -> bool:
+        return self.deadline is not None and time.time() >= self.deadline
+
+    def free_space(self) -> int:
+        """The bytes that are free for the cache, which may not exist yet."""
+        existing = next(each for each in (self.cache, *self.cache.parents) if each.exists())
+        return shutil.disk_usage(existing).free
 
     def without_cache(self) -> "Options":
         """Options that find only what is published."""

@@ -2,7 +2,6 @@
 
 import os
 import resource
-import shutil
 import sys
 import warnings
 from collections.abc import Sequence
@@ -57,9 +56,8 @@ def check_memory(specs: Sequence[Spec]) -> None:
 
 
 def check_disk(specs: Sequence[Spec], options: Options) -> None:
-    needed = disk(specs, options)
-    existing = next(folder for folder in (options.cache, *options.cache.parents) if folder.exists())
-    if needed > (free := shutil.disk_usage(existing).free):
+    needed, free = disk(specs, options), options.free_space()
+    if needed > free:
         raise InputError(
             f"The images need {amount(needed)} in {options.cache}, which has "
             f"{amount(free)} free. Choose another --cache, or lower image_size or the number "
@@ -114,10 +112,9 @@ def seconds(missing: Sequence[Spec], options: Options) -> float:
 
 def confirm(missing: Sequence[Spec], options: Options) -> None:
     runs = [spec for spec in missing if isinstance(spec, Run)]
-    if (
-        sum(run.samples() for run in runs) <= _FEW_SAMPLES
-        or (total := seconds(missing, options)) <= ASK_ABOVE
-    ):
+    if sum(run.samples() for run in runs) <= _FEW_SAMPLES:
+        return
+    if (total := seconds(missing, options)) <= ASK_ABOVE:
         return
     cost = f"Training {counted(len(runs), 'run')} here takes about {duration(total)}."
     if not sys.stdin.isatty():

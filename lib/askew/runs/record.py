@@ -128,7 +128,9 @@ class Record:
 
     def copy(self, folder: Path, with_weights: bool) -> None:
         """Copy the record, having checked that it is whole."""
-        _ = self.arrays, with_weights and self.weights()
+        _ = self.arrays  # reading a file checks it
+        if with_weights:
+            self.weights()
         with _replacing(folder) as draft:
             for file in self.files():
                 if with_weights or file.name != WEIGHTS:

@@ -24,7 +24,9 @@ def find(specs: Iterable[Spec], options: Options, cache_first: bool = False) -> 
     needs counts only if it still has them.
     """
     ordered = with_sources(specs)
-    stored = {spec: _stored(spec, options)[:: -1 if cache_first else 1] for spec in ordered}
+    stored = {spec: _stored(spec, options) for spec in ordered}
+    if cache_first:
+        stored = {spec: records[::-1] for spec, records in stored.items()}
     need_weights: set[Spec] = set()
     while True:
         found: dict[Spec, Record] = {}

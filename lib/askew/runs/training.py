@@ -7,7 +7,7 @@ from torch import nn
 
 from askew.runs.job import Job
 from askew.runs.record import Outcome
-from askew.trainers import devices, loop
+from askew.trainers import loop
 from askew.trainers.images import Images
 from askew.trainers.networks import models
 from askew.trainers.precision import precision
@@ -43,10 +43,7 @@ def outcome(
         watched=watched,
         deadline=job.options.deadline,
     )
-    provenance = {
-        "training_seconds": round(time.perf_counter() - start, 1),
-        "data_sha256": training.digest(),
-        **devices.provenance(training.device, dtype),
-    }
+    seconds = round(time.perf_counter() - start, 1)
+    provenance = {"training_seconds": seconds, **training.provenance(dtype)}
     values = {"parameters": models.parameter_count(model), "curve": curve}
     return Outcome(values, weights=models.save(model), provenance=provenance)

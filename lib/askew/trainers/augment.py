@@ -14,11 +14,11 @@ ZOOM = 0.8, 1.2
 def in_plane(images: torch.Tensor, draw: Stream, *, rotate: bool, jitter: bool) -> torch.Tensor:
     """Turn each image by any angle, or shift and zoom it a little, or both."""
     turn, zoom, across, down = torch.tensor(draw.array(len(images), 4), dtype=torch.float32).T
-    angle = 2 * math.pi * turn * rotate
+    angle = 2 * math.pi * turn if rotate else torch.zeros_like(turn)
     zoom = ZOOM[0] + (ZOOM[1] - ZOOM[0]) * zoom if jitter else torch.ones_like(zoom)
     cos, sin = angle.cos() / zoom, angle.sin() / zoom
     linear = torch.stack([cos, -sin, sin, cos], dim=1).view(-1, 2, 2)
-    shift = (2 * torch.stack([across, down], dim=1) - 1) * 2 * SHIFT * jitter
+    shift = (2 * torch.stack([across, down], dim=1) - 1) * 2 * (SHIFT if jitter else 0)
     return _resampled(images, torch.cat([linear, -linear @ shift.unsqueeze(2)], dim=2))
 
 

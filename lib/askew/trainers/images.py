@@ -10,7 +10,7 @@ import torch
 from numpy.typing import NDArray
 
 from askew.machine import amount
-from askew.trainers.devices import free_memory
+from askew.trainers import devices
 
 
 class Batches(Protocol):
@@ -20,7 +20,7 @@ class Batches(Protocol):
 def _fit_on(device: torch.device, size: int, reserved: int) -> bool:
     if device.type == "cpu":
         return False
-    free = free_memory(device)
+    free = devices.free_memory(device)
     room = max(0, min(free // 2, free - reserved))
     if size >= room:
         warnings.warn(
@@ -69,6 +69,10 @@ class Images:
         for part in self._parts:
             digest.update(part.data)
         return digest.hexdigest()
+
+    def provenance(self, precision: torch.dtype = torch.float32) -> dict[str, object]:
+        """For the record of work on these images."""
+        return {"data_sha256": self.digest(), **devices.provenance(self.device, precision)}
 
     def take(self, indices: torch.Tensor) -> torch.Tensor:
         """A batch `(count, channels, size, size)` on the device, with black 0 and white 1."""

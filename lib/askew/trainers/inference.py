@@ -20,10 +20,10 @@ def logits(model: nn.Module, images: Batches, batch_size: int) -> torch.Tensor:
 
 def head(model: nn.Module) -> nn.Linear:
     """The last linear layer, which turns the penultimate layer's activity into scores."""
-    *_, last = None, *(module for module in model.modules() if isinstance(module, nn.Linear))
-    if last is None:
+    linear = [module for module in model.modules() if isinstance(module, nn.Linear)]
+    if not linear:
         raise InputError("This network has no linear layer, so we can't find its features.")
-    return last
+    return linear[-1]
 
 
 @torch.no_grad()

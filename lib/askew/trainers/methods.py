@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import torch
 from torch import nn
 
-from askew.errors import InputError
+from askew.errors import InputError, refusing
 from askew.metrics.seeds import SEEDS, Region
 from askew.trainers.networks import models, origins, outside
 from askew.trainers.recipe import Poses, Recipe
@@ -54,16 +54,11 @@ def check(recipe: Recipe, classes: int, channels: int, image_size: int, poses: P
         seed=SEEDS["alpha"] if poses == "angles" else None,
         **{poses: 0.1 * torch.rand(count, 3 if poses == "angles" else 4)},
     )
-    try:
-        with torch.enable_grad(), origins.watching(name):
-            loss = method(models.place(model, torch.device("cpu")), batch)
-            is_loss = isinstance(loss, torch.Tensor) and loss.ndim == 0 and loss.requires_grad
-            if is_loss:
-                torch.autograd.backward(loss)
-    except Exception as error:  # a method may raise anything
-        raise InputError(
-            f"{name} fails on a trial batch: {type(error).__name__}: {error}"
-        ) from error
+    with refusing(f"{name} fails on a trial batch"), torch.enable_grad(), origins.watching(name):
+        loss = method(models.place(model, torch.device("cpu")), batch)
+        is_loss = isinstance(loss, torch.Tensor) and loss.ndim == 0 and loss.requires_grad
+        if is_loss:
+            torch.autograd.backward(loss)
     if not is_loss:
         given = f"a {type(loss).__name__}"
         if isinstance(loss, torch.Tensor):

@@ -31,9 +31,7 @@ class Recipe(Settings):
     source_sha256: str = optional("")  # of a user's own network
     origin: str = field(default="", compare=False)  # a digest of the files that it is made from
     checkpoint: str = optional("")  # the weights' name; their mean and deviation scale the images
-    he_normal: bool = optional(
-        False
-    )  # true for CORnet. It only tells its runs from withdrawn ones.
+    he_normal: bool = optional(False)  # true for CORnet, to tell its runs from withdrawn ones
     probe: Probe = optional("none")
     method: str = optional("")  # a user's module:function, in place of cross-entropy
     method_sha256: str = optional("")  # of its files. The book's own have a golden check instead.

@@ -1,5 +1,6 @@
 """How many images a second a network takes on a device, from a few steps on a constant batch."""
 
+import math
 import time
 import warnings
 from collections.abc import Callable
@@ -73,7 +74,7 @@ def _measured(prepare: Preparation, batch: int, channels: int, size: int, wanted
     device = devices.claim(wanted)
     if device.type == "cpu":
         batch = max(2, min(batch, _CPU_PIXELS // size**2))
-    for count in [batch >> halvings for halvings in range(batch.bit_length() - 1)]:
+    for count in (batch // 2**halvings for halvings in range(int(math.log2(batch)))):
         try:
             speed = _timed(prepare, device, (count, channels, size, size))
         except (RuntimeError, MemoryError) as error:

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from askew.errors import InputError
+from askew.errors import refusing
 from askew.trainers import inference, loop
 from askew.trainers.images import Images
 from askew.trainers.networks import models
@@ -26,16 +26,10 @@ def check(recipe: Recipe, image_size: int, channels: int) -> None:
         built = models.of_recipe(brief, False, classes=3, image_size=image_size, channels=channels)
         return models.place(built, _CPU)
 
-    stage = "trained"
-    try:
-        with torch.enable_grad():
-            model = network()
-            loop.train(model, brief, images, images, key=("trial",), precision=torch.float32)
-        stage = "saved and loaded again"
+    with refusing(f"{recipe.architecture} can't be trained"), torch.enable_grad():
+        model = network()
+        loop.train(model, brief, images, images, key=("trial",), precision=torch.float32)
+    with refusing(f"{recipe.architecture} can't be saved and loaded again"):
         restored = network()
         models.restore(restored, models.save(model))
         inference.logits(restored, images, 2)
-    except Exception as error:  # a network may raise anything
-        raise InputError(
-            f"{recipe.architecture} can't be {stage}: {type(error).__name__}: {error}"
-        ) from error

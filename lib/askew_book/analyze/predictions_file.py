@@ -163,10 +163,8 @@ def _views(file: Path, rows: pd.DataFrame, degrees: bool) -> pd.DataFrame:
             (angle.abs() <= 2 * np.pi + _ROUNDING) & (wrapped.abs() <= limit + _ROUNDING),
             rule,
         )
-        views[name], views["largest"] = (
-            wrapped.clip(-limit, limit),
-            np.maximum(views.largest, typed.abs()),
-        )
+        views[name] = wrapped.clip(-limit, limit)
+        views["largest"] = np.maximum(views.largest, typed.abs())
     return views
 
 

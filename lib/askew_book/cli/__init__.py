@@ -15,7 +15,7 @@ from itertools import pairwise
 from cyclopts import App, CycloptsError, Parameter
 
 from askew import __version__
-from askew.errors import AskewError, InputError, warning_line
+from askew.errors import InputError, exit_status, warning_line
 from askew.files import book_root
 from askew.machine import cores, default_cache
 from askew_book.cli import book, tools
@@ -59,17 +59,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     warnings.formatwarning = warning_line
     if isinstance(sys.stdout, io.TextIOWrapper):  # a path may hold bytes that are not UTF-8
         sys.stdout.reconfigure(errors="backslashreplace")
-    try:
-        return _run(list(sys.argv[1:] if arguments is None else arguments))
-    except BrokenPipeError:  # as in `--list | head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
-    except (AskewError, OSError) as error:
-        print(f"askew: {error}", file=sys.stderr)
-        return getattr(error, "exit_status", 1)
-    except KeyboardInterrupt:
-        print("askew: Stopped. To go on, give the same command again.", file=sys.stderr)
-        return 130
+    return exit_status(lambda: _run(list(sys.argv[1:] if arguments is None else arguments)))
 
 
 def _run(arguments: list[str]) -> int:
@@ -88,5 +78,8 @@ def _run(arguments: list[str]) -> int:
     except CycloptsError as error:
         reason = error.__cause__ if isinstance(error.__cause__, InputError) else error
         raise InputError(" ".join(str(reason).splitlines())) from error
-    command(*given.args, **given.kwargs)
+    try:
+        command(*given.args, **given.kwargs)
+    except BrokenPipeError:  # as in `--list | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0

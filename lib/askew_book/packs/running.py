@@ -34,24 +34,17 @@ def main(work: Path, given: Namespace, began: float) -> int:
     LokyProcess.kill = LokyProcess.terminate
     os.environ["ASKEW_CACHE"] = str(work / CACHE)
     options = Options(work / CACHE, work / RESULTS, given.device, given.jobs)
-    try:
-        _draw_somehow(options)
-        if given.doctor:
-            from askew_book import doctor
+    _draw_somehow(options)
+    if given.doctor:
+        from askew_book import doctor
 
-            doctor.examine(options)
-            return 0
-        if given.minutes is None:
-            return _train(work, options, None)
-        seconds = 60 * given.minutes
-        options = replace(options, deadline=began + seconds - min(_TO_SAVE, seconds / 4))
-        return _train(work, options, began + seconds - min(_TO_EXIT, seconds / 8))
-    except (AskewError, OSError) as error:
-        print(f"askew: {error}", file=sys.stderr)
-        return getattr(error, "exit_status", 1)
-    except KeyboardInterrupt:
-        print("askew: Stopped. To go on, give the same command again.", file=sys.stderr)
-        return 130
+        doctor.examine(options)
+        return 0
+    if given.minutes is None:
+        return _train(work, options, None)
+    seconds = 60 * given.minutes
+    options = replace(options, deadline=began + seconds - min(_TO_SAVE, seconds / 4))
+    return _train(work, options, began + seconds - min(_TO_EXIT, seconds / 8))
 
 
 def _draw_somehow(options: Options) -> None:

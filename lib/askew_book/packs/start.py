@@ -65,9 +65,10 @@ def main() -> int:
         parser.error(f"This pack can't be unpacked in {given.out}: {error.strerror}.")
     os.environ["HF_HUB_OFFLINE"] = "1"  # waiting for a network would use up the time
     sys.path.insert(0, str(work / "lib"))
+    from askew.errors import exit_status
     from askew_book.packs import running
 
-    return running.main(work, given, began)
+    return exit_status(lambda: running.main(work, given, began))
 
 
 if __name__ == "__main__":

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import gzip
 import re
+import zlib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from askew.errors import AskewError
 from askew.files import replacing
 from askew.formats import VEGA_LITE
 from askew_book.folders import updating
@@ -17,7 +20,8 @@ if TYPE_CHECKING:
     from nbformat import NotebookNode
 
 FOLDER, ANSWER = "figures", "answer.md"
-_OURS = r"(chart|table)\d+\.(csv|png)|answer\.md"
+_OURS = r"(chart|table)\d+\.(csv|csv\.gz|png)|answer\.md"
+_LARGE = 50_000  # characters. Longer data, as of a heatmap, are compressed.
 FRONT_PAGE, PICTURE = "introduction", "chart1.png"  # the README shows its first chart
 
 
@@ -26,11 +30,19 @@ def folder(results: Path, chapter: str) -> Path:
 
 
 def read(results: Path, chapter: str) -> dict[str, str]:
-    return {
-        file.name: file.read_text(encoding="utf-8", errors="replace")
-        for file in sorted(folder(results, chapter).glob("*.csv"))
-        if re.fullmatch(_OURS, file.name)
-    }
+    """The data of each chart and table, under a name such as chart1.csv."""
+    files = sorted(folder(results, chapter).glob("*.csv*"))
+    ours = (file for file in files if re.fullmatch(_OURS, file.name))
+    return {file.name.removesuffix(".gz"): _text(file) for file in ours}
+
+
+def _text(file: Path) -> str:
+    content = file.read_bytes()
+    try:
+        content = gzip.decompress(content) if file.suffix == ".gz" else content
+    except (OSError, EOFError, zlib.error) as error:
+        raise AskewError(f"{file} is damaged ({error}). Restore it, or delete it.") from error
+    return content.decode(errors="replace")
 
 
 def answer(results: Path, chapter: str) -> str:
@@ -51,7 +63,10 @@ def publish(executed: Mapping[Chapter, NotebookNode], order: list[str], results:
         claims = [each for each in claims if each["chapter"] != chapter.id] + own
         with updating(folder(results, chapter.id), _OURS, listed=False) as draft:
             for name, text in data.items():
-                (draft / name).write_bytes(text.encode())
+                if len(text) > _LARGE:
+                    (draft / f"{name}.gz").write_bytes(gzip.compress(text.encode(), mtime=0))
+                else:
+                    (draft / name).write_bytes(text.encode())
             if said:
                 (draft / ANSWER).write_bytes(f"{said}\n".encode())
             if chapter.id == FRONT_PAGE:

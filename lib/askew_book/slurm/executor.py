@@ -94,7 +94,8 @@ def _wait(
                     if set(spec.sources()).isdisjoint(unmade):
                         summary.failures[spec] = _cause_of_failure(job)
                         _say(f"Failed: {spec.label}. See {job.log}")
-            if live and status != (status := _status(live)):
+            if live and _status(live) != status:
+                status = _status(live)
                 _say(f"Slurm: {status}.")
     except KeyboardInterrupt:
         arrays = " ".join(sorted({id.partition("_")[0] for id in watched}))

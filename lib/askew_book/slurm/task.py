@@ -45,13 +45,14 @@ def tasks(missing: Sequence[Spec], options: Options) -> list[Task]:
     groups: dict[Spec, list[Spec]] = {}
     later: dict[Spec | None, list[Spec]] = {}
     for spec in missing:
-        needed = {owners.get(source) for source in spec.sources() if source in lacking}
-        owner = needed.pop() if needed else spec.network() or spec
-        if owner and not needed:
+        # The jobs that make its missing sources, each known by its owner. None is for a later one.
+        makers = [*{owners.get(source) for source in spec.sources() if source in lacking}]
+        owner = makers[0] if makers else spec.network() or spec
+        if owner is None or len(makers) > 1:
+            later.setdefault(spec.network(), []).append(spec)
+        else:
             owners[spec] = owner
             groups.setdefault(owner, []).append(spec)
-        else:
-            later.setdefault(spec.network(), []).append(spec)
     return [Task(specs, later.get(owner, []), options) for owner, specs in groups.items()]
 
 

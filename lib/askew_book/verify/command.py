@@ -71,7 +71,7 @@ def verify(
 def _check_chapters(chapters: Mapping[str, Chapter], results: Path, report: Report) -> None:
     folder = results / figures.FOLDER
     published = sorted(
-        {file.parent.relative_to(folder).as_posix() for file in folder.rglob("*.csv")}
+        {file.parent.relative_to(folder).as_posix() for file in folder.rglob("*.csv*")}
     )
     for id in dict.fromkeys(REQUIRED + published):
         if id not in chapters:

@@ -65,10 +65,8 @@ def _grid(seed: Region, cube: Cube, draw: Draw | None) -> pd.DataFrame:
     steps = np.floor(unit(centres) * cube.cubelets)
     grid = pd.DataFrame({"cell": range(len(centres))})
     for name, axis in ("x", across), ("y", up):
-        grid[name], grid[f"{name}2"] = (
-            steps[:, axis] / cube.cubelets,
-            (steps[:, axis] + 1) / cube.cubelets,
-        )
+        grid[name] = steps[:, axis] / cube.cubelets
+        grid[f"{name}2"] = (steps[:, axis] + 1) / cube.cubelets
         grid[AXES[axis]] = centres[:, axis].round(2)
     if draw:
         grid["image"] = [picture(image) for image in draw(centres)]
@@ -80,7 +78,7 @@ def _position(channel: Any, field: str, axis: int, size: int) -> Any:
     ticks = ["−π/2", "−π/6", "0", "π/6", "π/2"] if axis == 1 else ["−π", "−π/2", "0", "π/2", "π"]
     labels = f"{json.dumps(ticks, ensure_ascii=False)}[round(4 * datum.value)]"
     style = alt.Axis(
-        values=[0, 0.25, 0.5, 0.75, 1][:: 1 if size > 200 else 2],
+        values=[0, 0.25, 0.5, 0.75, 1] if size > 200 else [0, 0.5, 1],
         labelExpr=labels,
         grid=False,
         labelOverlap=False,

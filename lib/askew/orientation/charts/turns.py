@@ -16,7 +16,6 @@ _HEIGHT = 200
 
 def by_turn(table: pd.DataFrame, run: Training) -> alt.TopLevelMixin:
     """From a study's table of "turns". The pictures under it show one of the run's instances."""
-    table = table[table.control != "enrolled"]
     means = table.groupby(["window", "turn"]).accuracy_among_tested.mean().reset_index()
     means = rounded(means, 4)
     x = alt.X("turn:Q", title="Turn of a tested instance's picture")

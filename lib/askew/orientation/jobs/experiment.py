@@ -127,8 +127,7 @@ def _answers(model: nn.Module, spec: Predictions, job: Job, device: torch.device
     test = inputs(spec.run, spec.views(), job, device)
     scores = inference.logits(model, test, spec.run.recipe.batch_size).numpy()
     arrays = outcomes.answers(spec, scores)
-    provenance = {"data_sha256": test.digest(), **devices.provenance(device)}
-    return Outcome({"views_sha256": spec.views_digest()}, arrays, provenance=provenance)
+    return Outcome({"views_sha256": spec.views_digest()}, arrays, provenance=test.provenance())
 
 
 def _first_views(spec: Predictions, job: Job) -> Outcome:
@@ -151,5 +150,6 @@ def scores(spec: Scores, job: Job) -> Outcome:
     views = inputs(run, spec.views(), job, device)
     logits = inference.logits(trained(run, job, device), views, run.recipe.batch_size).numpy()
     arrays = rivals(logits, run.fully_seen_instances)._asdict()
-    provenance = {"data_sha256": views.digest(), **devices.provenance(device)}
-    return Outcome({"views_sha256": spec.predictions.views_digest()}, arrays, provenance=provenance)
+    return Outcome(
+        {"views_sha256": spec.predictions.views_digest()}, arrays, provenance=views.provenance()
+    )

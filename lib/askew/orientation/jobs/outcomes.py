@@ -22,10 +22,9 @@ def angles(views: pd.DataFrame) -> Angles:
 def _columns(spec: Predictions) -> Columns:
     sets = spec.views()
     counts, instances = [each.count for each in sets], [each.instance for each in sets]
+    by_axis = np.concatenate([each.angles().T for each in sets], axis=1)
     return {
-        **dict(
-            zip(ANGLES, np.concatenate([each.angles().T for each in sets], axis=1), strict=True)
-        ),
+        **dict(zip(ANGLES, by_axis, strict=True)),
         "instance": np.repeat(instances, counts),
         "everywhere": np.repeat([each.seed is None for each in sets], counts),
         "tested": np.repeat(np.isin(instances, spec.run.tested_instances), counts),

@@ -1,6 +1,5 @@
 """Making a frozen network's run: its features, from the cache where possible, and its readout."""
 
-import time
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache, partial
@@ -28,7 +27,7 @@ def features(
     backbone = cache(partial(frozen.Backbone, run.recipe, run.imaging.image_size, device))
 
     def compute(block: Block) -> NDArray[np.float32]:
-        if job.options.deadline and time.time() >= job.options.deadline:
+        if job.options.is_out_of_time:
             raise OutOfTime
         network, views = backbone(), block.views
         angles = views.angles()[block.start :]

@@ -29,7 +29,7 @@ def whites(files: Sequence[Path]) -> Whites:
     for kind in sorted({kind for kind, *_ in found} - {""}):
         top, file = max((top, file) for each, top, file in found if each == kind)
         if kind != _COLOUR:
-            room = 1 + _OVERSHOOT * (kind == FLOATING)
+            room = 1 + _OVERSHOOT if kind == FLOATING else 1
             level = next((level for level in _LEVELS if top <= room * level), top)
             chosen[kind] = top if 0 < top < level / 8 else level
         elif top < 16:
@@ -46,7 +46,8 @@ def eight_bits(image: Image.Image, whites: Whites) -> Image.Image:
     values, white = np.asarray(image, float), whites.get(kind, USUAL[kind])
     if not np.isfinite(values).all():
         raise ValueError("some of its values are not numbers")
-    if values.min() < -_OVERSHOOT * white * (kind == FLOATING):
+    lowest = -_OVERSHOOT * white if kind == FLOATING else 0
+    if values.min() < lowest:
         raise ValueError(f"its values go down to {values.min():g}, and black must be 0")
     return Image.fromarray((255 * values / white).clip(0, 255).astype(np.uint8))
 

@@ -22,6 +22,8 @@ SHARD = 8192  # images in each file of the cache
 class Folder(Dataset):
     """Known by its content. It is decoded once, into files that training maps from the cache."""
 
+    title, channels = "a folder of images", 3
+
     sha256: str
     path: Path = field(compare=False)
 
@@ -45,16 +47,8 @@ class Folder(Dataset):
         return ("data:folder",)
 
     @property
-    def title(self) -> str:
-        return "a folder of images"
-
-    @property
     def classes(self) -> int:
         return 1 + max(label for _, label in self.contents.splits["training"])
-
-    @property
-    def channels(self) -> int:
-        return 3
 
     @property
     def training_images(self) -> int:

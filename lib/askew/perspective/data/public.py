@@ -26,15 +26,13 @@ _RAW = "FashionMNIST/raw"  # where torchvision puts it
 
 @dataclass(frozen=True, kw_only=True)
 class Public(Dataset):
+    classes = 10
+
     name: Name
 
     @property
     def title(self) -> str:
         return "CIFAR-10" if self.name == "cifar10" else "Fashion-MNIST"
-
-    @property
-    def classes(self) -> int:
-        return 10
 
     @property
     def channels(self) -> int:

@@ -31,6 +31,8 @@ _TITLES = {"airplane": "airplanes", "car": "cars", "shepard_metzler": "Shepard-M
 
 @dataclass(frozen=True, kw_only=True)
 class Renders(Dataset):
+    classes, channels = shapes.INSTANCES, 1
+
     category: shapes.Category
     views_per_instance: Count  # for training. A quarter as many are for testing.
     shapes_revision: int = 1
@@ -39,14 +41,6 @@ class Renders(Dataset):
     @property
     def title(self) -> str:
         return f"rendered {_TITLES[self.category]}"
-
-    @property
-    def classes(self) -> int:
-        return shapes.INSTANCES
-
-    @property
-    def channels(self) -> int:
-        return 1
 
     @property
     def training_images(self) -> int:

@@ -1,7 +1,5 @@
 """Making the record of a released network's answers."""
 
-import time
-
 import numpy as np
 import torch
 
@@ -31,7 +29,7 @@ def make(spec: Released, job: Job) -> Outcome:
         some = slice(start, start + _DECODED)
         plain = Images([decoding.decode(files[some], spec.image_size, whites)], [0], device)
         for row, severity in enumerate(spec.severities):
-            if job.options.deadline and time.time() >= job.options.deadline:
+            if job.options.is_out_of_time:
                 raise OutOfTime
             job.report(start * len(spec.severities) + row * len(plain), "testing")
             images: Batches = plain

@@ -24,9 +24,11 @@ def read(file: Path, up: Axis = "+y", forward: Axis = "-z") -> Mesh:
             mesh = _triangles(file)
             if not np.isfinite(mesh).all():
                 raise ValueError("some of its corners are not numbers")
-            if len(mesh := mesh[area_vectors(mesh).any(axis=1)]):
+            mesh = mesh[area_vectors(mesh).any(axis=1)]
+            if len(mesh):
                 mesh = at_rest([mesh @ frame.T])
-            if not len(mesh := mesh[np.linalg.norm(area_vectors(mesh), axis=1) > 1e-12]):
+            mesh = mesh[np.linalg.norm(area_vectors(mesh), axis=1) > 1e-12]
+            if not len(mesh):
                 raise ValueError("none of its faces has an area, at the size of the whole")
     except FileNotFoundError as error:
         raise InputError(

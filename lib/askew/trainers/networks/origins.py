@@ -49,10 +49,15 @@ class Origin:
         return _digest(self.code | others, layers + _of_tensors(list(model.state_dict().values())))
 
 
-def of(name: str, function: Callable[..., Any], build: Callable[[int], nn.Module]) -> Origin:
-    """`build` takes a random seed, and gives the network after one pass through it."""
+def of(
+    name: str, function: Callable[..., Any], build: Callable[[int], nn.Module], images: torch.Tensor
+) -> Origin:
+    """`build` takes a random seed. The images go through the network, which may read files then."""
     with watching(name):
-        model, other = build(0), build(1)
+        model = build(0)
+        model(images)
+        other = build(1)
+        other(images)
     layers = {type(each) for each in model.modules()}
     found = of_function(
         name, function, *(one for one in layers if _top(one.__module__) not in _LIBRARIES)
@@ -60,9 +65,9 @@ def of(name: str, function: Callable[..., Any], build: Callable[[int], nn.Module
     # Weights that no seed changes were loaded, unless the function sets a seed of its own.
     pairs = zip(model.parameters(), other.parameters(), strict=True)
     fixed = [one for one, two in pairs if torch.equal(one, two) and len(one.unique()) > 2]
-    return (
-        replace(found, loaded=_of_tensors(fixed)) if fixed and torch.initial_seed() == 1 else found
-    )
+    if fixed and torch.initial_seed() == 1:
+        return replace(found, loaded=_of_tensors(fixed))
+    return found
 
 
 def of_function(name: str, *owners: Any) -> Origin:

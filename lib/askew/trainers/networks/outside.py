@@ -4,6 +4,7 @@ import difflib
 import inspect
 import pkgutil
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +12,12 @@ import timm
 import torch
 from torch import nn
 
-from askew.errors import InputError
+from askew.errors import InputError, refusing
 from askew.machine import allow_working_folder, default_cache
 from askew.trainers.networks import origins, weights
 from askew.trainers.networks.architectures import HUB, TITLES, is_function
 
+ONE_TENSOR = "must return one tensor with a row for each image and a column for each class"
 # timm's names for those of ours that have ImageNet weights.
 PRETRAINED = {
     "resnet18": "resnet18.a1_in1k",
@@ -80,19 +82,12 @@ def check(
         function(name)
     else:
         check_timm(PRETRAINED.get(name, name), pretrained)
-    try:
-        with torch.enable_grad(), origins.watching(name):
-            model = three_way(name, image_size, channels)
-            scores = model(torch.zeros(2, channels, image_size, image_size))
-    except Exception as error:  # a network may raise anything
-        raise InputError(
-            f"{name} can't take images of {image_size} px with {channels} channel(s): "
-            f"{type(error).__name__}: {error}"
-        ) from error
+    reason = f"{name} can't take images of {image_size} px with {channels} channel(s)"
+    with refusing(reason), torch.enable_grad(), origins.watching(name):
+        model = three_way(name, image_size, channels)
+        scores = model(torch.zeros(2, channels, image_size, image_size))
     if getattr(scores, "shape", None) != (2, 3):
-        raise InputError(
-            f"{name} must return one tensor with a row for each image and a column for each class."
-        )
+        raise InputError(f"{name} {ONE_TENSOR}.")
     if not is_function(name):
         return "", ""
     if frozen and not any(isinstance(layer, nn.Linear) for layer in model.modules()):
@@ -107,12 +102,8 @@ def check(
 
 
 def origin(name: str, image_size: int, channels: int) -> origins.Origin:
-    def tried(seed: int) -> nn.Module:
-        model = three_way(name, image_size, channels, seed)
-        model(torch.zeros(2, channels, image_size, image_size))
-        return model
-
-    return origins.of(name, function(name), tried)
+    build = partial(three_way, name, image_size, channels)
+    return origins.of(name, function(name), build, torch.zeros(2, channels, image_size, image_size))
 
 
 def three_way(name: str, image_size: int, channels: int, seed: int = 0) -> nn.Module:

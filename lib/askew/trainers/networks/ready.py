@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import torch
 from torch import nn
 
-from askew.errors import InputError
+from askew.errors import InputError, refusing
 from askew.trainers.networks import origins, outside, weights
 from askew.trainers.networks.architectures import HUB, is_function, plain_name
 
@@ -68,26 +68,19 @@ def _has_classifier(settings: Any) -> bool:
 
 def _examined_function(name: str, size: int) -> Examined:
     outside.function(name)
-    try:
-        with torch.no_grad(), origins.watching(name):
-            scores = (model := load(name, size))(torch.zeros(2, 3, size, size))
-    except Exception as error:  # a network may raise anything
-        raise InputError(
-            f"{name} can't take colour images of {size} px: {type(error).__name__}: {error}"
-        ) from error
+    reason = f"{name} can't take colour images of {size} px"
+    with refusing(reason), torch.no_grad(), origins.watching(name):
+        model = load(name, size)
+        scores = model(torch.zeros(2, 3, size, size))
     if not (isinstance(scores, torch.Tensor) and scores.ndim == 2 and len(scores) == 2):
-        raise InputError(
-            f"{name} must return one tensor with a row for each image and a column for each class."
-        )
+        raise InputError(f"{name} {outside.ONE_TENSOR}.")
     made_from = origin(name, size)
     return Examined(name, made_from.name(model, True), made_from.digest, size, scores.shape[1])
 
 
 @torch.no_grad()
 def origin(name: str, image_size: int) -> origins.Origin:
-    def tried(seed: int) -> nn.Module:
-        model = load(name, image_size, seed=seed)
-        model(torch.zeros(2, 3, image_size, image_size))
-        return model
-
-    return origins.of(name, outside.function(name), tried)
+    images = torch.zeros(2, 3, image_size, image_size)
+    return origins.of(
+        name, outside.function(name), lambda seed: load(name, image_size, seed=seed), images
+    )

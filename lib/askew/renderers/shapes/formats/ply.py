@@ -60,18 +60,21 @@ def _header(head: bytes) -> tuple[str, list[_Element]]:
             if keyword == "format":
                 order = _ORDERS[rest[0].lower()]
             elif keyword == "element":
-                elements.append(_Element(rest[0], range(int(rest[1]) + 1)[-1], {}))
+                if int(rest[1]) < 0:
+                    raise ValueError
+                elements.append(_Element(rest[0], int(rest[1]), {}))
             elif keyword == "property":
-                *length, kind = (
-                    np.dtype(order + np.dtype(_TYPES.get(each, each)).str[1:])
-                    for each in rest[rest[0] == "list" : -1]
-                )
-                elements[-1].properties[rest[-1]] = _Property(kind, length[0] if length else None)
+                length = _type(rest[1], order) if rest[0] == "list" else None
+                elements[-1].properties[rest[-1]] = _Property(_type(rest[-2], order), length)
         except (ValueError, LookupError, TypeError):
             raise text.malformed(line, "part of a PLY header") from None
     if any(each.rows and set(each.wanted) - set(each.properties) for each in elements):
         raise ValueError("its vertices lack x, y or z")
     return order, [each for each in elements if each.rows]
+
+
+def _type(name: str, order: str) -> np.dtype[Any]:
+    return np.dtype(order + np.dtype(_TYPES.get(name, name)).str[1:])
 
 
 def _from_text(lines: list[text.Line], elements: list[_Element]) -> dict[str, list[Any]]:
