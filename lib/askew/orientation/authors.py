@@ -23,6 +23,7 @@ def means() -> pd.DataFrame:
     return table.set_index(["category", "family", "control", "seed", "N"])
 
 
+@cache
 def quoted(condition: Condition, fully_seen: int, column: str) -> float:
     """The authors' mean, or NaN where they have none."""
     if condition.tested_category or column not in means():

@@ -146,9 +146,7 @@ class Network:
 def by_zone(spec: Predictions, views: pd.DataFrame) -> dict[str, float]:
     """Both accuracies, and as `_bets` the share of errors that name a fully-seen instance."""
     run, tested = spec.run, outcomes.tested(views)
-    sets = map(spec.dense_views, run.tested_instances)
-    inside = np.hstack([_in_zones(each, SEEDS[run.seed]) for each in sets])
-    correct = tested.correct.to_numpy()
+    inside, correct = in_zones(spec), tested.correct.to_numpy()
     columns = {
         "": (correct, inside),
         "_among_tested": (tested.correct_among_tested.to_numpy(), inside),
@@ -161,9 +159,14 @@ def by_zone(spec: Predictions, views: pd.DataFrame) -> dict[str, float]:
     }
 
 
+def in_zones(spec: Predictions) -> NDArray[np.bool_]:
+    """A row for each of ZONES, and a column for each view of `outcomes.tested`."""
+    sets = map(spec.dense_views, spec.run.tested_instances)
+    return np.hstack([_in_zones(each, SEEDS[spec.run.seed]) for each in sets])
+
+
 @cache  # the runs of a repeat share their test views
 def _in_zones(views: Views, seed: Region) -> NDArray[np.bool_]:
-    """A row for each of ZONES."""
     found = zones(views.angles(), seed)
     return np.array([found == zone for zone in ZONES])
 

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from askew.metrics.offset import Rivals, largest_offset
 from askew.metrics.seeds import SEEDS
-from askew.metrics.zones import zones
 from askew.orientation.jobs import outcomes
+from askew.orientation.network import in_zones
 from askew.orientation.specs import Scores
 from askew.runs.record import Record
 
@@ -49,7 +49,7 @@ class Scored:
     def accuracies(self, offset: float) -> dict[str, float]:
         correct = self._correct(offset)
         return {
-            name: float(correct[counted].mean()) if counted.any() else np.nan
+            name: float(correct[counted].mean()) if len(counted) else np.nan
             for name, counted in self._counted.items()
         }
 
@@ -67,14 +67,15 @@ class Scored:
         return outcomes.view_table(self.spec.predictions)
 
     @cached_property
-    def _counted(self) -> dict[str, NDArray[np.bool_]]:
-        """The views that each accuracy counts."""
-        views = self._views
-        zone = zones(outcomes.angles(views), SEEDS[self.spec.run.seed])
-        tested = (views.everywhere & views.tested).to_numpy()
+    def _counted(self) -> dict[str, NDArray[np.int64]]:
+        """The rows of the views that each accuracy counts."""
+        tested = outcomes.tested(self._views)
+        rows = tested.index.to_numpy()
+        in_seed = SEEDS[self.spec.run.seed].contains(outcomes.angles(tested))
+        _, band, holes = in_zones(self.spec.predictions)
         return {
-            "accuracy": tested & (zone != "seed"),
-            "band": tested & (zone == "band"),
-            "holes": tested & (zone == "holes"),
-            "fully_seen_accuracy": (views.everywhere & ~views.tested).to_numpy(),
+            "accuracy": rows[~in_seed],
+            "band": rows[band],
+            "holes": rows[holes],
+            "fully_seen_accuracy": outcomes.fully_seen(self._views).index.to_numpy(),
         }
