@@ -91,9 +91,13 @@ def screen(browser, width, theme="light"):
     browser.execute_async_script(
         """const [theme, done] = arguments, page = document.documentElement;
         page.dataset.theme = theme;
+        // Transitions are ended, as one in a hidden element may never end by itself.
         const moves = () => document.getAnimations().filter(each => each.transitionProperty);
-        requestAnimationFrame(() => Promise.allSettled(moves().map(each => each.finished))
-            .then(() => requestAnimationFrame(() => requestAnimationFrame(done))));""",
+        const settle = (rounds) => requestAnimationFrame(() => {
+            moves().forEach(each => each.finish());
+            rounds ? settle(rounds - 1) : done();
+        });
+        settle(2);""",
         theme,
     )
     wait(browser, DRAWN)

@@ -36,6 +36,7 @@ from browser import (
 )
 from conftest import ROOT
 from PIL import Image, ImageColor
+from selenium.common import ElementClickInterceptedException
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.select import Select
 from selenium.webdriver.support.wait import WebDriverWait
@@ -225,6 +226,12 @@ def centred(browser, element):
     return element
 
 
+def click(browser, element):
+    """Once the page has stopped scrolling to the last link's target."""
+    patient = WebDriverWait(browser, 30, 0.2, [ElementClickInterceptedException])
+    patient.until(lambda _: centred(browser, element).click() or True)
+
+
 def test_claims_json_lists_each_claim_once_and_smoke_gives_no_verdict(book):
     scale, folder, _ = book
     claims = overview.read(folder)
@@ -281,16 +288,16 @@ def test_no_fold_stands_between_a_question_and_its_answer(sample, browser):
 
 def test_a_case_links_to_the_runs_of_its_condition(sample, browser):
     visit(browser, page(ROOT, CHAPTERS["orientation/fig4"], sample[1]))
-    centred(browser, browser.find_element("css selector", "#O9 summary")).click()
+    click(browser, browser.find_element("css selector", "#O9 summary"))
     cases = browser.find_elements("css selector", "#O9 .askew-case")
     (case,) = (each for each in cases if each.text.startswith("Cars at γ"))
-    centred(browser, case.find_element("tag name", "a")).click()
+    click(browser, case.find_element("tag name", "a"))
     shown = """return [...document.querySelectorAll('#askew-provenance [data-run]')]
         .filter(row => row.checkVisibility()).map(row => row.dataset.run)"""
     table = pd.read_csv(sample[1] / "html/downloads/orientation/fig4/chart1.csv")
     own = table.query("Experiment == 'Cars' and seed == 'gamma' and stage == 'confirmation'")
     assert set(browser.execute_script(shown)) == set(own.run) != set()
-    centred(browser, browser.find_element("css selector", "#askew-provenance button")).click()
+    click(browser, browser.find_element("css selector", "#askew-provenance button"))
     assert set(browser.execute_script(shown)) == set(table.run)
 
 
@@ -344,7 +351,7 @@ def test_the_list_of_claims_filters_them_and_links_to_them(whole, browser):
     browser.get("about:blank")
     browser.get(address)
     assert browser.execute_script(shown) == wanted
-    centred(browser, browser.find_element("link text", wanted[-1])).click()
+    click(browser, browser.find_element("link text", wanted[-1]))
     assert last["claim"] in wait(browser, "return document.querySelector(':target')?.innerText")
 
 
@@ -397,7 +404,7 @@ def test_a_figure_downloads_in_each_form(book, browser, tmp_path):
         ["csv", "svg", "png", "ipynb"],
         strict=False,
     ):
-        centred(browser, control).click()
+        click(browser, control)
         files[suffix] = WebDriverWait(browser, 30, 0.1).until(
             lambda _, suffix=suffix: next(tmp_path.glob(f"*.{suffix}"), None)
         )
@@ -617,7 +624,7 @@ def test_a_printed_page_has_its_charts_whole(sample, browser):
 
 def test_two_clicks_lead_from_an_equation_to_its_code(sample, browser):
     visit(browser, page(ROOT, CHAPTERS["orientation/fig4"], sample[1]))
-    centred(browser, browser.find_element("css selector", "a[href$='.predict']")).click()
+    click(browser, browser.find_element("css selector", "a[href$='.predict']"))
     centred(
         browser, wait(browser, "return document.querySelector(':target .viewcode-link')")
     ).click()
