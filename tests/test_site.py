@@ -64,8 +64,12 @@ SAMPLE = (
 )
 BOOKS = {"sample": SAMPLE, "small": tuple(CHAPTERS), "smoke": tuple(CHAPTERS)}
 MARKS_OF = {"sample": (), "small": pytest.mark.slow, "smoke": pytest.mark.slow}
-# A theme moves nothing, so only the sample is seen on the last two.
-SCREENS = (1280, "light"), (400, "dark"), (400, "light"), (1280, "dark")
+# A theme moves nothing, so only the sample is seen in both at each width.
+SCREENS = {
+    "sample": [(1280, "light"), (400, "dark"), (400, "light"), (1280, "dark")],
+    "small": [(1280, "light"), (400, "dark")],
+    "smoke": [(1280, "light")],
+}
 # What the stock theme logs on every page.
 HARMLESS = "THEBE_JS_URL", "Got invalid theme mode"
 
@@ -206,7 +210,7 @@ def test_each_page_draws_offline(name, id, browser, request):
     assert all((file.parent / link).is_file() for link in browser.execute_script(links))
     assert f"./run --only {chapter.id}" in text
     assert "Deviations that bear" in text or "/" not in chapter.id
-    for width, theme in SCREENS[: 4 if name == "sample" else 2]:
+    for width, theme in SCREENS[name]:
         screen(browser, width, theme)
         assert browser.execute_script(FAULTS) == [], (width, theme)
     if name == "small":
