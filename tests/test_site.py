@@ -335,7 +335,7 @@ def test_the_list_of_claims_filters_them_and_links_to_them(whole, browser):
         .filter(a => a.offsetParent).map(a => a.text)"""
     assert browser.execute_script(shown) == [each["id"] for each in claims]
     last = [each for each in claims if each["chapter"].startswith("perspective")][-1]
-    for width, theme in SCREENS:
+    for width, theme in SCREENS["sample"]:
         screen(browser, width, theme)
         assert browser.execute_script(FAULTS) == []
     for paper, verdict in (
