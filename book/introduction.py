@@ -117,6 +117,7 @@ Each map holds every pose, and the ring marks yours. The tested airplanes were t
 the orange box. In the *band* the picture is a seen one, turned, and our six networks that saw 40
 others fully are right in {many.band:.0%}. In the *holes* the airplane shows an unseen side, and
 they are right in {many.holes:.0%}. Now move the last slider: the band fills, but the holes don't.
+[No method that we tried](beyond/methods_for_the_holes.ipynb) fills them.
 [Figure 3](orientation/fig3_accuracy_heatmaps.ipynb) has more such maps.
 """,
     given=many.band > 10 * many.holes and many.band_with_offset > 5 * many.holes_with_offset,

@@ -30,8 +30,8 @@ is_usual = setup == Setup("small")
 # A rerun trains the paper's loss and our two ideas.
 conditions = [Condition(control=each) for each in ("none", "tied_4", "squashed_70")]
 if is_usual:
-    conditions = [Condition(), Condition(control="from_scratch"), Condition(control="enrolled")]
-    conditions += [*plan.conditions("methods", "tuning"), Condition(category="car")]
+    conditions = [Condition(), Condition(category="car"), Condition(control="from_scratch")]
+    conditions += [Condition(control="enrolled"), *plan.conditions("methods", "tuning")]
 study = Study(setup, conditions, [40], beyond=True, unfinished=unfinished, whole_grid=not is_usual)
 entered = Study(yours, [Condition()] if method else [], [40], beyond=True, whole_grid=True)
 runs = study.specs("matched") + entered.specs("matched")
@@ -43,6 +43,7 @@ import pandas as pd
 from askew import colours
 from askew.claims.claim import Claim
 from askew.claims.findings import Finding
+from askew.metrics.intervals import Estimate
 from askew.page import Table, described, rounded, with_runs
 
 names = {
@@ -59,31 +60,34 @@ names = {
 ours = study.table("matched")
 ours["label"] = ours.control.map(names).where(ours.family == "resnet18", ours.Experiment)
 usual = ours.query("control == 'none' and family == 'resnet18'")
-among_ten = usual[["run", "holes_among_tested"]]
-plain = study.table("offset").merge(among_ten).assign(label="The paper's loss and score")
+plain = study.table("offset").merge(usual[["run", "holes_among_tested"]])
+plain = plain.assign(label="The paper's loss and score")
 own = entered.table("matched").assign(label="Your method")
 networks = pd.concat([each for each in (plain, ours, own) if len(each)], ignore_index=True)
 airplanes = networks[networks.category == "airplane"]
 
 zones = airplanes.groupby("label", sort=False)[["band", "holes"]].mean()
 reference = zones.loc[names["none"]]
-twins = usual.set_index(["category", "repeat"])[["holes", "holes_among_tested"]]
+twins = usual.set_index(["category", "repeat"])[["plain_band", "holes", "holes_among_tested"]]
 paired = networks.join(twins, on=["category", "repeat"], rsuffix="_of_twin")
 paired["gain"] = paired.holes - paired.holes_of_twin
-best = paired[paired.label != "Your method"].groupby("label").gain.mean().max()
-squashed = paired[paired.control == "squashed_50"].mean(numeric_only=True)
+paired["gain_among_tested"] = paired.holes_among_tested - paired.holes_among_tested_of_twin
+mean = paired[paired.label != "Your method"].groupby(["category", "label"]).mean(numeric_only=True)
+on_airplanes = mean.loc["airplane"]
+densenet = paired[paired.family == "densenet121"].mean(numeric_only=True)
+losses_and_images = on_airplanes[on_airplanes.index.isin(names.values())]
 study.reading(
     f"""
-**Nothing has so far, but much of this study is not run yet.** The mark to beat is the paper's loss
-with an offset, which gets {reference.band:.0%} of the band and {reference.holes:.0%} of the holes
-right. On the same airplanes, no method that we have run adds a percentage point in the holes. One
-lead awaits its test on cars. After training on squashed pictures, a network that must choose among
-the ten tested airplanes gets {squashed.holes_among_tested:.0%} of their unseen sides right, against
-{squashed.holes_among_tested_of_twin:.0%}. That is from the two runs that chose the setting.
+**Nothing that we tried comes close.** Choosing among 50 airplanes, the usual network gets
+{reference.band:.0%} of the band right and {reference.holes:.0%} of the holes, once a constant is
+added to some of its scores. No other loss or way of showing the images adds a percentage point in
+those holes. A DenseNet did best, with {densenet.holes:.0%} where the usual network got
+{densenet.holes_of_twin:.0%} on the same airplanes. That is a single run, so it is only a lead.
 """,
-    given=study.unpublished > 12
-    and best < 0.01
-    and squashed.holes_among_tested > squashed.holes_among_tested_of_twin + 0.05,
+    given=is_usual
+    and not study.unpublished
+    and losses_and_images.gain.max() < 0.01
+    and on_airplanes.holes.max() == densenet.holes < 0.4,
 )
 
 # %% tags=["remove-input"]
@@ -109,7 +113,26 @@ described(alt.layer(*marks), text, with_runs(zones, airplanes, "label"))
 # others' cost. So in each row but the first, we add [the offset](score_and_what_it_hides.ipynb)
 # that leaves the fully-seen airplanes an accuracy of 95%. A network that is below that gets none.
 # Rows with fewer runs test fewer sets of airplanes, so compare them by the table below.*
-#
+
+# %% tags=["remove-input"]
+poses, tied, squashed = (
+    on_airplanes.reindex(names.values()).loc[names[each]]
+    for each in ("poses", "tied_1", "squashed_50")
+)
+study.reading(
+    f"""
+**The paper's score would rank these methods very differently.** By that score, which has no offset,
+the loss that knows the poses lifts the band from {poses.plain_band_of_twin:.0%} to
+{poses.plain_band:.0%}, and tying views cuts it to {tied.plain_band:.1%}. With the offset, the two
+get {poses.band:.0%} and {tied.band:.0%}. So they mostly change how much a network bets on the
+fully-seen airplanes, and far less what it can tell apart.
+""",
+    given=poses.plain_band > 2 * poses.plain_band_of_twin
+    and tied.plain_band < 0.02
+    and abs(poses.band - tied.band) < (poses.plain_band - tied.plain_band) / 4,
+)
+
+# %% [markdown]
 # ## The methods
 #
 # - **A loss that knows the poses** corrects each class's score, in training only, for how often
@@ -123,8 +146,8 @@ described(alt.layer(*marks), text, with_runs(zones, airplanes, "label"))
 # - **Squashing images,** our second, shortens each training picture as if the airplane leaned away,
 #   and turns it at random. For a flat object, that would be a true new view.
 #
-# The ten tested airplanes differ between repeats, and so does their difficulty. So the table's last
-# column compares each run with its *twin*, the paper's loss on the same airplanes. *Among the ten*,
+# The ten tested airplanes differ between repeats, and so does their difficulty. So a *gain*
+# compares each run with the paper's loss and the offset, on the same airplanes. *Among the ten*,
 # the network chooses among the tested instances only. No offset can do better than that.
 
 # %% tags=["hide-input"]
@@ -132,15 +155,57 @@ columns = {
     "fully_seen_accuracy": "Fully seen",
     "band": "Band",
     "holes": "Holes",
+    "gain": "Gain in the holes",
     "holes_among_tested": "Holes, among the ten",
-    "gain": "Holes minus the twin's",
+    "gain_among_tested": "Gain among the ten",
 }
 groups = paired.groupby(["category", "label"], sort=False)
 means = groups[list(columns)].mean().assign(repeats=groups.size())
 numbers = with_runs(rounded(means, 4).reset_index(), networks, "category", "label")
 headings = {"label": "Method", "repeats": "Runs", **columns}
-shown = numbers[numbers.category == "airplane"]
-Table(shown[list(headings)].rename(columns=headings), digits=2, numbers=shown)
+
+
+def table_of(category: str) -> Table:
+    shown = numbers[numbers.category == category]
+    return Table(shown[list(headings)].rename(columns=headings), digits=2, numbers=shown)
+
+
+table_of("airplane")
+
+# %% [markdown]
+# ## Our two ideas, on cars
+#
+# We tried two settings of each idea on airplanes, and took the one that did better in the holes. A
+# setting that is chosen so can look good by luck, so only fresh runs on cars decide.
+
+# %% tags=["hide-input"]
+table_of("car")
+
+# %% tags=["remove-input"]
+cars = paired[paired.category == "car"]
+tying, squashing = (cars[cars.control == each] for each in ("tied_1", "squashed_50"))
+among_ten, with_all = (
+    Estimate.of(list(100 * tying[each]) or [float("nan")]) for each in ("gain_among_tested", "gain")
+)
+study.reading(
+    f"""
+**Tying views may help with cars.** Among the ten tested cars, it adds {among_ten.value:.1f} ±
+{among_ten.margin:.1f} percentage points in the holes (95% interval). When the network chooses among
+all 50 cars, it adds {with_all.value:.1f} ± {with_all.margin:.1f}, which may be nothing. On
+airplanes, it added nothing either way.
+
+**Squashing showed no gain on cars.** Among the ten tested airplanes it added
+{100 * squashed.gain_among_tested:.0f} points, and among the cars none. A squashed picture may be
+closer to a true view of an airplane, which is flat. But these networks also named only
+{squashing.fully_seen_accuracy.mean():.0%} of the fully-seen cars. That counts as undertrained, so
+our test draws no conclusion.
+""",
+    given=among_ten.ends[0] > 0 > with_all.ends[0]
+    and max(abs(tied.gain), abs(tied.gain_among_tested)) < 0.01
+    and squashed.gain_among_tested > 0.1
+    and abs(squashing.gain_among_tested.mean()) < 0.01
+    and squashing.undertrained.all(),
+)
 
 # %% [markdown]
 # ## Enter your own

@@ -59,7 +59,7 @@ class Table:
             border=0,
             justify="left",
             na_rep=self.missing,
-            float_format=f"{{:.{self.digits}f}}".format,
+            float_format=f"{{:z.{self.digits}f}}".format,
         )
         return str(templates.render("table.html", table=subscripted(html)))
 
