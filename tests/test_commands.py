@@ -254,27 +254,6 @@ def test_a_build_without_a_driver_says_so_in_one_line(tmp_path):
     assert done.returncode == 1 and "libegl1" in done.stderr and done.stderr.count("\n") == 1
 
 
-@pytest.mark.slow
-def test_train_needs_neither_jupyter_nor_altair(tmp_path):
-    for name in "altair", "IPython", "jupytext", "nbformat", "papermill", "jupyter_book", "sphinx":
-        (tmp_path / f"{name}.py").write_text("raise ModuleNotFoundError('not installed')")
-    arguments = (
-        "train",
-        "--scale",
-        "smoke",
-        "--only",
-        "orientation/figS9",
-        "--cache",
-        tmp_path / "cache",
-    )
-    done = run_all(*arguments, "-p", "points_per_instance=5", PYTHONPATH=str(tmp_path))
-    assert re.search(r"Runs reused: 0\. Runs trained: [1-9]\. Device: \w+.*\n$", done.stdout), (
-        done.stderr
-    )
-    assert done.returncode == 0
-    assert "Runs trained: 0." in run_all(*arguments).stdout
-
-
 def test_reading_records_imports_no_torch():
     code = """
 import sys

@@ -85,6 +85,7 @@ def test_an_enrolled_layer_names_the_template_that_is_nearest_in_angle():
     assert np.array_equal(head(torch.tensor(others)).argmax(dim=1), nearest)
 
 
+@pytest.mark.slow
 def test_in_enrolment_the_tested_instances_change_only_the_last_layer(options):
     from safetensors.torch import load
 

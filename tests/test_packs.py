@@ -109,7 +109,12 @@ def test_the_round_trip_gives_what_a_local_run_does(elsewhere, tmp_path):
     built = run_all(*BOTH_PAPERS, "--cache", home, "--out", tmp_path / "book")
     assert f"Runs reused: {runs}. Runs trained: 0." in built.stdout, built.stderr
     local = "--cache", tmp_path / "local", "--jobs", 1, "--device", "cpu"
-    assert run_all("train", *BOTH_PAPERS, *local, ASKEW_RASTERISER="torch").returncode == 0
+    # `train` needs neither Jupyter nor Altair.
+    for name in "altair", "IPython", "jupytext", "nbformat", "papermill", "jupyter_book", "sphinx":
+        (tmp_path / f"{name}.py").write_text("raise ModuleNotFoundError('not installed')")
+    environment = {"ASKEW_RASTERISER": "torch", "PYTHONPATH": str(tmp_path)}
+    trained = run_all("train", *BOTH_PAPERS, *local, **environment)
+    assert f"Runs reused: 0. Runs trained: {runs}. Device: cpu" in trained.stdout, trained.stderr
     assert checksums(home) == checksums(tmp_path / "local")
     made = [Record.read(folder).provenance for folder in home.glob("records/[!.]*")]
     assert {each["commit"] for each in made} == {provenance.of_code()["commit"]}

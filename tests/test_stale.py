@@ -174,6 +174,7 @@ def test_other_weights_to_start_from_make_other_runs(package, tmp_path):
     assert len(names) == 2
 
 
+@pytest.mark.slow
 def test_tolerance_tests_again_after_a_helper_changes_and_with_fresh(package):
     for label, colour in enumerate([(200, 9, 9), (9, 200, 9), (9, 9, 200)]):
         (folder := package.parent / "colours" / str(label)).mkdir(parents=True)

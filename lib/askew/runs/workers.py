@@ -4,6 +4,7 @@ loky starts each as a new Python, since a forked child hangs once its parent has
 does not run the parent's script again, so a script needs no `if __name__ == "__main__"`.
 """
 
+import gc
 import os
 import re
 import signal
@@ -116,6 +117,8 @@ def _start(parent: Connection) -> None:
     global _parent
     _parent = parent
     warnings.formatwarning = warning_line
+    # Full searches for garbage add a second to importing torch. Those of new objects stay as usual.
+    gc.set_threshold(*gc.get_threshold()[:2], 1000)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C, the parent stops us
 
     def exit_with_parent() -> None:

@@ -3,6 +3,7 @@
 The commands import torch, pandas and Jupyter only when they run, so that `--help` is quick.
 """
 
+import atexit
 import gc
 import io
 import os
@@ -56,6 +57,7 @@ app.register_install_completion_command()
 def main(arguments: Sequence[str] | None = None) -> int:
     sys.modules.setdefault(SLOW_IMPORT, None)  # type: ignore[arg-type]
     gc.set_threshold(GARBAGE_THRESHOLD)
+    atexit.register(gc.freeze)  # or Python spends up to a second on its last search for garbage
     warnings.formatwarning = warning_line
     if isinstance(sys.stdout, io.TextIOWrapper):  # a path may hold bytes that are not UTF-8
         sys.stdout.reconfigure(errors="backslashreplace")
