@@ -81,8 +81,8 @@ study.reading(
 **Nothing that we tried comes close.** Choosing among 50 airplanes, the usual network gets
 {reference.band:.0%} of the band right and {reference.holes:.0%} of the holes, once a constant is
 added to some of its scores. No other loss or way of showing the images adds a percentage point in
-those holes. A DenseNet did best, with {densenet.holes:.0%} where the usual network got
-{densenet.holes_of_twin:.0%} on the same airplanes. That is a single run, so it is only a lead.
+those holes. Of this page's networks, a DenseNet did best: {densenet.holes:.0%}, where the usual one
+got {densenet.holes_of_twin:.0%} on the same airplanes. That is a single run, so it is only a lead.
 """,
     given=is_usual
     and not study.unpublished

@@ -161,17 +161,22 @@ factors = every.assign(factor=every.accuracy_with_offset / every.accuracy)
 objects = factors.query("stage == 'score' and control == 'none' and fully_seen == 40")
 objects = objects.groupby("category").factor.mean()
 rotated = factors[factors.control == "rotated"].factor
+is_pretrained = every.control == "pretrained"
+pretrained, unaided = (
+    every.holes_with_offset[each].max() for each in (is_pretrained, ~is_pretrained)
+)
 study.reading(
     f"""
 **Every network gains, and none fills the holes.** For the three kinds of object, the offset
 multiplies accuracy by {span(objects, ".1f")}. Networks that were trained on rotated images already
-know the band, and gain less: a factor of {span(rotated, ".1f")}. No network gets more than
-{every.holes_with_offset.max():.0%} of the holes right.
+know the band, and gain less: a factor of {span(rotated, ".1f")}. In the holes, a network that was
+pretrained on ImageNet does best, with up to {pretrained:.0%} right. No other gets more than
+{unaided:.0%}.
 """,
     given=is_whole
     and factors.factor.min() > 1
     and rotated.max() < objects.min()
-    and every.holes_with_offset.max() < 1 / 3,
+    and unaided < pretrained < 0.5,
 )
 
 # %% tags=["remove-input"]
