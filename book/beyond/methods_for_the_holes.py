@@ -72,8 +72,8 @@ twins = usual.set_index(["category", "repeat"])[["plain_band", "holes", "holes_a
 paired = networks.join(twins, on=["category", "repeat"], rsuffix="_of_twin")
 paired["gain"] = paired.holes - paired.holes_of_twin
 paired["gain_among_tested"] = paired.holes_among_tested - paired.holes_among_tested_of_twin
-mean = paired[paired.label != "Your method"].groupby(["category", "label"]).mean(numeric_only=True)
-on_airplanes = mean.loc["airplane"]
+on_airplanes = paired.query("category == 'airplane' and label != 'Your method'")
+on_airplanes = on_airplanes.groupby("label").mean(numeric_only=True)
 densenet = paired[paired.family == "densenet121"].mean(numeric_only=True)
 losses_and_images = on_airplanes[on_airplanes.index.isin(names.values())]
 study.reading(

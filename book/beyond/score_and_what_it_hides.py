@@ -176,7 +176,7 @@ pretrained on ImageNet does best, with up to {pretrained:.0%} right. No other ge
     given=is_whole
     and factors.factor.min() > 1
     and rotated.max() < objects.min()
-    and unaided < pretrained < 0.5,
+    and unaided < 1 / 3 < pretrained < 0.5,
 )
 
 # %% tags=["remove-input"]
