@@ -44,6 +44,8 @@ def updating(folder: Path, usual: str = "", listed: bool = True) -> Iterator[Pat
             if checksum is None:
                 place.mkdir(exist_ok=True)
                 continue
+            if old.get(name) == checksum:
+                continue
             if has_list and name not in old and os.path.lexists(place):
                 _move_aside(place)
             (draft / name).replace(place)

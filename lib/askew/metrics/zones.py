@@ -31,15 +31,16 @@ def zones(views: Angles, seed: Region) -> NDArray[np.str_]:
     """
     (seen, sides), poses = _trees(seed), rotations(views)
     # Unit vectors φ apart differ by 2 sin(φ/2). A search that stops there is far quicker.
-    band, hole = 2 * np.sin(np.radians([BAND, HOLE]) / 2)
-    side, opposite = (
-        sides.query(sign * CAMERA_AXIS @ poses, distance_upper_bound=1.001 * hole)[0]
-        for sign in (1, -1)
-    )
-    # Two rotations φ apart differ by √8 sin(φ/2) as matrices.
-    reach = np.sqrt(8) * np.sin(np.radians(NEAR) / 2)
-    distance = seen.query(poses.reshape(-1, 9), distance_upper_bound=reach)[0]
-    tests = seed.contains(views), distance <= reach, side <= band, np.minimum(side, opposite) > hole
+    near, band, hole = 2 * np.sin(np.radians([NEAR, BAND, HOLE]) / 2)
+    side = sides.query(CAMERA_AXIS @ poses, distance_upper_bound=1.001 * max(near, hole))[0]
+    # Only a pose that shows a side near a seen one can be near the seed.
+    is_near, in_hole = side <= near, side > hole
+    reach = np.sqrt(2) * near  # how far two rotations NEAR degrees apart differ as matrices
+    distance = seen.query(poses[is_near].reshape(-1, 9), distance_upper_bound=reach)[0]
+    is_near[is_near] = distance <= reach
+    opposite = sides.query(-CAMERA_AXIS @ poses[in_hole], distance_upper_bound=1.001 * hole)[0]
+    in_hole[in_hole] = opposite > hole
+    tests = seed.contains(views), is_near, side <= band, in_hole
     return np.select(tests, ["seed", "near", "band", "holes"], "other")
 
 

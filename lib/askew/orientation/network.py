@@ -153,10 +153,16 @@ def by_zone(spec: Predictions, views: pd.DataFrame) -> dict[str, float]:
         "_bets": (np.isin(tested.predicted, run.fully_seen_instances), inside & ~correct),
     }
     return {
-        zone + end: float(values[where].mean()) if where.any() else np.nan
+        zone + end: mean_where(values, where)
         for end, (values, counted) in columns.items()
         for zone, where in zip(ZONES, counted, strict=True)
     }
+
+
+def mean_where(values: NDArray[np.bool_], where: NDArray[np.bool_]) -> float:
+    """NaN if `where` is false for all."""
+    count = np.count_nonzero(where)
+    return float(np.count_nonzero(values & where) / count) if count else np.nan
 
 
 def in_zones(spec: Predictions) -> NDArray[np.bool_]:

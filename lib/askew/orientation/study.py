@@ -221,11 +221,11 @@ class Study(Selection):
         """
         points = rows.query("not lent")
         units = points.groupby(REPEAT).ngroup().to_numpy(int)
-        count = len(set(units))
+        count, pairs = len(set(units)), points[[x, y]].to_numpy(float)
 
         def r(kept: NDArray[np.bool_]) -> float:
-            some = points[kept[units]]
-            return pearson(some[x], some[y], 3) if some[[x, y]].notna().all(axis=None) else np.nan
+            some = pairs[kept[units]]
+            return np.nan if np.isnan(some).any() else pearson(some[:, 0], some[:, 1], 3)
 
         def over_repeats(statistic: Callable[[NDArray[np.bool_]], float]) -> "pd.Series[float]":
             values = [statistic(np.ones(1, bool))] if count == 1 else jackknife(statistic, count)

@@ -16,7 +16,7 @@ from askew.metrics.turns import turns as turns_of
 from askew.metrics.zones import shows_a_seen_side
 from askew.orientation.jobs import fitting
 from askew.orientation.jobs.outcomes import angles
-from askew.orientation.network import Network
+from askew.orientation.network import Network, mean_where
 from askew.orientation.offsets import MATCHED, Scored
 from askew.orientation.specs import Scores
 from askew.orientation.specs.analyses import (
@@ -111,16 +111,17 @@ def split(network: Network, specs: Sequence[Fit], records: Records, cutoff: Cuto
     Both are on the cubelets that the fit behind G did not see.
     """
     (partition,), views = specs, network.tested
-    views = views[fitting.held_out(partition)[Cube(partition.cubelets).index(angles(views))]]
-    sets = fitting.orientation_sets(angles(views), partition, records[partition], cutoff)
+    poses, correct = angles(views), views.correct.to_numpy()
+    held_out = fitting.held_out(partition)[Cube(partition.cubelets).index(poses)]
+    sets = fitting.set_numbers(poses[held_out], partition, records[partition], cutoff)
     return [
         {
             "set": name,
-            "accuracy": views.correct[sets == name].mean(),
-            "share": np.mean(sets == name),
+            "accuracy": mean_where(correct[held_out], sets == place),
+            "share": np.mean(sets == place),
             "chance": network.accuracies["chance"],
         }
-        for name in _OUTSIDE
+        for place, name in enumerate(_OUTSIDE, 1)
     ]
 
 
@@ -131,9 +132,9 @@ def invariance(network: Network, specs: Sequence[Activity], records: Records) ->
     (Eq. 7). `accuracy` and `fully_seen_accuracy` are their accuracy in it.
     """
     (spec,), count = specs, network.run.tested
-    views = network.views[network.views.everywhere]
+    views = network.views.iloc[: network.views.everywhere.sum()]  # those come first
     sets = fitting.set_numbers(angles(views), spec.partition, _fit(spec, records), spec.cutoff)
-    right = views.correct.groupby([sets, views.tested]).mean()
+    correct, is_tested = views.correct.to_numpy(), views.tested.to_numpy()
     means = set_means(records[spec])
     thresholds: dict[scores.Reading, float] = {
         "code": scores.code_threshold(means),
@@ -145,8 +146,8 @@ def invariance(network: Network, specs: Sequence[Activity], records: Records) ->
             "set": name,
             "tested": scores.score(means[0, :count], means[place, :count], tau, reading),
             "fully_seen_score": scores.score(means[0, count:], means[place, count:], tau, reading),
-            "accuracy": right.get((place, True), np.nan),
-            "fully_seen_accuracy": right.get((place, False), np.nan),
+            "accuracy": mean_where(correct, (sets == place) & is_tested),
+            "fully_seen_accuracy": mean_where(correct, (sets == place) & ~is_tested),
         }
         for reading, tau in thresholds.items()
         for place, name in enumerate(_OUTSIDE, 1)

@@ -23,7 +23,7 @@ class Summary:
     reused: int = 0
     trained: int = 0
     failures: dict[Spec, str] = field(default_factory=dict)
-    devices: list[str] = field(default_factory=list)  # of other machines
+    devices: list[str] = field(default_factory=list)  # none if no record was missing
 
     def raise_failures(self) -> None:
         """Each reason is given once, under all the work that it stopped."""
@@ -79,7 +79,9 @@ def _make(
     from askew.runs.workers import Workers
     from askew.trainers import devices
 
-    jobs, gpus = planning.at_once(missing, options), devices.gpus(devices.choose(options.device))
+    device = devices.choose(options.device)
+    summary.devices = [devices.describe(device)]
+    jobs, gpus = planning.at_once(missing, options), devices.gpus(device)
     # Taken once, before the workers import the code, which may be edited while they run.
     code = provenance.of_code()
     waiting, found = list(missing), store.find(missing, options)

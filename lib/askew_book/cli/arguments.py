@@ -199,15 +199,16 @@ def trained(
             from askew_book.slurm import executor
 
             summary = executor.complete(specs, options, cluster)
-            device = f"{', '.join(summary.devices) or 'none'}, through Slurm"
         else:
-            from askew.trainers import devices
+            if options.device != "auto":  # refuse a missing device, even if there is no work for it
+                from askew.trainers import devices
 
-            device = devices.describe(devices.choose(options.device))
+                devices.choose(options.device)
             summary = local.complete(specs, options)
         try:
             summary.raise_failures()
             yield options
         finally:
             counts = f"Runs reused: {summary.reused}. Runs {verb}: {summary.trained}."
-            print(f"{counts} Device: {device}.")
+            device = ", ".join(summary.devices) or "none needed"
+            print(f"{counts} Device: {device}{', through Slurm' if cluster else ''}.")

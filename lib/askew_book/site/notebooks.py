@@ -116,6 +116,8 @@ def _run_papermill(task: Task, scratch: str) -> NotebookNode:
     environment["IPYTHONDIR"] = scratch  # or IPython would keep its history in the user's home
     # Chapters run side by side, so each keeps its linear algebra to one thread.
     environment.setdefault("OMP_NUM_THREADS", "1")
+    # Or glibc would hand each network's arrays back to the system, and fetch them again.
+    environment.setdefault("MALLOC_TOP_PAD_", str(64 * 2**20))
 
     class Kernel(ThisPython):
         async def start_kernel(self, **settings: Any) -> None:  # type: ignore[override]

@@ -207,7 +207,7 @@ def with_angles(values: pd.DataFrame, seed: Region, cube: Cube) -> pd.DataFrame:
 
 
 def _pooled(networks: Sequence[Network], cube: Cube, column: str) -> pd.DataFrame:
-    views = pd.concat([network.tested for network in networks])
+    views = pd.concat([network.tested[[*ANGLES, column]] for network in networks])
     return cells(angles(views), views[column], networks[0].seed, cube)
 
 

@@ -73,8 +73,8 @@ def with_answers(spec: Predictions, arrays: Columns) -> pd.DataFrame:
 
 
 def tested(views: pd.DataFrame) -> pd.DataFrame:
-    """The ten tested instances, over all orientations."""
-    return views[views.everywhere & views.tested]
+    """The ten tested instances, over all orientations. Their views come first."""
+    return views.iloc[: (views.everywhere & views.tested).sum()]
 
 
 def fully_seen(views: pd.DataFrame) -> pd.DataFrame:
