@@ -58,7 +58,8 @@ study.note("orientation/figS5")
 # %% [markdown]
 # First, each model's correlation r, with the most instances fully seen. Look at the last bar,
 # the full model, against the paper's 0.8 (dashed) and the most that noise allows (short strokes).
-# White circles leave out the seed, as the authors' diamonds do. Empty panels were not run.
+# White circles leave out the seed, as the authors' diamonds do. As in the paper, the ViT is
+# trained at the seed α̂ only.
 
 # %%
 bars = layers.bars(layers.ALONG_MODELS, "r", "r", layers.BY_MODEL, "authors", "r_masked", "ceiling")

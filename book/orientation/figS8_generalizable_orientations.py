@@ -80,7 +80,7 @@ layers.panels(sets[usual], "Accuracy in G and outside it, by objects and seed.",
 # %% [markdown]
 # ## (b) Architectures and controls
 #
-# These are all on airplanes. Empty panels were not run.
+# These are all on airplanes. As in the paper, the ViT is trained at the seed α̂ only.
 
 # %%
 layers.panels(sets[~usual], "Accuracy in G and outside it, by network.", *drawn)
