@@ -57,6 +57,14 @@ def test_any_text_stays_text(make, monkeypatch):
         assert page.text.split() == plain.text.replace("plain", text).split()
 
 
+def test_the_time_of_a_resumed_run_is_shown_as_a_lower_bound():
+    whole, resumed = {"Seconds": 60}, {"Seconds": 30, "resumed": True}
+    assert "over" not in parsed(provenance.html([whole], "")).text
+    page = parsed(provenance.html([whole, resumed], ""))
+    assert "over 1.5 minutes" in page.summary.text
+    assert [cell.text for cell in page.find_all("td") if cell.text] == ["60", "over 30"]
+
+
 @pytest.mark.parametrize("text", TEXTS)
 def test_text_in_a_chart_cannot_end_its_script(text):
     html = markup.chart_html({"title": text})

@@ -140,13 +140,16 @@ def by_epoch(study: Study) -> object:
 by_epoch(study)
 
 # %% [markdown]
-# Here is what a run cost, as a mean for each kind of processor.
+# Here is what a run cost, as a mean for each kind of processor. Runs that went on from a checkpoint
+# are left out, as they were timed only from there.
 
 # %% tags=["hide-input"]
 records = local.load(runs)
 made = pd.DataFrame(
     records[each.run].provenance | {"run": each.run.name} for each in study.networks
 )
+if "resumed" in made:
+    made = made[made.resumed.isna()]
 costs = made.groupby(["device", "threads", "precision"], as_index=False).agg(
     count=("seconds", "size"), minutes=("seconds", "mean"), cpu_minutes=("cpu_seconds", "mean")
 )

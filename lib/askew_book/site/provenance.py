@@ -23,6 +23,7 @@ def runs(chapter: Chapter, values: Values, options: Options) -> list[dict[str, A
             "Device": record.provenance["device"],
             "Precision": record.provenance["precision"],
             "Seconds": round(record.provenance["seconds"]),
+            "resumed": record.provenance.get("resumed", False),  # and timed only from there
             "Finished": record.provenance["finished"][:16].replace("T", " ") + " UTC",
             "Scale": record.provenance["scale"],
         }
