@@ -26,7 +26,6 @@ from askew.files import locked, replacing
 from askew.machine import amount
 from askew.perspective.setup import Setup
 from askew.runs import job, local, memos, progress, store
-from askew.runs.local import Summary
 from askew.trainers import checkpoint, devices, loop, speed
 from askew.trainers.networks import models
 from askew_book import cache
@@ -97,7 +96,8 @@ def test_no_work_starts_after_the_deadline_and_none_goes_on_after_the_last_momen
     options.cache.mkdir()
     late = local.complete([Toy(number=0)], replace(options, deadline=time.time()))
     endless = local.complete([Toy(number=0, trouble="gate")], options, last=time.time() + 0.5)
-    assert late == endless == Summary() and not list(options.cache.glob("records/*"))
+    assert [(each.trained, each.failures) for each in (late, endless)] == [(0, {}), (0, {})]
+    assert not list(options.cache.glob("records/*"))
 
 
 def test_a_run_resumes_from_the_cache_unless_its_checkpoint_is_damaged(options, monkeypatch):
@@ -176,15 +176,17 @@ def test_jupyter_book_keeps_a_second_build_out_after_its_command_is_killed(tmp_p
 def test_each_gpu_gets_its_own_runs(options, monkeypatch):
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "5,GPU-a1")
     monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
+    monkeypatch.setattr(torch.cuda, "get_device_name", lambda device: "a stand-in")
     monkeypatch.setattr(devices, "choose", lambda wanted: torch.device("cuda"))
     specs = [Toy(number=number, trouble="gate") for number in range(4)]
     starts = options.cache / "starts"
     with ThreadPoolExecutor() as pool:
-        pool.submit(local.complete, specs, replace(options, jobs=4))
+        command = pool.submit(local.complete, specs, replace(options, jobs=4))
         try:
             until(lambda: starts.exists() and len(starts.read_text().splitlines()) == 4)
         finally:
             (options.cache / "gate").touch()
+    assert command.result().devices == ["cuda (a stand-in)"]
     assert sorted(starts.read_text().splitlines()) == ["0 5", "1 GPU-a1", "2 5", "3 GPU-a1"]
 
 

@@ -15,7 +15,7 @@ from askew.metrics.predictive import Floats
 from askew.metrics.turns import turns as turns_of
 from askew.metrics.zones import shows_a_seen_side
 from askew.orientation.jobs import fitting
-from askew.orientation.jobs.outcomes import angles
+from askew.orientation.jobs.outcomes import angles, everywhere
 from askew.orientation.network import Network, mean_where
 from askew.orientation.offsets import MATCHED, Scored
 from askew.orientation.specs import Scores
@@ -132,7 +132,7 @@ def invariance(network: Network, specs: Sequence[Activity], records: Records) ->
     (Eq. 7). `accuracy` and `fully_seen_accuracy` are their accuracy in it.
     """
     (spec,), count = specs, network.run.tested
-    views = network.views.iloc[: network.views.everywhere.sum()]  # those come first
+    views = everywhere(network.views)
     sets = fitting.set_numbers(angles(views), spec.partition, _fit(spec, records), spec.cutoff)
     correct, is_tested = views.correct.to_numpy(), views.tested.to_numpy()
     means = set_means(records[spec])

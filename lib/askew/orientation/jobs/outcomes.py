@@ -72,6 +72,11 @@ def with_answers(spec: Predictions, arrays: Columns) -> pd.DataFrame:
     return pd.DataFrame(views | found, copy=False)
 
 
+def everywhere(views: pd.DataFrame) -> pd.DataFrame:
+    """All instances, over all orientations. These views come before those inside the seed."""
+    return views.iloc[: views.everywhere.sum()]
+
+
 def tested(views: pd.DataFrame) -> pd.DataFrame:
     """The ten tested instances, over all orientations. Their views come first."""
     return views.iloc[: (views.everywhere & views.tested).sum()]
