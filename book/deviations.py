@@ -46,7 +46,7 @@ wording.scale_note(Setup(scale))
 # | No word on precision | Training is in bfloat16 on devices that are faster with it, and testing always in float32 | Speed. The published runs come from several CPUs, so one figure can mix the two. Each page lists its runs' precision under Provenance. |
 # | Stop after seven epochs below the best | A tie is no improvement, and 200 epochs end it | Validation accuracy reaches 1, so ties could go on for ever. |
 # | Instances drawn anew for each repeat | Also, the same ten are tested at every $N$ of a repeat | The trend in $N$ is then paired. |
-# | Five repeats of the whole grid | At `small`, part of the grid and fewer repeats | Each page says which experiments it leaves out, and [the protocol](orientation/protocol.ipynb) lists the repeats. |
+# | Five repeats of the whole grid | At `small`, the whole grid, with one run in many of its cells | Time on a CPU. [The protocol](orientation/protocol.ipynb) lists the repeats. |
 # | A ResNet-18 pretrained on ImageNet | torchvision's, with grey images as colour ones, scaled by its mean and deviation | The paper's is torchvision's too. |
 # | Every network is trained whole | [One chapter](beyond/foundation_models_and_the_holes.ipynb) freezes them, at 112 px and with 1,000 views of each instance | A frozen network needs larger images, and each view costs a pass through it. Parameter `probe`. |
 # | Half the data | Half the data for twice the epochs | The steps stay the same, so only the data differs. |

@@ -44,9 +44,9 @@ Prose(
     f"""
 **By {len(fresh)} fresh runs, under tests that were fixed before them.** The figures also draw the
 {len(first)} runs of the pilot. Another {len(grid)} runs fill the rest of the paper's grid of
-experiments, one to a cell, and decide nothing. Of those, {grid.done.sum()} are published.
+experiments, one to a cell, and decide nothing.
 """,
-    given=fresh.done.all() and first.done.all(),
+    given=fresh.done.all() and first.done.all() and grid.done.all(),
 )
 
 # %% tags=["remove-input"]
