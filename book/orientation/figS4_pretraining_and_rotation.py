@@ -56,7 +56,8 @@ study.note("orientation/figS4")
 # %% [markdown]
 # Each heatmap shows accuracy over orientations, with $N$ objects fully seen. The orange box is the
 # seed, the *band* holds the turned pictures, and the *holes* the unseen sides. Hover over or tap a
-# square to see an object there.
+# square to see an object there. The row from scratch is not in the paper: we add it for comparison,
+# and planned it at $N = 10$ and 40 only.
 
 # %%
 heatmaps.by_experiment(study.by_heading(), study.cube)
