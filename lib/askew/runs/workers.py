@@ -105,6 +105,10 @@ class Workers:
         for worker, _ in self.busy.values():
             worker.stop()
         self.dismiss_idle()
+        # These free loky's semaphores as they end. If Python exits midway, loky warns of a leak.
+        for thread in threading.enumerate():
+            if thread.name == "QueueFeederThread":
+                thread.join(timeout=1)
 
 
 def _cause_of_death(error: Exception) -> str:
