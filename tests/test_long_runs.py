@@ -26,6 +26,7 @@ from askew.files import locked, replacing
 from askew.machine import amount
 from askew.perspective.setup import Setup
 from askew.runs import job, local, memos, progress, store
+from askew.runs.local import Summary
 from askew.trainers import checkpoint, devices, loop, speed
 from askew.trainers.networks import models
 from askew_book import cache
@@ -96,7 +97,7 @@ def test_no_work_starts_after_the_deadline_and_none_goes_on_after_the_last_momen
     options.cache.mkdir()
     late = local.complete([Toy(number=0)], replace(options, deadline=time.time()))
     endless = local.complete([Toy(number=0, trouble="gate")], options, last=time.time() + 0.5)
-    assert [(each.trained, each.failures) for each in (late, endless)] == [(0, {}), (0, {})]
+    assert late == endless == Summary(devices=[devices.describe(torch.device("cpu"))])
     assert not list(options.cache.glob("records/*"))
 
 
